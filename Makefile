@@ -1,0 +1,118 @@
+# make            build the tools into build/bin
+# make demo       install what is missing, build, and render demo.png
+# make test       the same set-up, then every test: plain, and under the sanitisers
+# make lint       the formatter and the linters
+# make bench      the speed and memory figures of impasto-speed(7)
+
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
+	-Wmissing-prototypes -Wcast-qual -Wformat=2 -Wundef -Wvla
+LANGUAGE := -std=c11 -D_GNU_SOURCE -Ilib -fopenmp -DIMPASTO_VERSION='"$(VERSION)"'
+COMPILE = $(CC) $(LANGUAGE) -fno-math-errno -fno-trapping-math $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+# libgomp reads its wait policy as it loads; only a static one loads after lib/base/threads.c.
+OPENMP := $(if $(findstring clang,$(shell $(CC) --version 2>&1)),,-l:libgomp.a) -fopenmp
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
+LIBRARIES := $(OPENMP) -ldeflate -llz4 -lpng -lm
+SANITISE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+TOOLS := $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
+UNITS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+AIDS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/aids/*.c))
+MOCKS := $(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/mocks/*.c))
+OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/*/*.c)) \
+	$(patsubst %.comp,$(BUILD)/%.o,$(wildcard shaders/*/*.comp))
+C_FILES := $(wildcard cmd/*.c lib/*/*.c tests/*/*.c)
+FORMATTED := $(C_FILES) $(wildcard lib/*/*.h tests/*/*.h shaders/*.glsl shaders/*/*)
+SCRIPTS := $(wildcard .ci/run .ci/packages tests/run tests/bench/run tests/*/*.bats tests/*/*.bash)
+
+.PHONY: all demo test test-programs sanitised lint format bench clean needs
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(TOOLS)
+
+needs:
+	@.ci/packages check build
+
+demo:
+	@.ci/packages install build run
+	@$(MAKE) all
+	PATH=$(abspath $(BUILD))/bin:$$PATH; sdf-eval examples/still-life.sdf \
+		| splat-cluster | splat-vq | splat-render | splat-taa -o demo.png
+	@echo 'The picture is in demo.png.'
+
+test:
+	@.ci/packages install build run test
+	@$(MAKE) test-programs sanitised
+	@tests/run $(BUILD) $(BUILD)/sanitised
+
+test-programs: $(TOOLS) $(UNITS) $(AIDS) $(MOCKS)
+
+sanitised:
+	@$(MAKE) test-programs BUILD=$(BUILD)/sanitised CFLAGS='$(SANITISE) $(filter -Werror,$(CFLAGS))'
+
+bench:
+	@.ci/packages install build run bench
+	@$(MAKE) all $(AIDS)
+	@tests/bench/run $(BUILD)
+
+lint:
+	@.ci/packages install build test lint
+	clang-format --dry-run -Werror $(FORMATTED)
+	shellcheck -x $(SCRIPTS)
+	mandoc -Tlint -Wwarning man/*
+	@$(MAKE) $(C_FILES:%=$(BUILD)/tidy/%.ok)
+
+format:
+	clang-format -i $(FORMATTED)
+
+clean:
+	rm -rf $(BUILD) demo.png
+
+$(BUILD)/tidy/%.ok: % .clang-tidy $(wildcard lib/*/*.h tests/*/*.h)
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(LANGUAGE) 2>$@.log || { cat $@.log; exit 1; }
+	@mv $@.log $@
+
+$(BUILD)/%.o: %.c | needs
+	@mkdir -p $(@D)
+	@echo '  cc    $<'
+	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+# shaders/FOLDER/NAME.comp becomes the C object `const Shader shader_NAME`.
+$(BUILD)/shaders/%.spv: shaders/%.comp | needs
+	@mkdir -p $(@D)
+	@echo '  glslc $<'
+	@glslc --target-env=vulkan1.2 -O -Werror -Ilib -Ishaders -mfmt=c -MD -MF $@.d -o $@ $<
+
+$(BUILD)/shaders/%.o: $(BUILD)/shaders/%.spv lib/gpu/shader.h
+	@printf '%s\n' '#include "gpu/shader.h"' 'static const uint32_t code[] =' '#include "$<"' \
+		'; const Shader shader_$(*F) = {"$(*F)", code, sizeof code};' | $(COMPILE) -xc -c -o $@ -
+
+$(BUILD)/libimpasto.a: $(OBJECTS)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(TOOLS): $(BUILD)/bin/%: $(BUILD)/cmd/%.o $(BUILD)/libimpasto.a
+	@mkdir -p $(@D)
+	@echo '  link  $@'
+	@$(LINK) -o $@ $^ $(LIBRARIES)
+
+$(UNITS) $(AIDS): %: %.o $(BUILD)/libimpasto.a
+	@$(LINK) -o $@ $^ $(if $(filter $@,$(UNITS)),-lcmocka) $(LIBRARIES)
+
+$(MOCKS): $(BUILD)/%.so: %.c | needs
+	@mkdir -p $(@D)
+	@$(COMPILE) -fno-sanitize=all -fno-openmp -fPIC -shared -o $@ $<
+
+# glslc has no -MP; these let the build go on when a header is deleted.
+%.h %.glsl: ;
+
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)

@@ -1,0 +1,45 @@
+#include "base/memory.h"
+
+#include <stdint.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { PAGE = 4096, LARGE = 4 << 20 };
+
+/* Page faults are most of the cost of filling a large array, and huge pages have 1/512 as many. */
+static void *checked(void *array, size_t count, size_t size, Error *err)
+{
+    if (!array) {
+        error_record(err, "out of memory: %.0f MB more was needed; use a smaller input or size",
+                     (double)count * (double)size / 1e6);
+    } else if (count * size >= LARGE) {
+        const size_t lead = (uintptr_t)array % PAGE;
+        madvise((char *)array - lead, count * size + lead, MADV_HUGEPAGE);
+    }
+    return array;
+}
+
+void *memory_array(size_t count, size_t size, Error *err)
+{
+    return checked(reallocarray(NULL, GREATER(count, 1), size), count, size, err);
+}
+
+void *memory_zeroed(size_t count, size_t size, Error *err)
+{
+    return checked(calloc(GREATER(count, 1), size), count, size, err);
+}
+
+bool memory_reserve(void *array_pointer, size_t *capacity, size_t count, size_t size, Error *err)
+{
+    if (count <= *capacity)
+        return true;
+    const size_t grown = GREATER(count, *capacity + *capacity / 2 + 16);
+    void *array = NULL;
+    memcpy(&array, array_pointer, sizeof array);
+    array = checked(reallocarray(array, grown, size), grown, size, err);
+    if (!array)
+        return false;
+    memcpy(array_pointer, &array, sizeof array);
+    *capacity = grown;
+    return true;
+}

@@ -1,0 +1,25 @@
+/* Arrays whose size is checked, and whose failure says how much was needed. free() frees them. */
+#pragma once
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+#define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
+
+/* `count` items, not initialised; NULL only on failure. Large arrays lie on huge pages. */
+void *memory_array(size_t count, size_t size, Error *err);
+
+/* The same, zeroed. */
+void *memory_zeroed(size_t count, size_t size, Error *err);
+
+/* Makes room for `count` items in the array that `array_pointer` points to, keeping what it
+ * holds. Growth is geometric. On failure the array is as it was. */
+bool memory_reserve(void *array_pointer, size_t *capacity, size_t count, size_t size, Error *err);
+
+#define RESERVE(array, capacity, count, err) \
+    memory_reserve(&(array), &(capacity), count, sizeof *(array), err)

@@ -1,0 +1,91 @@
+/* The inside of a Gpu. Private to this folder. */
+#pragma once
+
+#include <volk.h>
+
+#include "gpu/gpu.h"
+
+enum {
+    GPU_BATCHES = 4,        /* submissions in flight */
+    GPU_TIMED_LIMIT = 2048, /* dispatches in one submission, when they are timed */
+    GPU_SHADER_LIMIT = 64,
+};
+
+/* Vulkan itself, and the devices that it found. */
+typedef struct Instance {
+    VkInstance handle;
+    VkDebugUtilsMessengerEXT messenger;
+    VkPhysicalDevice physical[DEVICE_LIMIT];
+    DeviceList list;
+} Instance;
+
+/* One submission's commands. */
+typedef struct Batch {
+    VkCommandBuffer commands;
+    VkFence fence;
+    VkQueryPool timestamps;
+    const char *timed[GPU_TIMED_LIMIT]; /* the pass between each pair of timestamps */
+    uint32_t timed_count;
+} Batch;
+
+typedef struct Pipeline {
+    const Shader *shader;
+    VkPipeline handle;
+} Pipeline;
+
+struct Gpu {
+    Instance instance;
+    const Device *info;
+    Report *report;
+    Error trouble; /* the first failure; nothing is recorded after it */
+
+    VkDevice device;
+    VkQueue queue;
+    VkPhysicalDeviceMemoryProperties memory;
+    uint64_t allocation_limit;
+    double tick; /* milliseconds in a step of a timestamp; zero if passes are not timed */
+
+    VkPipelineLayout layout;
+    Pipeline pipelines[GPU_SHADER_LIMIT];
+    int pipeline_count;
+
+    GpuBuffer *buffers; /* copies of all that are alive */
+    size_t buffer_count, buffer_capacity;
+    GpuBuffer staging[2];
+    GpuTicket staged[2]; /* the submission that reads each */
+    int next_staging;
+
+    VkCommandPool pool;
+    Batch batches[GPU_BATCHES];
+    GpuTicket submitted, finished;
+    bool recording;
+};
+
+/* Whether the result is a success. If not, the message names the call. */
+bool gpu_check(VkResult result, const char *call, Error *err);
+
+#define GPU_CALL(err, function, ...) gpu_check(function(__VA_ARGS__), #function, err)
+
+/* Passes on the Gpu's trouble, if it has any. */
+bool gpu_is_well(const Gpu *gpu, Error *err);
+
+/* Validation reports go to `trouble`, which is kept. */
+bool instance_open(Instance *instance, Error *trouble);
+void instance_close(Instance *instance);
+
+/* The first queue family that can compute, or UINT32_MAX. */
+uint32_t instance_queue_family(VkQueueFamilyProperties *family, VkPhysicalDevice physical);
+
+/* Gives an object a name that validation reports and debuggers show. */
+void gpu_name(const Gpu *gpu, VkObjectType type, const void *handle, const char *name);
+
+bool batches_create(Gpu *gpu, uint32_t family);
+void batches_destroy(Gpu *gpu);
+void buffers_destroy(Gpu *gpu);
+
+/* gpu_write() for more than fits in a command. */
+void buffer_write_large(Gpu *gpu, const GpuBuffer *to, size_t offset, const void *data,
+                        size_t size);
+
+/* Null after a failure. */
+VkPipeline pipeline_for(Gpu *gpu, const Shader *shader);

@@ -1,0 +1,35 @@
+/* How a dispatch numbers its workgroups. Shared by C and GLSL. */
+#ifndef IMPASTO_GROUPS_H
+#define IMPASTO_GROUPS_H
+
+#include "base/shared.h"
+
+/* Vulkan promises only 65,535 workgroups along an axis, so a dispatch is rows of them. */
+#define GROUPS_IN_ROW 65535u
+
+/* The arguments of a dispatch, as gpu_run_indirect() reads them. */
+STRUCT(Groups)
+{
+    uint x;
+    uint y;
+    uint z;
+};
+
+/* At least `count` workgroups: a shader must let those past its work do nothing. */
+SHARED Groups groups_for(uint count)
+{
+    Groups groups;
+    groups.y = count / GROUPS_IN_ROW + 1u;
+    groups.x = (count + groups.y - 1u) / groups.y;
+    groups.z = 1u;
+    return groups;
+}
+
+#ifdef VULKAN
+uint group_index()
+{
+    return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+}
+#endif
+
+#endif

@@ -1,0 +1,136 @@
+#include "stream/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "stream/frames.h"
+#include "stream/temporary.h"
+
+enum { PIPE_BYTES = 1 << 20 };
+
+static bool cannot_write(const Output *out, Error *err)
+{
+    const bool full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
+    return fail(err, "%s: cannot write it: %s; %s", out->name, strerror(errno),
+                full ? "free some space or write elsewhere" : "check the path and its permissions");
+}
+
+static mode_t new_file_mode(void)
+{
+    const mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+/* Opens out->name: a FIFO or a device in place, anything else under a temporary name. */
+static bool open_file(Output *out, Error *err)
+{
+    struct stat old;
+    const bool exists = stat(out->name, &old) == 0;
+    if (!exists && (errno != ENOENT || !*out->name))
+        return cannot_write(out, err);
+
+    if (exists && !S_ISREG(old.st_mode)) {
+        out->fd = open(out->name, O_WRONLY | O_CLOEXEC);
+    } else {
+        out->final = exists ? realpath(out->name, NULL) : strdup(out->name);
+        out->fd = out->final ? temporary_create(&out->temporary, out->final) : -1;
+        if (out->fd >= 0)
+            fchmod(out->fd, exists ? old.st_mode & 0777 : new_file_mode());
+    }
+    out->is_open = out->fd >= 0;
+    out->written = 0;
+    return out->is_open || cannot_write(out, err);
+}
+
+bool output_open(Output *out, const char *path, Error *err)
+{
+    *out = (Output){.name = "stdout", .fd = STDOUT_FILENO};
+    if (!path || strcmp(path, "-") == 0) {
+        out->is_open = true;
+        fcntl(out->fd, F_SETPIPE_SZ, PIPE_BYTES); /* only a pipe has a size to set */
+        return true;
+    }
+    out->pattern = path;
+    out->numbered = frames_name(out->name, sizeof out->name, path, 1);
+    if (!open_file(out, err))
+        return false;
+    if (out->numbered) /* that was only a trial of the folder */
+        output_close(out);
+    return true;
+}
+
+bool output_allow_binary(const Output *out, Error *err)
+{
+    return !(out->is_open && isatty(out->fd))
+           || fail(err, "%s is a terminal, and the result is binary; pipe it on, or use -o FILE",
+                   out->name);
+}
+
+bool output_frame(Output *out, int32_t frame, Error *err)
+{
+    if (!out->numbered)
+        return true;
+    if (!output_commit(out, err))
+        return false;
+    frames_name(out->name, sizeof out->name, out->pattern, frame);
+    return open_file(out, err);
+}
+
+bool output_is_one_file(const Output *out)
+{
+    return !out->numbered && out->final;
+}
+
+bool output_write(Output *out, const void *data, size_t size, Error *err)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t put = write(out->fd, (const uint8_t *)data + done, size - done);
+        if (put >= 0)
+            done += (size_t)put;
+        else if (errno != EINTR)
+            return cannot_write(out, err);
+    }
+    out->written += size;
+    return true;
+}
+
+bool output_print(Output *out, Error *err, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const int size = vdprintf(out->fd, format, arguments);
+    va_end(arguments);
+    if (size < 0)
+        return cannot_write(out, err);
+    out->written += (uint64_t)size;
+    return true;
+}
+
+bool output_commit(Output *out, Error *err)
+{
+    if (!out->is_open)
+        return true;
+    out->is_open = false;
+    const bool ok =
+        (close(out->fd) == 0 && (!out->final || rename(out->temporary, out->final) == 0))
+        || cannot_write(out, err);
+    output_close(out);
+    return ok;
+}
+
+void output_close(Output *out)
+{
+    if (out->is_open && out->pattern)
+        close(out->fd);
+    temporary_remove(out->temporary);
+    free(out->final);
+    out->is_open = false;
+    out->temporary = out->final = NULL;
+}

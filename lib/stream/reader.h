@@ -1,0 +1,67 @@
+/* Reading a stream. The two loops end on failure too, so test `err->failed` after each:
+ *
+ *     while (stream_next_frame(reader, err))
+ *         while (stream_next_chunk(reader, err))
+ *             if (reader->chunk.tag == TAG_WANTED) stream_read(...);
+ *
+ * Chunks that are not read are still checked, and a stream is known to be whole only once
+ * stream_next_frame() has reached its end. A checksum shows accidents, not lies: whoever reads
+ * a payload must still check what it holds. */
+#pragma once
+
+#include "stream/frames.h"
+#include "stream/input.h"
+#include "stream/stream.h"
+
+typedef struct StreamReader {
+    Input *input;
+    StreamHead head; /* its range is narrowed to the wanted frames */
+    char *commands;  /* a line each */
+    int32_t frame;   /* the current one's number */
+    ChunkHeader chunk;
+
+    const FrameList *wanted;
+    int32_t first, last; /* the stream's own range */
+    bool in_frame;       /* a frame has begun */
+    bool unread;         /* the current chunk's payload is still in the input */
+    bool held;           /* the current chunk is the mark that ended a frame */
+    uint32_t index;      /* that the next chunk should have */
+    uint8_t *stored, *payload;
+    size_t stored_capacity, payload_capacity;
+} StreamReader;
+
+/* Whether an input that starts with these bytes is a stream. */
+bool stream_recognise(Bytes start);
+
+/* Reads the head. Any kind but those in `kinds` is an error that names the missing stage.
+ * Frames not in `wanted` will be passed over; NULL wants all. Both pointers are kept. */
+bool stream_open(StreamReader *reader, Input *input, uint32_t kinds, const FrameList *wanted,
+                 Error *err);
+
+/* Moves to the next wanted frame. False at the end of the stream. */
+bool stream_next_frame(StreamReader *reader, Error *err);
+
+/* Moves to the frame's next chunk, whose tag and size are then in reader->chunk. False at the
+ * end of the frame. */
+bool stream_next_chunk(StreamReader *reader, Error *err);
+
+/* Reads the current chunk's payload into reader->chunk.size bytes of the caller's. */
+bool stream_read(void *out, StreamReader *reader, Error *err);
+
+/* The same, into the reader's own memory, which lasts until its next call. NULL on failure. */
+const void *stream_load(StreamReader *reader, Error *err);
+
+/* Reads the next chunk, which must have this tag and size. */
+bool stream_expect(void *out, size_t size, uint32_t tag, StreamReader *reader, Error *err);
+
+/* Reads what stream_write_array() wrote: as many next chunks of this tag as fill `size` bytes. */
+bool stream_expect_array(void *out, size_t size, uint32_t tag, StreamReader *reader, Error *err);
+
+/* Fails, saying that the stream holds something impossible, such as "a radius of zero". */
+bool stream_invalid(const StreamReader *reader, const char *what, Error *err);
+
+/* The share of the head's range that lies before the current frame, plus `done` of that frame. */
+double stream_progress(const StreamReader *reader, double done);
+
+/* Safe on a zeroed reader. It leaves the Input open. */
+void stream_reader_free(StreamReader *reader);

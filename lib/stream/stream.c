@@ -1,0 +1,39 @@
+#include "stream/stream.h"
+
+#include <stdio.h>
+
+#include "base/memory.h"
+
+const char *stream_kind_name(uint32_t kind)
+{
+    static const char *const names[] = {"bricks", "points", "clusters", "model", "scene", "frames"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (kind == 1u << i)
+            return names[i];
+    return NULL;
+}
+
+void stream_stages_between(char *out, size_t size, uint32_t kind, uint32_t wanted)
+{
+    /* In the order of the pipe, so that one walk finds the way. */
+    static const struct {
+        uint32_t from, to;
+        const char *command;
+    } stages[] = {
+        {0, STREAM_POINTS, "sdf-eval"},
+        {STREAM_POINTS, STREAM_CLUSTERS, "splat-cluster"},
+        {STREAM_CLUSTERS, STREAM_MODEL, "splat-vq"},
+        {STREAM_MODEL, STREAM_FRAMES, "splat-render"},
+        {STREAM_BRICKS, STREAM_FRAMES, "splat-render"},
+    };
+    size_t used = 0;
+    for (size_t i = 0; i < COUNT_OF(stages) && !(kind & wanted) && used < size; i++) {
+        if (stages[i].from == kind) {
+            used += (size_t)snprintf(out + used, size - used, "%s%s", used ? " | " : "",
+                                     stages[i].command);
+            kind = stages[i].to;
+        }
+    }
+    if (!(kind & wanted) || used == 0)
+        *out = 0;
+}

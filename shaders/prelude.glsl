@@ -1,0 +1,33 @@
+/* The first include of every shader. Shaders bind nothing: they reach memory through device
+ * addresses, which come in at most 128 bytes of push constants. */
+#extension GL_EXT_buffer_reference : require
+#extension GL_EXT_control_flow_attributes : require
+#extension GL_EXT_scalar_block_layout : require
+#extension GL_EXT_shader_atomic_int64 : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+
+#include "gpu/groups.h"
+
+/* Declares a kind of device address that points to an array: BUFFER(Words, uint), then
+ * `words.at[i]`. BUFFER8 is for items that hold 64-bit members. */
+#define BUFFER_ALIGNED(Name, Item, bytes)                                        \
+    layout(buffer_reference, scalar, buffer_reference_align = bytes) buffer Name \
+    {                                                                            \
+        Item at[];                                                               \
+    }
+#define BUFFER(Name, Item) BUFFER_ALIGNED(Name, Item, 4)
+#define BUFFER8(Name, Item) BUFFER_ALIGNED(Name, Item, 8)
+
+/* Declares the push constants as one struct. */
+#define ARGUMENTS(Type, name)                       \
+    layout(push_constant, scalar) uniform Arguments \
+    {                                               \
+        Type name;                                  \
+    }
+
+BUFFER(Words, uint);
+BUFFER(Floats, float);
+BUFFER8(Longs, uint64_t);
+
+/* The invocation's number in a dispatch of one-dimensional workgroups. */
+#define THREAD_INDEX (group_index() * gl_WorkGroupSize.x + gl_LocalInvocationIndex)
