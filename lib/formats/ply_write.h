@@ -1,0 +1,8 @@
+/* Splats as a binary little-endian PLY, which ply_read() takes back with nothing lost but their
+ * sidedness. */
+#pragma once
+
+#include "splat/points.h"
+
+/* Positions are doubles where floats would be coarser than the stream's own. */
+bool ply_write(Output *out, const Points *points, const StreamHead *head, Error *err);
