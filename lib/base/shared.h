@@ -12,6 +12,7 @@
 #define STRUCT(Name) struct Name
 #define ASSERT_SIZE(Name, bytes) const uint Name##_bytes = bytes
 #define ADDRESS(Block) Block
+#define UNROLL [[unroll]]
 
 #define to_float(x) float(x)
 #define to_int(x) int(x)
@@ -63,6 +64,8 @@ uint float_to_half(float x)
 #define ASSERT_SIZE(Name, bytes) _Static_assert(sizeof(Name) == (bytes), "must match GLSL")
 /* A device address; to GLSL, a reference to a block declared with BUFFER(). */
 #define ADDRESS(Block) uint64_t
+/* Stands before a short loop of constant length. */
+#define UNROLL _Pragma("GCC unroll 16")
 
 #define to_float(x) ((float)(x))
 #define to_int(x) ((int)(x))

@@ -1,0 +1,19 @@
+/* Any kind of splat stream (points, clusters or model) as plain splats, or as a few figures. */
+#pragma once
+
+#include "splat/points.h"
+#include "splat/tree.h"
+
+/* Replaces what `points` holds with the current frame at one level of detail: the coarsest
+ * clusters whose level is at most `lod`. Points have only level 0, and any other is an error. */
+bool cut_read(Points *points, StreamReader *reader, int lod, Error *err);
+
+typedef struct Census {
+    Outline outline; /* points have one level and no clusters */
+    /* What the renderer keeps on the device for a model. For clusters, which it quantises as it
+     * reads them, this is their size as they are; vq_read() gives the other. */
+    size_t resident_bytes;
+} Census;
+
+/* Reads and checks the current frame. */
+bool census_read(Census *census, StreamReader *reader, Error *err);

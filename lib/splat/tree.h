@@ -1,0 +1,36 @@
+/* The tree of clusters, which is both the levels of detail and the bounding hierarchy. A frame
+ * of a clusters or a model stream begins with its Outline. */
+#pragma once
+
+#include "splat/layout.h"
+#include "stream/reader.h"
+
+enum {
+    TAG_OUTLINE = TAG('O', 'U', 'T', 'L'),
+    STORED_LIMIT = 2000000000, /* splats in all levels of one frame */
+};
+
+/* All zero for an empty frame. */
+typedef struct Outline {
+    uint32_t clusters;
+    uint32_t levels;        /* one more than the root's level; no path holds more clusters */
+    uint32_t splats;        /* at level 0 */
+    uint32_t stored_splats; /* at all levels */
+    vec3 min, max;          /* of the centres of the splats at level 0, before quantisation */
+} Outline;
+ASSERT_SIZE(Outline, 40);
+
+/* One cluster's place in the tree. Clusters are numbered breadth first from the root. */
+typedef struct Node {
+    uint32_t first_child; /* zero if it has none */
+    uint16_t splat_count;
+    uint8_t child_count;
+    uint8_t level;
+} Node;
+ASSERT_SIZE(Node, 8);
+
+/* Reads the chunk that begins a frame. */
+bool outline_read(Outline *outline, StreamReader *reader, Error *err);
+
+/* Whether outline->clusters nodes make one tree, with the levels and counts of the outline. */
+bool tree_is_possible(const Node *nodes, const Outline *outline);
