@@ -65,13 +65,13 @@ bench:
 
 lint:
 	@.ci/packages install build test lint
-	clang-format --dry-run -Werror $(FORMATTED)
+	@clang-format --dry-run -Werror $(FORMATTED)
 	shellcheck -x $(SCRIPTS)
 	mandoc -Tlint -Wwarning man/*
 	@$(MAKE) $(C_FILES:%=$(BUILD)/tidy/%.ok)
 
 format:
-	clang-format -i $(FORMATTED)
+	@clang-format -i $(FORMATTED)
 
 clean:
 	rm -rf $(BUILD) demo.png

@@ -1,10 +1,9 @@
 #include "cli/option.h"
 
 #include <math.h>
-#include <string.h>
-#include <strings.h>
 
 #include "base/memory.h"
+#include "base/words.h"
 
 bool option_flag(const Option *option, const char *text, Error *err)
 {
@@ -39,20 +38,9 @@ bool option_number(const Option *option, const char *text, Error *err)
     return read_number(option->target, option, text, false, err);
 }
 
-int option_find_word(const char *choices, const char *word)
-{
-    for (int place = 0; *choices; place++) {
-        const size_t size = strcspn(choices, "|");
-        if (size == strlen(word) && strncasecmp(choices, word, size) == 0)
-            return place;
-        choices += size + (choices[size] == '|');
-    }
-    return -1;
-}
-
 bool option_word(const Option *option, const char *text, Error *err)
 {
-    const int place = option_find_word(option->argument, text);
+    const int place = words_find(option->argument, text);
     if (place < 0)
         return fail(err, "'%s' is not one of %s", text, option->argument);
     *(int *)option->target = place;

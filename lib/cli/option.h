@@ -33,6 +33,3 @@ OptionParser option_number;  /* into a double, from min to max */
 OptionParser option_word;    /* into an int or enum: its place in an argument such as "lz4|zlib" */
 OptionParser option_text;    /* into a const char * */
 OptionParser option_texts;   /* into an OptionTexts */
-
-/* The place of a word, in either case, among choices such as "png|pfm"; -1 if it is not there. */
-int option_find_word(const char *choices, const char *word);

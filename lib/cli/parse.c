@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/threads.h"
+#include "base/words.h"
 #include "cli/help.h"
 
 enum { OPTION_LIMIT = 40, FIRST_LONG_CODE = 256 };
@@ -188,7 +189,7 @@ static void read_operands(Cli *cli, int count, char **words)
 static int format_by_extension(const Cli *cli)
 {
     const char *dot = cli->output_path ? strrchr(cli->output_path, '.') : NULL;
-    const int place = dot && cli->tool->formats ? option_find_word(cli->tool->formats, dot + 1) : 0;
+    const int place = dot && cli->tool->formats ? words_find(cli->tool->formats, dot + 1) : 0;
     return GREATER(place, 0);
 }
 

@@ -1,0 +1,146 @@
+/* From files and lines to statements. */
+#include "base/memory.h"
+#include "stream/reader.h"
+#include "text/form.h"
+#include "text/set.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+enum { FIRST_LOOK = 4096 };
+
+static bool read_input(Text *text, Input *input, int depth, Error *err);
+
+static bool read_values(Statement *statement, Text *text, const Split *split, Error *err)
+{
+    for (size_t i = 0, run = 0; i < split->count; i += run) {
+        const Pair *pairs = &split->pairs[i];
+        const Key *key = form_key(statement->form, pairs->key);
+        if (!key) {
+            Guess guess = {.word = pairs->key};
+            form_offer_keys(&guess, statement->form);
+            return form_refuse_key(statement, statement->form->kind ? split->name : split->word,
+                                   &guess, err);
+        }
+        run = split_run(split, i);
+        Value *value = value_parse(text, statement, key, pairs, run, err);
+        if (!value)
+            return false;
+        value->next = statement->values;
+        statement->values = value;
+    }
+    return true;
+}
+
+static bool include(Text *text, const Statement *at, int depth, Error *err)
+{
+    const char *path = text_string(at, &key_include);
+    if (!path)
+        return text_fail(at, err, "include needs file=");
+    if (depth == TEXT_NESTING_LIMIT)
+        return text_fail(at, err, "includes nest past the limit of %d; does a file include itself?",
+                         TEXT_NESTING_LIMIT);
+    Input input = {0};
+    Error why = {0};
+    Bytes start = {0};
+    const bool ok = (input_open(&input, path, &why) && input_peek(&start, &input, 1, &why))
+                        ? read_input(text, &input, depth + 1, err)
+                        : text_fail(at, err, "%s", why.message);
+    input_close(&input);
+    return ok;
+}
+
+static bool read_statement(Text *text, Statement statement, const Split *split, int depth,
+                           Error *err)
+{
+    if (!form_match(&statement, text->language, split, err))
+        return false;
+    if (statement.form == &form_set)
+        return set_apply(text, &statement, split, err);
+    if (!read_values(&statement, text, split, err))
+        return false;
+    if (statement.form == &form_include)
+        return include(text, &statement, depth, err);
+
+    if (text->count == text->language->statement_limit)
+        return text_fail(&statement, err, "the %s passes the limit of %zu lines",
+                         text->language->name, text->count);
+    if (!RESERVE(text->statements, text->capacity, text->count + 1, err))
+        return false;
+    text->statements[text->count++] = statement;
+    return true;
+}
+
+static bool read_lines(Text *text, Source source, uint32_t line, Bytes bytes, int depth, Error *err)
+{
+    Source *kept = arena_take(&text->arena, sizeof *kept, err);
+    char *cursor = arena_copy(&text->arena, bytes.data, bytes.size, err);
+    if (!kept || !cursor)
+        return false;
+    *kept = source;
+
+    Split split = {0};
+    for (bool ok = true; ok && *cursor; line++) {
+        /* Files joined with cat have a mark at the start of each. */
+        if (strncmp(cursor, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+            cursor += strlen(BYTE_ORDER_MARK);
+        char *end = cursor + strcspn(cursor, "\r\n");
+        char *next = end + (*end != 0) + (*end == '\r' && end[1] == '\n');
+        *end = 0;
+        const Statement at = {.source = kept, .line = line};
+        ok = split_line(&split, cursor, &at, err)
+             && (!split.word || read_statement(text, at, &split, depth, err));
+        cursor = next;
+    }
+    free(split.pairs);
+    return !err->failed;
+}
+
+static bool check_is_text(const Text *text, const Input *input, Bytes bytes, Error *err)
+{
+    if (stream_recognise(bytes))
+        return fail(err,
+                    "%s: a stream, but this stage reads a %s's text; it is already past this stage",
+                    input->name, text->language->name);
+    return !memchr(bytes.data, 0, bytes.size)
+           || fail(err, "%s: not UTF-8 text; give a %s, saved as UTF-8", input->name,
+                   text->language->name);
+}
+
+static bool read_input(Text *text, Input *input, int depth, Error *err)
+{
+    const size_t room = TEXT_BYTES_LIMIT - text->bytes_read;
+    Bytes bytes = {0};
+    if (!input_peek(&bytes, input, FIRST_LOOK, err) || !check_is_text(text, input, bytes, err)
+        || !input_peek(&bytes, input, room + 1, err) || !check_is_text(text, input, bytes, err))
+        return false;
+    if (bytes.size > room)
+        return fail(err, "%s: the text passes the limit of %d bytes", input->name,
+                    TEXT_BYTES_LIMIT);
+    text->bytes_read += bytes.size;
+    return read_lines(text, (Source){input->name, input->path}, 1, bytes, depth, err);
+}
+
+bool text_read(Text *text, Input *input, Error *err)
+{
+    if (input->path) {
+        if (!RESERVE(text->files, text->file_capacity, text->file_count + 1, err))
+            return false;
+        text->files[text->file_count++] = input->path;
+    }
+    return read_input(text, input, 0, err);
+}
+
+bool text_add(Text *text, const char *name, uint32_t first_line, const char *lines, Error *err)
+{
+    const Bytes bytes = {(const uint8_t *)lines, strlen(lines)};
+    return read_lines(text, (Source){.name = name}, first_line, bytes, 0, err);
+}
+
+void text_free(Text *text)
+{
+    free(text->statements);
+    free(text->files);
+    free(text->definitions);
+    arena_free(&text->arena);
+    *text = (Text){0};
+}
