@@ -5,10 +5,14 @@
 
 enum { DEFLATE_LEVEL = 4 };
 
-uint32_t chunk_crc(const ChunkHeader *header, const void *stored)
+uint32_t chunk_crc_begin(const ChunkHeader *header, const void *stored)
 {
-    const uint32_t crc = header->stored ? libdeflate_crc32(0, stored, header->stored) : 0;
-    return libdeflate_crc32(crc, header, offsetof(ChunkHeader, crc));
+    return header->stored ? libdeflate_crc32(0, stored, header->stored) : 0;
+}
+
+uint32_t chunk_crc_end(const ChunkHeader *header, uint32_t begun)
+{
+    return libdeflate_crc32(begun, header, offsetof(ChunkHeader, crc));
 }
 
 uint32_t chunk_pack(void *out, const void *data, uint32_t size, Codec codec)

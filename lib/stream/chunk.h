@@ -5,8 +5,9 @@
 
 #include "stream/stream.h"
 
-/* What a chunk's `crc` should be. */
-uint32_t chunk_crc(const ChunkHeader *header, const void *stored);
+/* A chunk's `crc` comes in two steps: over the stored bytes, and then over the header. */
+uint32_t chunk_crc_begin(const ChunkHeader *header, const void *stored);
+uint32_t chunk_crc_end(const ChunkHeader *header, uint32_t begun);
 
 /* Packs `size` bytes into fewer at `out`, and returns how many; zero if they do not shrink. */
 uint32_t chunk_pack(void *out, const void *data, uint32_t size, Codec codec);

@@ -33,7 +33,8 @@ bool stream_read(void *out, StreamReader *reader, Error *err)
     void *stored = packed ? reader->stored : out;
     if (!input_read(stored, chunk->stored, reader->input, err))
         return false;
-    return (chunk_crc(chunk, stored) == chunk->crc && (!packed || chunk_unpack(out, chunk, stored)))
+    return (chunk_crc_end(chunk, chunk_crc_begin(chunk, stored)) == chunk->crc
+            && (!packed || chunk_unpack(out, chunk, stored)))
            || damaged(reader, err);
 }
 

@@ -9,75 +9,65 @@
 /* Small enough to stay in cache between the checksum and the write. */
 enum { ARRAY_CHUNK_BYTES = 512 << 10 };
 
-/* A chunk that is ready to be written. */
-typedef struct Packed {
-    ChunkHeader header;
-    const void *stored;
-    void *buffer;
-} Packed;
-
-static bool pack(Packed *out, ChunkHeader header, const void *data, Error *err)
+Packed stream_pack(Codec codec, uint32_t tag, const void *data, size_t size, void *room)
 {
-    *out = (Packed){.stored = data};
-    header.stored = header.size;
-    if (header.codec != CODEC_NONE) {
-        out->buffer = memory_array(header.size, 1, err);
-        if (!out->buffer)
-            return false;
-        const uint32_t packed = chunk_pack(out->buffer, data, header.size, (Codec)header.codec);
-        if (packed) {
-            out->stored = out->buffer;
-            header.stored = packed;
-        } else {
-            header.codec = CODEC_NONE;
-        }
-    }
-    header.crc = chunk_crc(&header, out->stored);
-    out->header = header;
-    return true;
+    assert(size <= STREAM_CHUNK_LIMIT);
+    const uint32_t packed = chunk_pack(room, data, (uint32_t)size, codec);
+    Packed chunk = {
+        .header = {.tag = tag,
+                   .codec = packed ? codec : CODEC_NONE,
+                   .size = (uint32_t)size,
+                   .stored = packed ? packed : (uint32_t)size},
+        .stored = packed ? room : data,
+    };
+    chunk.header.crc = chunk_crc_begin(&chunk.header, chunk.stored);
+    return chunk;
 }
 
-/* Writes `size` bytes as `count` chunks of `step` bytes, the last of them shorter. */
-static bool write_chunks(StreamWriter *writer, ChunkHeader header, const uint8_t *data, size_t size,
-                         size_t step, size_t count, Error *err)
+bool stream_put(StreamWriter *writer, Packed chunk, Error *err)
 {
-#pragma omp parallel for ordered schedule(dynamic) \
-    firstprivate(header) if (count > 1 && header.codec)
-    for (size_t i = 0; i < count; i++) {
-        header.index = writer->index + (uint32_t)i;
-        header.size = (uint32_t)LESSER(step, size - i * step);
-        Packed chunk = {0};
-        const bool ok = !err->failed && pack(&chunk, header, size ? data + i * step : NULL, err);
-#pragma omp ordered
-        if (ok && !err->failed && output_write(writer->output, &chunk.header, sizeof header, err))
-            output_write(writer->output, chunk.stored, chunk.header.stored, err);
-        free(chunk.buffer);
-    }
-    writer->index += (uint32_t)count;
-    return !err->failed;
+    chunk.header.index = writer->index++;
+    chunk.header.crc = chunk_crc_end(&chunk.header, chunk.header.crc);
+    return output_write(writer->output, &chunk.header, sizeof chunk.header, err)
+           && output_write(writer->output, chunk.stored, chunk.header.stored, err);
 }
 
 /* The container's own chunks are never compressed. */
 static bool write_mark(StreamWriter *writer, uint32_t tag, const void *data, size_t size,
                        Error *err)
 {
-    return write_chunks(writer, (ChunkHeader){.tag = tag}, data, size, size, 1, err);
+    return stream_put(writer, stream_pack(CODEC_NONE, tag, data, size, NULL), err);
+}
+
+/* Writes `size` bytes as `count` chunks of `step` bytes, the last of them shorter. */
+static bool write_chunks(StreamWriter *writer, uint32_t tag, const uint8_t *data, size_t size,
+                         size_t step, size_t count, Error *err)
+{
+#pragma omp parallel for ordered schedule(dynamic) if (count > 1 && writer->codec)
+    for (size_t i = 0; i < count; i++) {
+        const size_t part = LESSER(step, size - i * step);
+        void *room = writer->codec ? memory_array(part, 1, err) : NULL;
+        Packed chunk = {0};
+        if (!err->failed)
+            chunk = stream_pack(writer->codec, tag, size ? data + i * step : NULL, part, room);
+#pragma omp ordered
+        if (!err->failed)
+            stream_put(writer, chunk, err);
+        free(room);
+    }
+    return !err->failed;
 }
 
 bool stream_write(StreamWriter *writer, uint32_t tag, const void *data, size_t size, Error *err)
 {
-    assert(size <= STREAM_CHUNK_LIMIT);
-    const ChunkHeader header = {.tag = tag, .codec = writer->codec};
-    return write_chunks(writer, header, data, size, size, 1, err);
+    return write_chunks(writer, tag, data, size, size, 1, err);
 }
 
 bool stream_write_array(StreamWriter *writer, uint32_t tag, const void *items, size_t count,
                         size_t size, Error *err)
 {
-    const ChunkHeader header = {.tag = tag, .codec = writer->codec};
     const size_t run = DIVIDE_UP(ARRAY_CHUNK_BYTES, size);
-    return write_chunks(writer, header, items, count * size, run * size, DIVIDE_UP(count, run),
-                        err);
+    return write_chunks(writer, tag, items, count * size, run * size, DIVIDE_UP(count, run), err);
 }
 
 bool stream_begin(StreamWriter *writer, const StreamHead *head, const char *history, Error *err)

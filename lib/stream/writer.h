@@ -31,6 +31,17 @@ bool stream_write(StreamWriter *writer, uint32_t tag, const void *data, size_t s
 bool stream_write_array(StreamWriter *writer, uint32_t tag, const void *items, size_t count,
                         size_t size, Error *err);
 
+/* A chunk that lacks only its place in the stream. */
+typedef struct Packed {
+    ChunkHeader header;
+    const void *stored;
+} Packed;
+
+/* stream_write() in two steps, of which the first is safe on any thread. The result points into
+ * `data` or `room`, which is `size` bytes that only a codec needs. */
+Packed stream_pack(Codec codec, uint32_t tag, const void *data, size_t size, void *room);
+bool stream_put(StreamWriter *writer, Packed chunk, Error *err);
+
 bool stream_end(StreamWriter *writer, Error *err);
 
 /* Safe on a zeroed writer. */
