@@ -3,6 +3,14 @@
 
 #include "splat/tree.h"
 
+/* Each batch is a chunk of Clusters, and then one of their words. */
+enum {
+    TAG_CLUSTERS = TAG('C', 'L', 'U', 'S'),
+    TAG_WORDS = TAG('W', 'O', 'R', 'D'),
+    CLUSTER_WORDS = 2 * CLUSTER_SPLATS + 2 * CLUSTER_PALETTE + 1, /* at most */
+    BATCH_WORDS = BATCH_CLUSTERS * CLUSTER_WORDS,
+};
+
 /* One frame. It may be empty. */
 typedef struct Model {
     Outline outline;
@@ -15,6 +23,16 @@ typedef struct Model {
 /* Replaces what `model` holds with the current frame, using its memory again. It checks all that
  * a shader trusts: the tree, every offset and width, and that every number is finite. */
 bool model_read(Model *model, StreamReader *reader, Error *err);
+
+/* Whether a header is sound in itself: its fields fit their words, and it decodes to finite
+ * numbers and radii above zero. */
+bool cluster_is_possible(const Cluster *cluster);
+
+/* Each cluster's place in the tree, in an array that the caller frees; NULL on failure. */
+Node *model_nodes(const Model *model, Error *err);
+
+/* Makes room for a frame of this outline, with no words yet. */
+bool model_begin(Model *model, const Outline *outline, Error *err);
 
 /* Writes the cluster_splat_count() splats of one cluster to `out`. */
 void model_decode(Splat *out, const Model *model, uint32_t cluster);

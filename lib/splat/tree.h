@@ -8,6 +8,8 @@
 enum {
     TAG_OUTLINE = TAG('O', 'U', 'T', 'L'),
     STORED_LIMIT = 2000000000, /* splats in all levels of one frame */
+    BATCH_CLUSTERS = 64,
+    BATCH_SPLATS = BATCH_CLUSTERS * CLUSTER_SPLATS,
 };
 
 /* All zero for an empty frame. */
@@ -29,8 +31,18 @@ typedef struct Node {
 } Node;
 ASSERT_SIZE(Node, 8);
 
+/* Clusters travel in batches. The last batch goes first, so children arrive before parents. */
+typedef struct Batch {
+    uint32_t first, count;
+} Batch;
+
+size_t batch_count(const Outline *outline);
+
+/* The batch that comes after `turn` others in the stream. */
+Batch batch_at(const Outline *outline, size_t turn);
+
 /* Reads the chunk that begins a frame. */
 bool outline_read(Outline *outline, StreamReader *reader, Error *err);
 
-/* Whether outline->clusters nodes make one tree, with the levels and counts of the outline. */
-bool tree_is_possible(const Node *nodes, const Outline *outline);
+/* Fails unless outline->clusters nodes make one tree, with the outline's levels and counts. */
+bool tree_check(const Node *nodes, const Outline *outline, const StreamReader *reader, Error *err);

@@ -1,0 +1,22 @@
+#include "cli/cli.h"
+#include "cluster/cluster.h"
+
+static const Tool tool = {
+    .name = "splat-cluster",
+    .summary = "Reads points, and writes them as a tree of clusters with levels of detail.",
+    .example = "sdf-eval mug.sdf | splat-cluster | splat-vq -o mug.vq",
+    .shared = CLI_COMPRESS | CLI_FRAMES,
+};
+
+int main(int argc, char **argv)
+{
+    Cli cli;
+    Error err = {0};
+    cli_parse(&cli, &tool, argc, argv);
+
+    const bool ok =
+        cli_open(&cli, &err) && output_allow_binary(&cli.out, &err)
+        && cli_read(&cli, STREAM_POINTS, &err) && cli_pass_on(&cli, STREAM_CLUSTERS, &err)
+        && cluster_stream(&cli.writer, &cli.reader, &cli.report, &err) && cli_commit(&cli, &err);
+    return cli_finish(&cli, ok, &err);
+}

@@ -1,0 +1,203 @@
+#include "cluster/cluster.h"
+
+#include <pthread.h>
+
+#include "base/memory.h"
+#include "base/relay.h"
+#include "cluster/parts.h"
+#include "splat/clusters.h"
+
+enum { GRID_LEVELS_LIMIT = 36 };
+
+/* Flat faces often lie on whole or half voxels, where rounding would scatter them over two cells.
+ */
+static const double GRID_OFFSET = 0.29;
+
+/* One frame, from the points to the stream. */
+typedef struct Job {
+    Builder builder;
+    Tree tree;
+    Part *parts; /* in the order of the tree's nodes */
+    StreamWriter *writer;
+} Job;
+
+static Box bounds_of(const Points *points)
+{
+    Box box = BOX_EMPTY;
+#pragma omp parallel for reduction(join : box)
+    for (size_t i = 0; i < points->count; i++)
+        box = box_with(box, points->splats[i].position);
+    /* Which of two zeros wins depends on the order; adding zero leaves only the positive one. */
+    return (Box){add3(box.min, vec3(0, 0, 0)), add3(box.max, vec3(0, 0, 0))};
+}
+
+/* The grid hangs from the corner of all frames, so that what stands still filters alike in each. */
+static bool plan_grid(Grid *grid, Box box, const StreamHead *head, const char *name, Error *err)
+{
+    const Point low = point_scale(point_from(min3(box.min, head->min)), 1 / head->voxel);
+    const Point corner = {floor(low.x) - GRID_OFFSET, floor(low.y) - GRID_OFFSET,
+                          floor(low.z) - GRID_OFFSET};
+    const Point size = point_sub(point_scale(point_from(box.max), 1 / head->voxel), corner);
+    const double reach = fmax(fmax(size.x, fmax(size.y, size.z)), point_length(corner));
+    *grid = (Grid){corner, head->voxel, 1};
+    while (ldexp(1, grid->levels) <= fmax(size.x, fmax(size.y, size.z)))
+        grid->levels++;
+    return reach < ldexp(1, GRID_LEVELS_LIMIT)
+           || fail(err,
+                   "%s: the points spread over %.3g voxels, past the limit of %.3g; leave out "
+                   "those that lie far off",
+                   name, reach, ldexp(1, GRID_LEVELS_LIMIT));
+}
+
+/* Numbers the parts breadth first. */
+static bool make_tree(Job *job, Error *err)
+{
+    const Builder *builder = &job->builder;
+    Outline *outline = &job->tree.outline;
+    outline->clusters = (uint32_t)builder->closed.count + 1;
+    job->parts = memory_array(outline->clusters, sizeof(Part), err);
+    if (!job->parts || !RESERVE(job->tree.nodes, job->tree.capacity, outline->clusters, err))
+        return false;
+
+    uint64_t stored = 0;
+    job->parts[0] = builder->open.at[0];
+    for (uint32_t i = 0, next = 1; i < next; i++) {
+        const Part *part = &job->parts[i];
+        job->tree.nodes[i] =
+            (Node){part->child_count ? next : 0, part->count, part->child_count, part->level};
+        for (uint32_t child = 0; child < part->child_count; child++)
+            job->parts[next++] = builder->closed.at[part->first_child + child];
+        stored += part->count;
+    }
+    outline->levels = job->parts[0].level + 1u;
+    outline->splats = (uint32_t)builder->points->count;
+    outline->stored_splats = (uint32_t)stored;
+    return stored <= STORED_LIMIT
+           || fail(err, "the levels pass the limit of %d splats in all; use a larger voxel",
+                   STORED_LIMIT);
+}
+
+static bool build(Job *job, const StreamHead *head, const char *name, Report *report, Error *err)
+{
+    Builder *builder = &job->builder;
+    const Points *points = builder->points;
+    double clock = report_now();
+    const Box box = bounds_of(points);
+    job->tree.outline = (Outline){.min = box.min, .max = box.max};
+    builder->order = memory_array(points->count, sizeof *builder->order, err);
+    builder->rifts = memory_array(points->count, sizeof *builder->rifts, err);
+
+    bool ok = builder->order && builder->rifts && plan_grid(&builder->grid, box, head, name, err)
+              && hilbert_sort(builder->order, builder->rifts, points, &builder->grid, err);
+    report_lap(report, "sort", &clock);
+    ok = ok && leaves_cut(builder, err);
+    report_lap(report, "cut", &clock);
+    ok = ok && levels_build(builder, err) && make_tree(job, err);
+    report_lap(report, "filter", &clock);
+    return ok;
+}
+
+typedef struct Parcel {
+    Packed chunk;
+    Splat splats[BATCH_SPLATS], room[BATCH_SPLATS];
+} Parcel;
+
+static bool gather_batch(void *context, void *scratch, size_t turn, Error *err)
+{
+    (void)err;
+    const Job *job = context;
+    Parcel *parcel = scratch;
+    const Batch batch = batch_at(&job->tree.outline, turn);
+    size_t count = 0;
+    for (uint32_t i = batch.first; i < batch.first + batch.count; count += job->parts[i++].count)
+        part_splats(parcel->splats + count, &job->parts[i], &job->builder);
+    parcel->chunk = stream_pack(job->writer->codec, TAG_SPLATS, parcel->splats,
+                                count * sizeof(Splat), parcel->room);
+    return true;
+}
+
+static bool put_batch(void *context, void *scratch, size_t turn, Error *err)
+{
+    (void)turn;
+    return stream_put(((Job *)context)->writer, ((Parcel *)scratch)->chunk, err);
+}
+
+static bool write_frame(Job *job, int32_t frame, Report *report, Error *err)
+{
+    const Outline *outline = &job->tree.outline;
+    const Relay relay = {job, batch_count(outline), sizeof(Parcel), .work = gather_batch,
+                         .deliver = put_batch};
+    double clock = report_now();
+    const bool ok = stream_frame(job->writer, frame, err)
+                    && tree_write(job->writer, &job->tree, err) && relay_run(&relay, err);
+    report_lap(report, "write", &clock);
+    report_count(report, "splats", outline->splats);
+    report_count(report, "stored_splats", outline->stored_splats);
+    report_count(report, "clusters", outline->clusters);
+    return ok;
+}
+
+static void job_free(Job *job)
+{
+    free(job->builder.order);
+    free(job->builder.rifts);
+    free(job->builder.open.at);
+    free(job->builder.closed.at);
+    arena_free(&job->builder.arena);
+    tree_free(&job->tree);
+    free(job->parts);
+}
+
+/* A frame on its way in. */
+typedef struct Arrival {
+    StreamReader *reader;
+    Error *err;
+    Points points;
+    int32_t frame;
+    double progress; /* once it is done */
+    bool exists;
+} Arrival;
+
+static void *receive(void *context)
+{
+    Arrival *arrival = context;
+    StreamReader *reader = arrival->reader;
+    arrival->exists = stream_next_frame(reader, arrival->err)
+                      && points_read(&arrival->points, reader, arrival->err);
+    arrival->frame = reader->frame;
+    arrival->progress = stream_progress(reader, 1);
+    return NULL;
+}
+
+/* The next frame is read meanwhile, so that the stage before need not wait. */
+bool cluster_stream(StreamWriter *writer, StreamReader *reader, Report *report, Error *err)
+{
+    const StreamHead head = reader->head;
+    const char *name = reader->input->name;
+    Error read_err = {0}; /* apart, so that the frames before a fault are always written */
+    Arrival arrivals[2] = {{.reader = reader, .err = &read_err},
+                           {.reader = reader, .err = &read_err}};
+    double clock = report_now();
+    receive(&arrivals[0]);
+
+    for (int now = 0; arrivals[now].exists && !err->failed; now = !now) {
+        report_lap(report, "read", &clock);
+        pthread_t thread;
+        const bool ahead = pthread_create(&thread, NULL, receive, &arrivals[!now]) == 0;
+
+        Job job = {.builder.points = &arrivals[now].points, .writer = writer};
+        if (job.builder.points->count == 0 || build(&job, &head, name, report, err))
+            write_frame(&job, arrivals[now].frame, report, err);
+        job_free(&job);
+        report_progress(report, arrivals[now].progress);
+
+        clock = report_now();
+        if (ahead)
+            pthread_join(thread, NULL);
+        else
+            receive(&arrivals[!now]);
+    }
+    points_free(&arrivals[0].points);
+    points_free(&arrivals[1].points);
+    return read_err.failed ? fail(err, "%s", read_err.message) : !err->failed;
+}

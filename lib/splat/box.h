@@ -1,0 +1,31 @@
+/* Boxes along the axes. */
+#pragma once
+
+#include <float.h>
+
+#include "base/shared.h"
+
+typedef struct Box {
+    vec3 min, max;
+} Box;
+
+#define BOX_EMPTY ((Box){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
+
+static inline Box box_join(Box a, Box b)
+{
+    return (Box){min3(a.min, b.min), max3(a.max, b.max)};
+}
+
+static inline Box box_with(Box box, vec3 p)
+{
+    return box_join(box, (Box){p, p});
+}
+
+static inline vec3 box_size(Box box)
+{
+    return sub3(box.max, box.min);
+}
+
+#pragma omp declare reduction(join:Box                               \
+                              : omp_out = box_join(omp_out, omp_in)) \
+    initializer(omp_priv = BOX_EMPTY)

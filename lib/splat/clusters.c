@@ -1,0 +1,37 @@
+#include "splat/clusters.h"
+
+#include "base/memory.h"
+#include "splat/points.h"
+
+bool tree_read(Tree *tree, StreamReader *reader, Error *err)
+{
+    const Outline *outline = &tree->outline;
+    return outline_read(&tree->outline, reader, err)
+           && RESERVE(tree->nodes, tree->capacity, outline->clusters, err)
+           && stream_expect_array(tree->nodes, outline->clusters * sizeof(Node), TAG_NODES, reader,
+                                  err)
+           && tree_check(tree->nodes, outline, reader, err);
+}
+
+bool tree_write(StreamWriter *writer, const Tree *tree, Error *err)
+{
+    return stream_write(writer, TAG_OUTLINE, &tree->outline, sizeof tree->outline, err)
+           && stream_write_array(writer, TAG_NODES, tree->nodes, tree->outline.clusters,
+                                 sizeof(Node), err);
+}
+
+bool batch_read(Splat *out, const Tree *tree, Batch batch, StreamReader *reader, Error *err)
+{
+    size_t count = 0;
+    for (uint32_t i = 0; i < batch.count; i++)
+        count += tree->nodes[batch.first + i].splat_count;
+    return stream_expect(out, count * sizeof *out, TAG_SPLATS, reader, err)
+           && (splats_are_possible(out, count)
+               || stream_invalid(reader, "an impossible splat", err));
+}
+
+void tree_free(Tree *tree)
+{
+    free(tree->nodes);
+    *tree = (Tree){0};
+}

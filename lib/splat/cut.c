@@ -1,0 +1,135 @@
+#include "splat/cut.h"
+
+#include "base/memory.h"
+#include "splat/box.h"
+#include "splat/clusters.h"
+#include "splat/model.h"
+
+static const uint32_t NOT_CUT = UINT32_MAX;
+
+/* Makes room in `points` for the cut, and returns where each cluster's splats go, or NOT_CUT. The
+ * caller frees the array; it is NULL on failure. */
+static uint32_t *plan_cut(Points *points, const Node *nodes, uint32_t count, int lod, Error *err)
+{
+    uint32_t *places = memory_zeroed(count, sizeof *places, err);
+    uint32_t total = 0;
+    for (uint32_t i = 0; places && i < count; i++) {
+        const Node node = nodes[i];
+        for (uint32_t child = 0; node.level <= lod && child < node.child_count; child++)
+            places[node.first_child + child] = NOT_CUT;
+        places[i] = node.level > lod || places[i] == NOT_CUT ? NOT_CUT : total;
+        total += places[i] == NOT_CUT ? 0 : node.splat_count;
+    }
+    if (!RESERVE(points->splats, points->capacity, total, err)) {
+        free(places);
+        return NULL;
+    }
+    points->count = total;
+    return places;
+}
+
+/* Reads a frame's batches, and puts the clusters that have a place, if any do, into `out`. */
+static bool read_batches(Splat *out, const uint32_t *places, const Tree *tree, StreamReader *reader,
+                         Error *err)
+{
+    Splat *splats = memory_array(BATCH_SPLATS, sizeof *splats, err);
+    for (size_t turn = 0; splats && turn < batch_count(&tree->outline); turn++) {
+        const Batch batch = batch_at(&tree->outline, turn);
+        if (!batch_read(splats, tree, batch, reader, err))
+            break;
+        const Splat *next = splats;
+        for (uint32_t i = batch.first; places && i < batch.first + batch.count; i++) {
+            if (places[i] != NOT_CUT)
+                memcpy(out + places[i], next, tree->nodes[i].splat_count * sizeof *next);
+            next += tree->nodes[i].splat_count;
+        }
+    }
+    free(splats);
+    return !err->failed;
+}
+
+static bool cut_clusters(Points *points, StreamReader *reader, int lod, Error *err)
+{
+    Tree tree = {0};
+    uint32_t *places = tree_read(&tree, reader, err)
+                           ? plan_cut(points, tree.nodes, tree.outline.clusters, lod, err)
+                           : NULL;
+    const bool ok = places && read_batches(points->splats, places, &tree, reader, err);
+    free(places);
+    tree_free(&tree);
+    return ok;
+}
+
+static bool cut_model(Points *points, StreamReader *reader, int lod, Error *err)
+{
+    Model model = {0};
+    Node *nodes = model_read(&model, reader, err) ? model_nodes(&model, err) : NULL;
+    uint32_t *places = nodes ? plan_cut(points, nodes, model.outline.clusters, lod, err) : NULL;
+    const uint32_t count = places ? model.outline.clusters : 0;
+#pragma omp parallel for schedule(dynamic, BATCH_CLUSTERS)
+    for (uint32_t i = 0; i < count; i++)
+        if (places[i] != NOT_CUT)
+            model_decode(points->splats + places[i], &model, i);
+    free(places);
+    free(nodes);
+    model_free(&model);
+    return !err->failed;
+}
+
+bool cut_read(Points *points, StreamReader *reader, int lod, Error *err)
+{
+    if (reader->head.kind == STREAM_MODEL)
+        return cut_model(points, reader, lod, err);
+    if (reader->head.kind == STREAM_CLUSTERS)
+        return cut_clusters(points, reader, lod, err);
+    if (lod > 0)
+        return fail(err, "%s: a points stream has only level 0; run it through splat-cluster first",
+                    reader->input->name);
+    return points_read(points, reader, err);
+}
+
+static bool count_points(Census *census, StreamReader *reader, Error *err)
+{
+    Points chunk = {0};
+    Box box = BOX_EMPTY;
+    size_t count = 0;
+    for (; count <= POINTS_LIMIT && points_read_some(&chunk, reader, err); chunk.count = 0) {
+        for (size_t i = 0; i < chunk.count; i++)
+            box = box_with(box, chunk.splats[i].position);
+        count += chunk.count;
+    }
+    points_free(&chunk);
+    if (count > POINTS_LIMIT)
+        return stream_invalid(reader, "more splats in a frame than the limit", err);
+    if (count > 0)
+        census->outline = (Outline){0, 1, (uint32_t)count, (uint32_t)count, box.min, box.max};
+    return !err->failed;
+}
+
+static bool count_clusters(Census *census, StreamReader *reader, Error *err)
+{
+    Tree tree = {0};
+    const bool ok = tree_read(&tree, reader, err) && read_batches(NULL, NULL, &tree, reader, err);
+    const Outline outline = tree.outline;
+    *census =
+        (Census){outline, outline.clusters * sizeof(Node) + outline.stored_splats * sizeof(Splat)};
+    tree_free(&tree);
+    return ok;
+}
+
+static bool count_model(Census *census, StreamReader *reader, Error *err)
+{
+    Model model = {0};
+    const bool ok = model_read(&model, reader, err);
+    *census = (Census){model.outline, model_resident_bytes(&model)};
+    model_free(&model);
+    return ok;
+}
+
+bool census_read(Census *census, StreamReader *reader, Error *err)
+{
+    *census = (Census){0};
+    return reader->head.kind == STREAM_MODEL      ? count_model(census, reader, err)
+           : reader->head.kind == STREAM_CLUSTERS ? count_clusters(census, reader, err)
+                                                  : count_points(census, reader, err);
+}

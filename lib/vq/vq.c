@@ -1,0 +1,151 @@
+#include "vq/vq.h"
+
+#include "base/affine.h"
+#include "base/memory.h"
+#include "base/relay.h"
+#include "splat/clusters.h"
+#include "vq/encode.h"
+
+/* One frame. Its words go to the writer, or if there is none, into the model. */
+typedef struct Job {
+    StreamReader *reader;
+    StreamWriter *writer;
+    Report *report;
+    Model *model;
+    Tree tree;
+    Box *boxes; /* about the discs of each cluster and its descendants */
+} Job;
+
+/* One batch. */
+typedef struct Parcel {
+    Splat splats[BATCH_SPLATS];
+    uint32_t words[BATCH_WORDS], room[BATCH_WORDS];
+    size_t word_count;
+    Packed chunk;
+} Parcel;
+
+static bool fetch(void *context, void *scratch, size_t turn, Error *err)
+{
+    Job *job = context;
+    return batch_read(((Parcel *)scratch)->splats, &job->tree, batch_at(&job->tree.outline, turn),
+                      job->reader, err);
+}
+
+static bool encode(void *context, void *scratch, size_t turn, Error *err)
+{
+    (void)err;
+    const Job *job = context;
+    Parcel *parcel = scratch;
+    const Batch batch = batch_at(&job->tree.outline, turn);
+    const Splat *splats = parcel->splats;
+    parcel->word_count = 0;
+    for (uint32_t i = batch.first; i < batch.first + batch.count; i++) {
+        Cluster *cluster = &job->model->clusters[i];
+        encode_cluster(cluster, parcel->words + parcel->word_count, &job->boxes[i], splats,
+                       job->tree.nodes[i], (float)job->reader->head.voxel);
+        parcel->word_count += cluster_word_count(*cluster);
+        splats += cluster_splat_count(*cluster);
+    }
+    if (job->writer)
+        parcel->chunk = stream_pack(job->writer->codec, TAG_WORDS, parcel->words,
+                                    parcel->word_count * sizeof(uint32_t), parcel->room);
+    return true;
+}
+
+static double distance(vec3 a, vec3 b)
+{
+    return point_length(point_sub(point_from(a), point_from(b)));
+}
+
+/* A child lies within both its sphere and its box; either may be the nearer bound. The margin is
+ * for the rounding of positions as they are decoded. */
+static void enclose_children(Cluster *clusters, Box *boxes, uint32_t parent)
+{
+    Cluster *c = &clusters[parent];
+    double radius = c->radius;
+    for (uint32_t i = c->first_child; i < c->first_child + cluster_child_count(*c); i++) {
+        const vec3 corner = max3(sub3(boxes[i].max, c->centre), sub3(c->centre, boxes[i].min));
+        radius = fmax(radius, fmin(distance(c->centre, clusters[i].centre) + clusters[i].radius,
+                                   point_length(point_from(corner))));
+        boxes[parent] = box_join(boxes[parent], boxes[i]);
+    }
+    c->radius = (float)(radius + (radius + point_length(point_from(c->centre))) * 0x1p-21);
+}
+
+static bool keep_words(Model *model, const Parcel *parcel, Error *err)
+{
+    if (!RESERVE(model->words, model->word_capacity, model->word_count, err))
+        return false;
+    memcpy(model->words + model->word_count - parcel->word_count, parcel->words,
+           parcel->word_count * sizeof(uint32_t));
+    return true;
+}
+
+static bool deliver(void *context, void *scratch, size_t turn, Error *err)
+{
+    const Job *job = context;
+    const Parcel *parcel = scratch;
+    Model *model = job->model;
+    const Batch batch = batch_at(&model->outline, turn);
+    Cluster *clusters = model->clusters + batch.first;
+    for (uint32_t i = batch.count; i-- > 0;)
+        enclose_children(model->clusters, job->boxes, batch.first + i);
+    for (Cluster *c = clusters; c < clusters + batch.count; c++) {
+        c->words = (uint32_t)model->word_count;
+        model->word_count += cluster_word_count(*c);
+        if (!cluster_is_possible(c) || model->word_count > UINT32_MAX)
+            return fail(err,
+                        "%s: the model passes the limit of 1e18 units across, or of 16 GiB; scale "
+                        "it down, or use a larger voxel",
+                        job->reader->input->name);
+    }
+    if (!job->writer)
+        return keep_words(model, parcel, err);
+
+    report_progress(
+        job->report,
+        stream_progress(job->reader, (double)turn / (double)batch_count(&model->outline)));
+    return stream_write(job->writer, TAG_CLUSTERS, clusters, batch.count * sizeof *clusters, err)
+           && stream_put(job->writer, parcel->chunk, err);
+}
+
+static bool quantise_frame(Job job, Error *err)
+{
+    const Outline *outline = &job.tree.outline;
+    bool ok = tree_read(&job.tree, job.reader, err) && model_begin(job.model, outline, err);
+    job.boxes = ok ? memory_array(outline->clusters, sizeof *job.boxes, err) : NULL;
+    const Relay relay = {&job, batch_count(outline), sizeof(Parcel), fetch, encode, deliver};
+    ok = job.boxes
+         && (!job.writer
+             || (stream_frame(job.writer, job.reader->frame, err)
+                 && stream_write(job.writer, TAG_OUTLINE, outline, sizeof *outline, err)))
+         && relay_run(&relay, err);
+    free(job.boxes);
+    tree_free(&job.tree);
+    return ok;
+}
+
+bool vq_read(Model *model, StreamReader *reader, Error *err)
+{
+    return reader->head.kind == STREAM_MODEL
+               ? model_read(model, reader, err)
+               : quantise_frame((Job){.reader = reader, .model = model}, err);
+}
+
+bool vq_stream(StreamWriter *writer, StreamReader *reader, Report *report, Error *err)
+{
+    Model model = {0};
+    double clock = report_now();
+    while (stream_next_frame(reader, err)) {
+        report_lap(report, "wait", &clock);
+        if (!quantise_frame(
+                (Job){.reader = reader, .writer = writer, .report = report, .model = &model}, err))
+            break;
+        report_lap(report, "quantise", &clock);
+        report_count(report, "stored_splats", model.outline.stored_splats);
+        report_count(report, "clusters", model.outline.clusters);
+        report_count(report, "resident_bytes", (double)model_resident_bytes(&model));
+    }
+    model_free(&model);
+    return !err->failed;
+}
