@@ -2,7 +2,7 @@
 # make demo       install what is missing, build, and render demo.png
 # make test       the same set-up, then every test: plain, and under the sanitisers
 # make lint       the formatter and the linters
-# make bench      the speed and memory figures of impasto-speed(7)
+# make bench      the speed and memory figures of impasto-speed(7); ROWS='clay-*' picks some
 
 VERSION := 0.1.0
 BUILD ?= build
@@ -59,9 +59,9 @@ sanitised:
 	@$(MAKE) test-programs BUILD=$(BUILD)/sanitised CFLAGS='$(SANITISE) $(filter -Werror,$(CFLAGS))'
 
 bench:
-	@.ci/packages install build run bench
+	@.ci/packages install build run
 	@$(MAKE) all $(AIDS)
-	@tests/bench/run $(BUILD)
+	@tests/bench/run $(BUILD) $(ROWS:%='%')
 
 lint:
 	@.ci/packages install build test lint
