@@ -28,6 +28,11 @@ AIDS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/aids/*.c))
 MOCKS := $(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/mocks/*.c))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/*/*.c)) \
 	$(patsubst %.comp,$(BUILD)/%.o,$(wildcard shaders/*/*.comp))
+# The evaluator's kernels are built again for each instruction set that it may pick at run time.
+SIMD_FLAGS.avx2 := -mavx2 -mfma -mbmi -mbmi2
+SIMD_FLAGS.avx512 := $(SIMD_FLAGS.avx2) -mavx512f -mavx512dq -mprefer-vector-width=512
+SIMD_SETS := $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>&1)),avx2 avx512)
+SIMD_OBJECTS := $(SIMD_SETS:%=$(BUILD)/lib/eval/kernels-%.o)
 C_FILES := $(wildcard cmd/*.c lib/*/*.c tests/*/*.c)
 FORMATTED := $(C_FILES) $(wildcard lib/*/*.h tests/*/*.h shaders/*.glsl shaders/*/*)
 SCRIPTS := $(wildcard .ci/run .ci/packages tests/run tests/bench/run tests/*/*.bats tests/*/*.bash)
@@ -86,6 +91,11 @@ $(BUILD)/%.o: %.c | needs
 	@echo '  cc    $<'
 	@$(COMPILE) -MMD -MP -c -o $@ $<
 
+$(SIMD_OBJECTS): $(BUILD)/lib/eval/kernels-%.o: lib/eval/kernels.c | needs
+	@mkdir -p $(@D)
+	@echo '  cc    $< ($*)'
+	@$(COMPILE) $(SIMD_FLAGS.$*) -ffp-contract=fast -DSIMD=$* -MMD -MP -c -o $@ $<
+
 # shaders/FOLDER/NAME.comp becomes the C object `const Shader shader_NAME`.
 $(BUILD)/shaders/%.spv: shaders/%.comp | needs
 	@mkdir -p $(@D)
@@ -96,7 +106,7 @@ $(BUILD)/shaders/%.o: $(BUILD)/shaders/%.spv lib/gpu/shader.h
 	@printf '%s\n' '#include "gpu/shader.h"' 'static const uint32_t code[] =' '#include "$<"' \
 		'; const Shader shader_$(*F) = {"$(*F)", code, sizeof code};' | $(COMPILE) -xc -c -o $@ -
 
-$(BUILD)/libimpasto.a: $(OBJECTS)
+$(BUILD)/libimpasto.a: $(OBJECTS) $(SIMD_OBJECTS)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 

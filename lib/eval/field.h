@@ -1,0 +1,219 @@
+/* The field of a list of edits, and which of them a cell needs. Shared by C and GLSL. */
+#ifndef IMPASTO_FIELD_H
+#define IMPASTO_FIELD_H
+
+#include "eval/cores.h"
+
+#define HALF_DIAGONAL 0.8661f /* of a voxel */
+
+/* The cores that have pieces. */
+LANED Sample chained_core(List list, uint e, real3 p)
+{
+    const uint core = list.edits.at[e].core;
+    Sample axis = empty_space();
+    real3 q = p;
+    if (core == CORE_LATHE) {
+        axis = column(p, 0.0f);
+        q = real3(axis.distance, 0.0f, p.y);
+    } else if (core == CORE_EXTRUDE) {
+        q.y = spread(0.0f);
+    }
+    const Sample s = chain(q, list.pieces, list.edits.at[e].first_piece,
+                           list.edits.at[e].piece_count, core != CORE_STROKE);
+    if (core == CORE_LATHE)
+        return revolved(s, axis);
+    return core == CORE_EXTRUDE ? extruded(s, p, list.edits.at[e].size.y) : s;
+}
+
+LANED Sample elliptic_core(real3 p, vec3 size, bool oval, float inset)
+{
+    Sample s = ellipsoid(oval ? real3(p.x, 0.0f, p.z) : p,
+                         oval ? vec3(size.x, maxf(size.x, size.z), size.z) : size);
+    if (!oval)
+        return s;
+    s.distance += inset;
+    return extruded(s, p, size.y);
+}
+
+/* The cores that have axes of their own, at a point in that space. */
+LANED Sample turned_core(List list, uint e, real3 p)
+{
+    const uint core = list.edits.at[e].core;
+    const vec3 size = list.edits.at[e].size;
+    if (core == CORE_BOX)
+        return box(p, size);
+    if (core == CORE_CYLINDER)
+        return extruded(column(p, size.x), p, size.y);
+    if (core == CORE_RING)
+        return ring(p, size.x);
+    if (core == CORE_ELLIPSOID || core == CORE_OVAL)
+        return elliptic_core(p, size, core == CORE_OVAL, list.edits.at[e].round);
+    if (core == CORE_SUPER)
+        return superellipsoid(p, size, list.edits.at[e].power);
+    if (core == CORE_PYRAMID)
+        return pyramid(p, size, list.edits.at[e].ridge);
+    return chained_core(list, e, p);
+}
+
+/* The shape of the edit at place `e` in list.edits. */
+LANED Sample shape_at(List list, uint e, real3 p)
+{
+    const uint core = list.edits.at[e].core;
+    const real3 offset = minus(p, spread3(list.edits.at[e].centre));
+    Sample s;
+    if (core == CORE_POINT) {
+        s = radial(offset);
+    } else if (core == CORE_SEGMENT) {
+        s = segment(offset, list.edits.at[e].x, list.edits.at[e].size.x);
+    } else {
+        const real3 x = spread3(list.edits.at[e].x);
+        const real3 y = spread3(list.edits.at[e].y);
+        const real3 z = spread3(list.edits.at[e].z);
+        s = turned_core(list, e, real3(inner(x, offset), inner(y, offset), inner(z, offset)));
+        s.gradient = stepped(stepped(times(x, s.gradient.x), y, s.gradient.y), z, s.gradient.z);
+    }
+    s.distance -= list.edits.at[e].round;
+
+    const float wall = list.edits.at[e].hollow;
+    if (wall > 0.0f) {
+        s.distance += 0.5f * wall;
+        s = slab(s, 0.5f * wall);
+    }
+    return s;
+}
+
+/* Every operation but paint is a union, of the solid or its inverse with the shape or its inverse.
+ * These are the signs of the two. */
+SHARED float solid_sign(uint operation)
+{
+    return operation == EDIT_ADD ? 1.0f : -1.0f;
+}
+
+SHARED float shape_sign(uint operation)
+{
+    return operation == EDIT_INTERSECT ? -1.0f : 1.0f;
+}
+
+LANED Sample signed_sample(Sample s, float by)
+{
+    return sample_of(s.distance * by, times(s.gradient, by), s.margin);
+}
+
+LANED Sample applied(Sample solid, Sample shape, uint operation, float blend)
+{
+    const Sample a = signed_sample(solid, solid_sign(operation));
+    const Sample b = signed_sample(shape, shape_sign(operation));
+    return signed_sample(blend > 0.0f ? soft_union(a, b, blend) : hard_union(a, b),
+                         solid_sign(operation));
+}
+
+/* The field and the material at a point. */
+STRUCT(Matter)
+{
+    Sample field;
+    real3 colour;
+    real3 finish; /* gloss, metal and glow */
+    real opacity;
+};
+
+/* Without `coloured`, only the field is set. */
+LANED Matter matter_at(List list, real3 p, bool coloured)
+{
+    Matter m;
+    m.field = empty_space();
+    m.colour = m.finish = real3(0.0f, 0.0f, 0.0f);
+    m.opacity = spread(0.0f);
+    for (uint i = 0u; i < list.count; i++) {
+        const uint e = list.entries.at[i];
+        const uint operation = list.edits.at[e].operation;
+        if (!coloured && operation == EDIT_PAINT)
+            continue;
+        const float blend = list.edits.at[e].blend;
+        const Sample shape = shape_at(list, e, p);
+        if (coloured && (operation == EDIT_ADD || operation == EDIT_PAINT)) {
+            /* Where two hard shapes share a face the first keeps it, whatever the rounding. */
+            const real lead =
+                operation == EDIT_ADD ? m.field.distance - shape.distance : -shape.distance;
+            const float tie = operation == EDIT_ADD ? list.grain : -2.0f * list.grain;
+            const real share = blend > 0.0f ? between(0.5f + lead * (0.5f / blend), 0.0f, 1.0f)
+                                            : pick(below(tie, lead), 1.0f, 0.0f);
+            const real3 finish =
+                real3(list.edits.at[e].gloss, list.edits.at[e].metal, list.edits.at[e].glow);
+            m.colour = stepped(m.colour, minus(spread3(list.edits.at[e].colour), m.colour), share);
+            m.finish = stepped(m.finish, minus(finish, m.finish), share);
+            m.opacity += (list.edits.at[e].opacity - m.opacity) * share;
+        }
+        if (operation != EDIT_PAINT)
+            m.field = applied(m.field, shape, operation, blend);
+    }
+    return m;
+}
+
+LANED Sample field_at(List list, real3 p)
+{
+    return matter_at(list, p, false).field;
+}
+
+/* What one edit means to a cell, judged at the cell's centre. */
+STRUCT(Verdict)
+{
+    real distance; /* of the solid, with this edit applied */
+    flag matters;  /* it may change the field or the material somewhere in the cell */
+    flag decides;  /* nothing before it does */
+};
+
+/* Over a cell of radius R each side of a union moves by at most R, so a lead of more than the
+ * blend's width and 2R holds all over it. A cut that wins leaves earlier edits their colour. */
+LANED Verdict judge(List list, uint e, real3 centre, real solid, float radius)
+{
+    const uint operation = list.edits.at[e].operation;
+    const float blend = list.edits.at[e].blend;
+    const Sample shape = shape_at(list, e, centre);
+    Sample before = empty_space();
+    before.distance = solid;
+
+    Verdict v;
+    if (operation == EDIT_PAINT) {
+        v.distance = solid;
+        v.matters = below(shape.distance, blend + radius);
+        v.decides = below(solid, -FAR);
+        return v;
+    }
+    const real lead = solid * solid_sign(operation) - shape.distance * shape_sign(operation);
+    const float doubt = blend + 2.0f * radius;
+    v.distance = applied(before, shape, operation, blend).distance;
+    v.matters = below(-doubt, lead);
+    v.decides = below(operation == EDIT_ADD ? doubt : 4.0f * FAR, lead);
+    return v;
+}
+
+/* The centre of a cell `size` voxels wide, whose first voxel is `first`. */
+LANED real3 cell_centre(real3 first, float size)
+{
+    const float offset = VOXEL_CENTRE + 0.5f * (size - 1.0f);
+    return plus(first, real3(offset, offset, offset));
+}
+
+/* The radius over which a cell's list must hold. */
+SHARED float cell_radius(float size)
+{
+    return size * HALF_DIAGONAL + CELL_APRON;
+}
+
+LANED flag is_in_box(real3 p, Style style, float margin)
+{
+    const real3 under = minus(spread3(style.min), p);
+    const real3 over = minus(p, spread3(style.max));
+    return below(greater(greater(greater(under.x, over.x), greater(under.y, over.y)),
+                         greater(under.z, over.z)),
+                 margin);
+}
+
+/* Whether any surface that is wanted may pass through the cell. */
+LANED flag cell_is_live(real3 centre, real distance, float size, Style style)
+{
+    return both(below(magnitude(distance), size * HALF_DIAGONAL),
+                is_in_box(centre, style, 0.5f * size + CELL_APRON));
+}
+
+#endif

@@ -1,0 +1,196 @@
+/* The Makefile compiles this for each instruction set, with SIMD as its name. */
+#include "eval/kernels.h"
+
+#include "eval/queue.h"
+#include "eval/surface.h"
+
+#ifndef SIMD
+#define SIMD baseline
+#endif
+
+_Static_assert(LEAF_SPLATS_LIMIT == FACES * CHILDREN, "a leaf's splats must fit");
+
+static uint64_t split(Bearing *bearings, const Cell *cell, const Style *style)
+{
+    const List list = cell->list;
+    const int32_t size = cell->size / 4;
+    const float radius = cell_radius((float)size);
+    real3 centres[VECTORS];
+    real distances[VECTORS];
+    uint32_t wanted[VECTORS], wanted_count = 0;
+    for (uint32_t v = 0; v < VECTORS; v++) {
+        centres[v] = cell_centre(children_first(cell->first, v, size), (float)size);
+        distances[v] = spread(FAR);
+        wanted[wanted_count] = v;
+        wanted_count += any_lane(cell_is_live(centres[v], spread(0.0f), (float)size, *style));
+    }
+
+    for (uint32_t i = 0; i < list.count; i++) {
+        Bearing bearing = {0};
+        for (const uint32_t *v = wanted; v < wanted + wanted_count; v++) {
+            const Verdict verdict =
+                judge(list, list.entries.at[i], centres[*v], distances[*v], radius);
+            distances[*v] = verdict.distance;
+            bearing.matters |= (uint64_t)lane_bits(verdict.matters) << *v * LANES;
+            bearing.decides |= (uint64_t)lane_bits(verdict.decides) << *v * LANES;
+        }
+        bearings[i] = bearing;
+    }
+
+    uint64_t live = 0;
+    for (uint32_t v = 0; v < VECTORS; v++)
+        live |= (uint64_t)lane_bits(cell_is_live(centres[v], distances[v], (float)size, *style))
+                << v * LANES;
+    uint64_t undecided = live;
+    for (uint32_t i = list.count; i-- > 0;) {
+        bearings[i].matters &= undecided;
+        undecided &= ~bearings[i].decides;
+    }
+    return live;
+}
+
+/* Three coordinates of each of a leaf's seeds at most, with room to store a vector past them. */
+typedef struct Triples {
+    _Alignas(64) float x[SEEDS * CHILDREN + LANES], y[SEEDS * CHILDREN + LANES],
+        z[SEEDS * CHILDREN + LANES];
+} Triples;
+
+typedef struct Feet {
+    Triples positions, normals;
+    float heights[SEEDS * CHILDREN + LANES];
+    uint32_t count;
+} Feet;
+
+LANED real3 triples_load(const Triples *from, uint32_t at)
+{
+    return real3(lanes_load(from->x + at), lanes_load(from->y + at), lanes_load(from->z + at));
+}
+
+LANED void triples_store(Triples *to, uint32_t at, real3 v)
+{
+    lanes_store(to->x + at, v.x);
+    lanes_store(to->y + at, v.y);
+    lanes_store(to->z + at, v.z);
+}
+
+LANED void triples_append(Triples *to, uint32_t at, real3 v, flag when)
+{
+    lanes_append(to->x + at, v.x, when);
+    lanes_append(to->y + at, v.y, when);
+    lanes_append(to->z + at, v.z, when);
+}
+
+/* Repeats an earlier triple over a vector's room, so that spare lanes do no new work. */
+LANED void triples_pad(Triples *to, uint32_t at)
+{
+    triples_store(to, at, real3(to->x[0], to->y[0], to->z[0]));
+}
+
+LANED Foot feet_load(const Feet *from, uint32_t at)
+{
+    return (Foot){triples_load(&from->positions, at), triples_load(&from->normals, at),
+                  lanes_load(from->heights + at)};
+}
+
+LANED void feet_append(Feet *to, Foot foot, flag when)
+{
+    triples_append(&to->positions, to->count, foot.position, when);
+    triples_append(&to->normals, to->count, foot.normal, when);
+    lanes_store(to->heights + to->count, spread(0.0f));
+    to->count += lanes_flagged(when);
+}
+
+LANED void feet_pad(Feet *feet, uint32_t at)
+{
+    triples_pad(&feet->positions, at);
+    triples_pad(&feet->normals, at);
+    lanes_store(feet->heights + at, spread(FAR));
+}
+
+/* Appends a start for each face of `count` rough voxels. Their seeds lie in runs of `count`. */
+static void find_faces(Feet *starts, const List *list, const Triples *rough, uint32_t count)
+{
+    Triples centres;
+    Feet feet;
+    for (uint32_t seed = 0; seed < SEEDS; seed++) {
+        const real3 offset =
+            real3(seed_offset(seed, 0), seed_offset(seed, 1), seed_offset(seed, 2));
+        for (uint32_t i = 0; i < count; i += LANES) {
+            const real3 centre = triples_load(rough, i);
+            triples_store(&centres, seed * count + i, centre);
+            triples_store(&feet.positions, seed * count + i, plus(centre, offset));
+        }
+    }
+    for (uint32_t i = 0; i < SEEDS * count; i += LANES) {
+        const Foot foot =
+            seed_foot(*list, triples_load(&centres, i), triples_load(&feet.positions, i));
+        triples_store(&feet.positions, i, foot.position);
+        triples_store(&feet.normals, i, foot.normal);
+        lanes_store(feet.heights + i, foot.height);
+    }
+    feet_pad(&feet, SEEDS * count);
+
+    for (uint32_t i = 0; i < count; i += LANES) {
+        Seeds seeds;
+        UNROLLED for (uint32_t seed = 0; seed < SEEDS; seed++) seeds.feet[seed] =
+            feet_load(&feet, seed * count + i);
+        const Faces faces = faces_of(seeds);
+        UNROLLED for (uint32_t f = 0; f < FACES; f++) feet_append(
+            starts, faces.feet[f], both(has_foot(faces.feet[f]), lanes_before(i, count)));
+    }
+}
+
+LANED Splat *pack_splats(Splat *out, Settled s)
+{
+    const real3 n = s.foot.normal, c = s.matter.colour, f = s.matter.finish;
+    uint32_t normals[LANES], colours[LANES], finishes[LANES];
+    for (int i = 0; i < LANES; i++) {
+        const Material m = material_pack(vec3(c.x[i], c.y[i], c.z[i]), s.matter.opacity[i], f.x[i],
+                                         f.y[i], maxf(f.z[i], 0));
+        normals[i] = normal_pack(vec3(n.x[i], n.y[i], n.z[i]));
+        colours[i] = m.colour;
+        finishes[i] = m.finish;
+    }
+    const uint32_t thin = lane_bits(s.is_thin);
+    for (uint32_t found = lane_bits(s.is_found); found; found &= found - 1) {
+        const int i = __builtin_ctz(found);
+        *out++ = (Splat){vec3(s.foot.position.x[i], s.foot.position.y[i], s.foot.position.z[i]),
+                         normals[i],
+                         {colours[i], finishes[i]},
+                         shape_pack(SPLAT_RADIUS, thin >> i & 1)};
+    }
+    return out;
+}
+
+static uint32_t splats(Splat *out, const Cell *leaf, const Style *style)
+{
+    const List list = leaf->list;
+    Feet starts;
+    Triples rough;
+    uint32_t rough_count = starts.count = 0;
+    for (uint32_t v = 0; v < VECTORS; v++) {
+        const real3 centre = cell_centre(children_first(leaf->first, v, 1), 1);
+        const Voxel voxel = voxel_at(list, centre);
+        feet_append(&starts, voxel.foot, voxel.is_smooth);
+        triples_append(&rough, rough_count, centre, voxel.is_rough);
+        rough_count += lanes_flagged(voxel.is_rough);
+    }
+    const uint32_t smooth_count = starts.count;
+    if (rough_count) {
+        triples_pad(&rough, rough_count);
+        find_faces(&starts, &list, &rough, rough_count);
+    }
+    feet_pad(&starts, starts.count);
+
+    Splat *end = out;
+    for (uint32_t i = 0; i < starts.count; i += LANES) {
+        const flag is_rough = unless(lanes_before(i, starts.count), lanes_before(i, smooth_count));
+        const Settled s = settle(list, feet_load(&starts, i), is_rough, *style);
+        end = pack_splats(end, styled(s, *style, list.count));
+    }
+    return (uint32_t)(end - out);
+}
+
+#define DEFINE_KERNELS(simd) const Kernels kernels_##simd = {#simd, split, splats}
+#define DEFINE_KERNELS_FOR(simd) DEFINE_KERNELS(simd)
+DEFINE_KERNELS_FOR(SIMD);

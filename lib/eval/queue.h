@@ -1,0 +1,67 @@
+/* Moving lanes to and from arrays, so that a kernel can gather those that need more work. */
+#pragma once
+
+#include "eval/lanes.h"
+#include "eval/list.h"
+
+enum { VECTORS = CHILDREN / LANES }; /* that a cell's children fill */
+
+LANED real lanes_load(const float *from)
+{
+    real x;
+    memcpy(&x, from, sizeof x);
+    return x;
+}
+
+LANED void lanes_store(float *to, real x)
+{
+    memcpy(to, &x, sizeof x);
+}
+
+/* 0, 1, 2 and so on, from `first`. */
+LANED whole lanes_count(uint32_t first)
+{
+    static const int32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    whole lanes;
+    memcpy(&lanes, numbers, sizeof lanes);
+    return lanes + (int32_t)first;
+}
+
+/* The lanes, numbered from `first`, that come before `end`. */
+LANED flag lanes_before(uint32_t first, uint32_t end)
+{
+    return below(__builtin_convertvector(lanes_count(first), real), (float)end);
+}
+
+/* Stores the flagged lanes side by side, and may write over a whole vector's room. */
+LANED void lanes_append(float *to, real x, flag when)
+{
+#if LANES == 16
+    lanes_store(to, _mm512_maskz_compress_ps(when, x));
+#else
+    UNROLLED for (int lane = 0; lane < LANES; lane++)
+    {
+        *to = x[lane];
+        to -= when[lane];
+    }
+#endif
+}
+
+LANED uint32_t lanes_flagged(flag when)
+{
+    return (uint32_t)__builtin_popcount(lane_bits(when));
+}
+
+/* The first voxels of the children in one of a cell's VECTORS, each `size` voxels wide. */
+LANED real3 children_first(const int32_t *first, uint32_t vector, int32_t size)
+{
+    real steps[3];
+    UNROLLED for (uint32_t axis = 0; axis < 3; axis++)
+    {
+        UNROLLED for (uint32_t lane = 0; lane < LANES; lane++) steps[axis][lane] =
+            (float)child_step(lane, axis);
+        steps[axis] = (steps[axis] + (float)child_step(vector * LANES, axis)) * (float)size
+                      + (float)first[axis];
+    }
+    return real3(steps[0], steps[1], steps[2]);
+}

@@ -1,0 +1,69 @@
+/* An edit in the form that the evaluator reads. Shared by C and GLSL. */
+#ifndef IMPASTO_EDIT_H
+#define IMPASTO_EDIT_H
+
+#include "base/shared.h"
+
+/* In the order of the language's words. */
+#define EDIT_ADD 0u
+#define EDIT_SUBTRACT 1u
+#define EDIT_PAINT 2u
+#define EDIT_INTERSECT 3u
+
+/* Each is a core, which `round` then grows. Sizes are halves. */
+#define CORE_POINT 0u     /* a sphere's; it has no axes */
+#define CORE_SEGMENT 1u   /* a capsule's: size.x along `x` from the centre; it has no other axes */
+#define CORE_BOX 2u       /* size */
+#define CORE_CYLINDER 3u  /* radius size.x, height size.y */
+#define CORE_RING 4u      /* a torus's: radius size.x */
+#define CORE_ELLIPSOID 5u /* size */
+#define CORE_OVAL 6u      /* a cylinder on the ellipse size.x by size.z, less `round` all about */
+#define CORE_SUPER 7u     /* a superellipsoid: size, power */
+#define CORE_PYRAMID 8u   /* size, narrowing to `ridge` in X and Z */
+#define CORE_STROKE 9u    /* pieces */
+#define CORE_LATHE 10u    /* an outline of pieces, turned about its Z, which becomes Y */
+#define CORE_EXTRUDE 11u  /* an outline of pieces, and the height size.y */
+
+STRUCT(Edit)
+{
+    vec3 centre;
+    uint core;
+    vec3 size;
+    uint operation;
+    float blend;
+    float round;
+    float hollow; /* zero if it is solid */
+    float power;
+    /* The rows of the matrix that takes an offset from the centre to the core's own space. It
+     * lengthens nothing, so that a distance there is at most the distance outside. */
+    vec3 x;
+    vec3 y;
+    vec3 z;
+    vec3 colour; /* in linear light */
+    float opacity;
+    float gloss;
+    float metal;
+    float glow;
+    vec2 ridge;
+    uint first_piece;
+    uint piece_count;
+};
+ASSERT_SIZE(Edit, 128);
+
+/* The space that a ball sweeps along a line. A stroke or an outline is a tree of them, in preorder:
+ * leaves make the shape, and each other piece holds all the leaves under it. An outline lies in
+ * XZ, has no radius, and keeps its inside on the side of (-along.z, 0, along.x). */
+STRUCT(Piece)
+{
+    vec3 start;
+    float radius; /* at the start */
+    vec3 along;   /* a unit vector */
+    float length;
+    float slope; /* the radius's gain per unit of length, between -1 and 1 */
+    float slack; /* the nearest leaf under it is at most this much farther than it is */
+    uint span;   /* pieces in its tree, itself included */
+    uint dents;  /* in an outline: bit 0 if the corner at its start is concave, bit 1 at its end */
+};
+ASSERT_SIZE(Piece, 48);
+
+#endif

@@ -1,0 +1,154 @@
+#include "sculpt/pose.h"
+
+#include "sculpt/language.h"
+#include "sculpt/shape.h"
+
+/* A pose in the making. */
+typedef struct Poser {
+    Pose *pose;
+    double frame;
+    double widest_blend, blend_sum, stretch; /* how far blends can swell the solid */
+    Error *err;
+} Poser;
+
+static unsigned mirror_axes(const Statement *line)
+{
+    unsigned axes = 0;
+    for (const char *c = text_string(line, &key_mirror); c && *c; c++)
+        axes |= 1u << ((*c | 0x20) - 'x');
+    return axes;
+}
+
+static int turn_count(const Statement *line, double frame)
+{
+    return (int)(text_number(line, &key_around, frame) + 0.5);
+}
+
+static double copy_count(const Statement *line, double frame)
+{
+    double count = 1;
+    for (; line; line = line->group)
+        count *= turn_count(line, frame) << __builtin_popcount(mirror_axes(line));
+    return count;
+}
+
+static Edit shapeless_edit(const Statement *line, double frame)
+{
+    return (Edit){
+        .operation = line->word,
+        .blend = (float)text_number(line, &key_blend, frame),
+        .hollow = (float)text_number(line, &key_hollow, frame),
+        .colour = point_narrow(text_vector(line, &key_edit_colour, frame)),
+        .opacity = (float)text_number(line, &key_edit_opacity, frame),
+        .gloss = (float)text_number(line, &key_edit_gloss, frame),
+        .metal = (float)text_number(line, &key_edit_metal, frame),
+        .glow = (float)text_number(line, &key_edit_glow, frame),
+    };
+}
+
+static void take_into_extent(Poser *poser, const Edit *edit, const Fit *fit)
+{
+    Pose *pose = poser->pose;
+    if (edit->operation == EDIT_ADD) {
+        pose->extent = extent_joined(pose->extent, fit->extent);
+        poser->widest_blend = GREATER(poser->widest_blend, edit->blend);
+        poser->blend_sum += edit->blend;
+    } else if (edit->operation == EDIT_INTERSECT) {
+        pose->extent = extent_shared(pose->extent, fit->extent);
+    } else {
+        return;
+    }
+    poser->stretch = GREATER(poser->stretch, fit->stretch);
+}
+
+static bool add_edit(Poser *poser, const Statement *line, const Affine *map)
+{
+    Pose *pose = poser->pose;
+    if (shape_is_flattened(map)) { /* a keyed scale is passing through zero */
+        if (line->word == EDIT_INTERSECT) {
+            pose->count = 0;
+            pose->extent = EXTENT_EMPTY;
+        }
+        return true;
+    }
+    PosedEdit *posed = &pose->edits[pose->count++];
+    *posed = (PosedEdit){.edit = shapeless_edit(line, poser->frame), .line = line};
+    Fit fit;
+    if (!shape_fit(&fit, posed, pose, map, poser->frame, poser->err))
+        return false;
+    take_into_extent(poser, &posed->edit, &fit);
+    return true;
+}
+
+/* Adds every copy of a line. `inner` is its placement by the levels inside `level`, which is the
+ * line itself or one of its groups. */
+static bool add_copies(Poser *poser, const Statement *line, const Statement *level,
+                       const Affine *inner)
+{
+    if (!level)
+        return add_edit(poser, line, inner);
+    const Affine own = text_placement(level, poser->frame);
+    const Affine placed = level == line ? own : affine_compose(&own, inner);
+    const unsigned axes = mirror_axes(level);
+    const int turns = turn_count(level, poser->frame);
+    if (!axes && turns == 1)
+        return add_copies(poser, line, level->group, &placed);
+
+    for (int turn = 0; turn < turns; turn++) {
+        for (unsigned flips = 0; flips <= axes; flips++) {
+            if (flips & ~axes)
+                continue;
+            const Point signs = {flips & 1 ? -1 : 1, flips & 2 ? -1 : 1, flips & 4 ? -1 : 1};
+            const Affine copy =
+                affine_place((Point){0}, (Point){0, 360.0 * turn / turns, 0}, signs);
+            const Affine copied = affine_compose(&copy, &placed);
+            if (!add_copies(poser, line, level->group, &copied))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool reserve_edits(Pose *pose, const Sculpt *sculpt, double frame, Error *err)
+{
+    double count = 0;
+    for (size_t i = 0; i < sculpt->line_count; i++) {
+        const Statement *line = &sculpt->text.statements[i];
+        count += shape_of(line) == SHAPE_NONE ? 0 : copy_count(line, frame);
+        if (count > SCULPT_EDITS_LIMIT)
+            return text_fail(line, err, "this passes the limit of %d edits, copies included",
+                             SCULPT_EDITS_LIMIT);
+    }
+    return RESERVE(pose->edits, pose->capacity, (size_t)count, err);
+}
+
+bool pose_set(Pose *pose, const Sculpt *sculpt, int32_t frame, Error *err)
+{
+    if (pose->is_set && (pose->frame == frame || !sculpt->moves))
+        return true;
+    pose->is_set = false;
+    pose->count = pose->piece_count = 0;
+    pose->extent = EXTENT_EMPTY;
+    if (!reserve_edits(pose, sculpt, frame, err))
+        return false;
+
+    Poser poser = {.pose = pose, .frame = frame, .stretch = 1, .err = err};
+    for (size_t i = 0; i < sculpt->line_count; i++) {
+        const Statement *line = &sculpt->text.statements[i];
+        if (shape_of(line) != SHAPE_NONE && !add_copies(&poser, line, line, NULL))
+            return false;
+    }
+    /* One blend lowers the distance by at most a quarter of its width, and no run of them takes it
+     * further below the nearest shape's than the widest one's width. */
+    const double swell = fmin(poser.blend_sum / 4, poser.widest_blend) * poser.stretch;
+    pose->extent = extent_grown(pose->extent, swell);
+    pose->frame = frame;
+    return pose->is_set = true;
+}
+
+void pose_free(Pose *pose)
+{
+    free(pose->edits);
+    free(pose->pieces);
+    *pose = (Pose){0};
+}
