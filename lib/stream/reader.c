@@ -208,7 +208,7 @@ bool stream_next_frame(StreamReader *reader, Error *err)
             return false;
         reader->in_frame = true;
         reader->frame = number;
-        if (frames_next(reader->wanted, number) == number)
+        if (reader->visits_all || frames_next(reader->wanted, number) == number)
             return true;
     }
 }

@@ -19,6 +19,7 @@ typedef struct StreamReader {
     char *commands;  /* a line each */
     int32_t frame;   /* the current one's number */
     ChunkHeader chunk;
+    bool visits_all; /* set it to stop at unwanted frames too, which later ones may build on */
 
     const FrameList *wanted;
     int32_t first, last; /* the stream's own range */
