@@ -1,0 +1,13 @@
+/* Blends a window of noisy pictures into one. */
+#pragma once
+
+#include "post/window.h"
+
+/* Starts zeroed; gpu_close() frees it. */
+typedef struct Resolver {
+    GpuBuffer pasts, pixels;
+} Resolver;
+
+/* Records the work. The result depends on nothing but the pictures in the window, and points into
+ * both the window and the resolver. */
+bool resolve(Canvas *canvas, Resolver *resolver, Window *window, Gpu *gpu, Error *err);

@@ -1,0 +1,23 @@
+/* The pictures that a frame is resolved from, kept on the device. */
+#pragma once
+
+#include "post/canvas.h"
+
+/* What is kept of each picture. Its buffers serve later pictures once it has left the window. */
+typedef struct Layer {
+    GpuBuffer planes; /* colour, then alpha */
+    bool is_still;
+} Layer;
+
+/* Starts zeroed; gpu_close() frees it. */
+typedef struct Window {
+    Picture picture;                         /* the newest */
+    Layer layers[PICTURE_HISTORY_LIMIT + 1]; /* by age; its history says how many are in use */
+    GpuBuffer planes[PLANE_COUNT];           /* the newest picture's others */
+} Window;
+
+/* Copies a picture in, and drops those that are not in its history. */
+bool window_add(Window *window, const Picture *picture, const uint8_t *bytes, Gpu *gpu, Error *err);
+
+/* Where shaders find the picture of this age. */
+Past window_past(const Window *window, uint32_t age);
