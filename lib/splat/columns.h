@@ -2,17 +2,11 @@
  * Every loop runs over all the rows; those past the cluster's count repeat its splats. */
 #pragma once
 
+#include "base/simd.h"
 #include "splat/box.h"
 #include "splat/layout.h"
 
-enum { ROWS = CLUSTER_SPLATS, LANES = 16 };
-
-/* Compiles a function, with all that it calls, for each width of vector; the loader picks one. */
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
-#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default"), flatten))
-#else
-#define VECTORISED
-#endif
+enum { ROWS = CLUSTER_SPLATS };
 
 #define FOR_EACH_ROW(i) _Pragma("omp simd") for (int i = 0; (i) < ROWS; (i)++)
 
