@@ -1,29 +1,128 @@
 #include "cli/cli.h"
+#include "formats/import.h"
 #include "formats/ply_write.h"
+#include "splat/cut.h"
+
+enum { FORMAT_POINTS, FORMAT_PLY };
+
+static int lod;
+static Up up = UP_Y;
+static double scale = 1;
 
 static const Tool tool = {
     .name = "splat-convert",
-    .summary = "Reads a points stream, and writes it as PLY.",
-    .example = "sdf-eval mug.sdf | splat-convert -o mug.ply",
-    .formats = "ply",
-    .shared = CLI_FRAMES,
+    .summary =
+        "Turns a PLY point cloud into a points stream, or points, clusters or a model into PLY.\n"
+        "Missing normals and sizes are estimated.",
+    .example = "splat-convert scan.ply | splat-cluster | splat-vq -o scan.vq",
+    .formats = "points|ply",
+    .shared = CLI_COMPRESS | CLI_FRAMES,
+    .options =
+        (const Option[]){
+            {0, "lod", "N", "level of detail; each doubles the spacing (0)", option_integer, &lod,
+             0, .max = 63},
+            {0, "up", UP_WORDS, "the PLY's up axis, in and out (y)", option_word, .target = &up},
+            {0, "scale", "F", "multiply all lengths (1)", option_number, &scale, 1e-12,
+             .max = 1e12},
+            {0},
+        },
 };
+
+/* Splats on their way out. */
+typedef struct Job {
+    Cli *cli;
+    Placement placement;
+    const StreamHead *source;
+    StreamHead head; /* placed */
+} Job;
+
+static bool begin(Job *job, Error *err)
+{
+    Cli *cli = job->cli;
+    StreamHead *head = &job->head;
+    *head = *job->source;
+    head->kind = STREAM_POINTS;
+    if (!place_head(head, &job->placement, cli->in->name, err))
+        return false;
+    if (cli->format == FORMAT_POINTS)
+        return stream_begin(&cli->writer, head, cli->reader.commands, err);
+    return head->first == head->last || cli->out.numbered
+           || fail(err,
+                   "%s: a PLY holds one frame, and there are frames %d-%d; give --frames N, or -o "
+                   "NAME.%%04d.ply",
+                   cli->in->name, head->first, head->last);
+}
+
+static bool write_frame(const Job *job, Points *points, int32_t frame, Error *err)
+{
+    Cli *cli = job->cli;
+    double since = report_now();
+    place_points(points, job->source, &job->placement);
+    const bool ok =
+        cli->format == FORMAT_PLY
+            ? output_frame(&cli->out, frame, err) && ply_write(&cli->out, points, &job->head, err)
+            : stream_frame(&cli->writer, frame, err)
+                  && points_write(&cli->writer, points->splats, points->count, err);
+    report_count(&cli->report, "splats", (double)points->count);
+    report_lap(&cli->report, "write", &since);
+    return ok;
+}
+
+static bool convert_stream(Cli *cli, Error *err)
+{
+    if (cli->format == FORMAT_POINTS && up != UP_Y)
+        return fail(err, "%s: a stream is always Y-up; give --up only with a PLY, in or out",
+                    cli->in->name);
+    if (!cli_read(cli, STREAM_SPLATS, err))
+        return false;
+    Job job = {cli, {UP_Y, up, scale, lod}, .source = &cli->reader.head};
+    Points points = {0};
+    bool ok = begin(&job, err);
+    while (ok && stream_next_frame(&cli->reader, err)) {
+        const int32_t frame = cli->reader.frame;
+        /* A PLY has no end mark, so its stream must be known to be whole before it is written. */
+        ok = cut_read(&points, &cli->reader, lod, err)
+             && (frame < job.head.last || stream_next_frame(&cli->reader, err) || !err->failed)
+             && write_frame(&job, &points, frame, err);
+        report_progress(&cli->report, stream_progress(&cli->reader, 0));
+    }
+    points_free(&points);
+    return !err->failed;
+}
+
+static bool convert_file(Cli *cli, Error *err)
+{
+    const char *name = cli->in->name;
+    if (lod > 0)
+        return fail(
+            err,
+            "%s: it has no levels of detail; run it through splat-convert | splat-cluster first",
+            name);
+    Import import = {0};
+    Job job = {cli, {up, cli->format == FORMAT_PLY ? up : UP_Y, scale, 0}, .source = &import.head};
+    const bool ok = frames_narrow(&(int32_t){1}, &(int32_t){1}, &cli->frames, name, err)
+                    && import_file(&import, cli->in, &cli->report, err) && begin(&job, err)
+                    && write_frame(&job, &import.points, 1, err);
+    if (ok && import.dropped > 0)
+        fprintf(stderr, "%s: %s: left out %zu of %zu points, which are not finite\n", tool.name,
+                name, import.dropped, import.dropped + import.points.count);
+    points_free(&import.points);
+    return ok;
+}
 
 int main(int argc, char **argv)
 {
     Cli cli;
-    Error err = {0};
-    Points points = {0};
     cli_parse(&cli, &tool, argc, argv);
+    if (cli.format == FORMAT_PLY && cli.writer.codec != CODEC_NONE)
+        cli_misuse(&cli, "-z compresses only streams; pipe a PLY through gzip");
 
-    bool ok = cli_open(&cli, &err) && output_allow_binary(&cli.out, &err)
-              && cli_read(&cli, STREAM_POINTS, &err);
-    while (ok && stream_next_frame(&cli.reader, &err))
-        ok = points_read(&points, &cli.reader, &err)
-             && output_frame(&cli.out, cli.reader.frame, &err)
-             && ply_write(&cli.out, &points, &cli.reader.head, &err);
-    ok = ok && cli_commit(&cli, &err);
-
-    points_free(&points);
+    Error err = {0};
+    Bytes start = {0};
+    const bool ok =
+        cli_open(&cli, &err) && output_allow_binary(&cli.out, &err)
+        && input_peek(&start, cli.in, STREAM_MAGIC_SIZE, &err)
+        && (stream_recognise(start) ? convert_stream(&cli, &err) : convert_file(&cli, &err))
+        && cli_commit(&cli, &err);
     return cli_finish(&cli, ok, &err);
 }

@@ -1,5 +1,6 @@
 #include "formats/ply_write.h"
 
+#include "base/affine.h"
 #include "base/memory.h"
 
 enum { BLOCK_ROWS = 16384 };
@@ -25,21 +26,28 @@ static const char tail_properties[] = "property float nx\n"
                                       "property uchar metal\n"
                                       "property float glow\n";
 
-/* Adding an origin that is further off than the splats are from it would cost a float some bits. */
-static bool needs_doubles(const StreamHead *head)
+static Point position_of(const Splat *splat, const StreamHead *head)
 {
-    const vec3 reach = max3(head->max, scale3(head->min, -1));
-    const double *origin = head->origin;
-    return fmax(fabs(origin[0]), fmax(fabs(origin[1]), fabs(origin[2])))
-           > maxf(reach.x, maxf(reach.y, reach.z));
+    return point_add(point_from(splat->position),
+                     (Point){head->origin[0], head->origin[1], head->origin[2]});
+}
+
+static bool needs_doubles(const Points *points, const StreamHead *head)
+{
+    if (head->origin[0] == 0 && head->origin[1] == 0 && head->origin[2] == 0)
+        return false;
+    for (size_t i = 0; i < points->count; i++) {
+        const Point p = position_of(&points->splats[i], head);
+        if ((float)p.x != p.x || (float)p.y != p.y || (float)p.z != p.z)
+            return true;
+    }
+    return false;
 }
 
 static uint8_t *encode_row(uint8_t *row, const Splat *splat, const StreamHead *head, bool doubles)
 {
-    const double wide[3] = {head->origin[0] + splat->position.x,
-                            head->origin[1] + splat->position.y,
-                            head->origin[2] + splat->position.z};
-    const vec3 narrow = vec3((float)wide[0], (float)wide[1], (float)wide[2]);
+    const Point wide = position_of(splat, head);
+    const vec3 narrow = point_narrow(wide);
     const RowTail tail = {
         .normal = normal_unpack(splat->normal),
         .colour = splat->material.colour,
@@ -48,7 +56,7 @@ static uint8_t *encode_row(uint8_t *row, const Splat *splat, const StreamHead *h
         .metal = (uint8_t)(splat->material.finish >> 8),
         .glow = material_glow(splat->material),
     };
-    row = doubles ? mempcpy(row, wide, sizeof wide) : mempcpy(row, &narrow, sizeof narrow);
+    row = doubles ? mempcpy(row, &wide, sizeof wide) : mempcpy(row, &narrow, sizeof narrow);
     return mempcpy(row, &tail, sizeof tail);
 }
 
@@ -57,7 +65,7 @@ static void write_rows(Output *out, const Points *points, const StreamHead *head
 {
 #pragma omp parallel if (points->count > BLOCK_ROWS)
     {
-        uint8_t *block = memory_array(BLOCK_ROWS, 3 * sizeof(double) + sizeof(RowTail), err);
+        uint8_t *block = memory_array(BLOCK_ROWS, sizeof(Point) + sizeof(RowTail), err);
 #pragma omp for ordered schedule(dynamic)
         for (size_t first = 0; first < points->count; first += BLOCK_ROWS) {
             const size_t last = err->failed ? first : LESSER(first + BLOCK_ROWS, points->count);
@@ -74,7 +82,7 @@ static void write_rows(Output *out, const Points *points, const StreamHead *head
 
 bool ply_write(Output *out, const Points *points, const StreamHead *head, Error *err)
 {
-    const bool doubles = needs_doubles(head);
+    const bool doubles = needs_doubles(points, head);
     const char *real = doubles ? "double" : "float";
     if (output_print(out, err,
                      "ply\nformat binary_little_endian 1.0\ncomment Made by Impasto\n"

@@ -4,5 +4,5 @@
 
 #include "splat/points.h"
 
-/* Positions are doubles where floats would be coarser than the stream's own. */
+/* Positions are doubles where floats would round them. */
 bool ply_write(Output *out, const Points *points, const StreamHead *head, Error *err);

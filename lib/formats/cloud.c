@@ -1,0 +1,143 @@
+/* From rows of numbers to unfinished splats. */
+#include "formats/cloud.h"
+
+#include <float.h>
+#include <strings.h>
+
+#include "base/memory.h"
+#include "base/words.h"
+#include "formats/surface.h"
+#include "splat/lanes.h"
+
+static const Material plain_grey = {.colour = 0xffcccccc};
+
+Field field_named(const char *name)
+{
+    static const char *const names[FIELD_COUNT] = {
+        [FIELD_X] = "x|px|pos_x|position_x",
+        [FIELD_Y] = "y|py|pos_y|position_y",
+        [FIELD_Z] = "z|pz|pos_z|position_z",
+        [FIELD_NX] = "nx|normal_x|normalx",
+        [FIELD_NY] = "ny|normal_y|normaly",
+        [FIELD_NZ] = "nz|normal_z|normalz",
+        [FIELD_RED] = "red|r|diffuse_red",
+        [FIELD_GREEN] = "green|g|diffuse_green",
+        [FIELD_BLUE] = "blue|b|diffuse_blue",
+        [FIELD_ALPHA] = "alpha|diffuse_alpha",
+        [FIELD_GLOSS] = "gloss",
+        [FIELD_METAL] = "metal",
+        [FIELD_GLOW] = "glow",
+        [FIELD_RADIUS] = "radius",
+        [FIELD_INTENSITY] = "intensity|i|reflectance|reflectivity|remission|gray|grey",
+    };
+    static const char prefix[] = "scalar_"; /* CloudCompare's */
+    if (strncasecmp(name, prefix, sizeof prefix - 1) == 0)
+        name += sizeof prefix - 1;
+    Field field = FIELD_X;
+    while (field < FIELD_COUNT && words_find(names[field], name) < 0)
+        field++;
+    return field;
+}
+
+static bool has_three(const Cloud *cloud, Field first)
+{
+    return cloud->storage[first] && cloud->storage[first + 1] && cloud->storage[first + 2];
+}
+
+static bool is_pending(const Cloud *cloud, Field field)
+{
+    const Storage storage = cloud->storage[field];
+    if (field <= FIELD_Z)
+        return storage == STORAGE_INTEGER || storage == STORAGE_DOUBLE;
+    if (field == FIELD_INTENSITY)
+        return storage && !has_three(cloud, FIELD_RED);
+    return field >= FIELD_RED && field <= FIELD_METAL && storage > STORAGE_BYTE
+           && (field > FIELD_BLUE || has_three(cloud, FIELD_RED));
+}
+
+bool cloud_reserve(Cloud *cloud, size_t rows, Error *err)
+{
+    bool ok = RESERVE(cloud->points.splats, cloud->points.capacity, rows, err);
+    for (Field field = FIELD_X; ok && field < FIELD_COUNT; field++)
+        if (is_pending(cloud, field))
+            ok = RESERVE(cloud->pending[field], cloud->pending_capacity[field], rows, err);
+    return ok;
+}
+
+/* A finite number stays finite, so that it meets the limit on coordinates and is not dropped. */
+static inline float narrow(double x)
+{
+    const bool too_large = (fabs(x) > FLT_MAX) & (fabs(x) <= DBL_MAX);
+    return (float)(too_large ? FLT_MAX : x);
+}
+
+VECTORISED static void pack_normals(uint32_t *out, const Batch *batch)
+{
+#pragma omp simd
+    for (size_t i = 0; i < batch->count; i++) {
+        const float x = (float)batch->columns[FIELD_NX][i], y = (float)batch->columns[FIELD_NY][i],
+                    z = (float)batch->columns[FIELD_NZ][i];
+        const float size = absf(x) + absf(y) + absf(z);
+        const uint32_t word = normal_pack(vec3(x, y, z));
+        out[i] = (size > FLT_MIN) & (size <= FLT_MAX) ? word : NORMAL_UNKNOWN;
+    }
+}
+
+static void put_shade(Splat *splats, const Batch *batch, Field field)
+{
+    for (size_t i = 0; i < batch->count; i++)
+        *shade_of(&splats[i], field) = (uint8_t)(int)batch->columns[field][i];
+}
+
+static void put_glow(Splat *splats, const Batch *batch)
+{
+    for (size_t i = 0; i < batch->count; i++)
+        splats[i].material.finish |= float_to_half(maxf((float)batch->columns[FIELD_GLOW][i], 0))
+                                     << 16;
+}
+
+static void put_pending(float *out, const Batch *batch, Field field)
+{
+    const double *column = batch->columns[field];
+    for (size_t i = 0; i < batch->count; i++)
+        out[i] = (float)(field <= FIELD_Z ? column[i] - (float)column[i] : column[i]);
+}
+
+void cloud_put(Cloud *cloud, size_t first, const Batch *batch)
+{
+    uint32_t normals[BATCH_ROWS];
+    if (has_three(cloud, FIELD_NX))
+        pack_normals(normals, batch);
+    else
+        memset(normals, 0xff, sizeof normals);
+
+    Splat *splats = cloud->points.splats + first;
+    const double(*columns)[BATCH_ROWS] = batch->columns;
+    const bool has_radius = cloud->storage[FIELD_RADIUS];
+    for (size_t i = 0; i < batch->count; i++)
+        splats[i] = (Splat){
+            .position = vec3(narrow(columns[FIELD_X][i]), narrow(columns[FIELD_Y][i]),
+                             narrow(columns[FIELD_Z][i])),
+            .normal = normals[i],
+            .material = plain_grey,
+            .shape = has_radius ? floatBitsToUint((float)columns[FIELD_RADIUS][i]) : 0,
+        };
+
+    for (Field field = has_three(cloud, FIELD_RED) ? FIELD_RED : FIELD_ALPHA; field <= FIELD_METAL;
+         field++)
+        if (cloud->storage[field] == STORAGE_BYTE)
+            put_shade(splats, batch, field);
+    if (cloud->storage[FIELD_GLOW])
+        put_glow(splats, batch);
+    for (Field field = FIELD_X; field < FIELD_COUNT; field++)
+        if (cloud->pending[field])
+            put_pending(cloud->pending[field] + first, batch, field);
+}
+
+void cloud_free(Cloud *cloud)
+{
+    points_free(&cloud->points);
+    for (Field field = FIELD_X; field < FIELD_COUNT; field++)
+        free(cloud->pending[field]);
+    *cloud = (Cloud){0};
+}

@@ -1,0 +1,115 @@
+/* What a PLY's elements mean, and reading them in turn. */
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "base/words.h"
+#include "formats/ply.h"
+
+static bool cannot_import(const Ply *ply, const char *what, Error *err)
+{
+    return fail(err, "%s: it holds %s, which cannot be imported; give a PLY of points alone",
+                ply->in->name, what);
+}
+
+static bool has_property(const PlyElement *element, const char *names)
+{
+    for (size_t i = 0; i < element->property_count; i++)
+        if (words_find(names, element->properties[i].name) >= 0)
+            return true;
+    return false;
+}
+
+/* Finds the element that holds the points, and refuses a file that is more than points. */
+static bool find_points(PlyElement **points, Ply *ply, Error *err)
+{
+    for (PlyElement *e = ply->elements; e < ply->elements + ply->element_count; e++) {
+        if (e->count > 0 && words_find("face|faces|tristrips", e->name) >= 0)
+            return cannot_import(ply, "a mesh's faces", err);
+        if (words_find("vertex|vertices|point|points", e->name) < 0)
+            continue;
+        if (*points)
+            return fail(err, "%s: the header has two elements of points; keep one", ply->in->name);
+        *points = e;
+    }
+    if (!*points)
+        return fail(err, "%s: the header has no 'element vertex'; give a PLY of points",
+                    ply->in->name);
+    if (has_property(*points, "f_dc_0|rot_0|packed_position"))
+        return cannot_import(ply, "Gaussian splats", err);
+    return (*points)->count <= POINTS_LIMIT
+           || fail(err, "%s: %" PRIu64 " points pass the limit of %d; split or thin the cloud",
+                   ply->in->name, (*points)->count, POINTS_LIMIT);
+}
+
+static Storage storage_of(PlyType type, PlyEncoding encoding)
+{
+    if (type.is_real)
+        return type.size == sizeof(float) && encoding != PLY_ASCII ? STORAGE_FLOAT : STORAGE_DOUBLE;
+    return type.size == 1 ? STORAGE_BYTE : STORAGE_INTEGER;
+}
+
+/* The first property with one of a field's names gives that field. */
+static bool assign_fields(Cloud *cloud, PlyElement *points, const Ply *ply, Error *err)
+{
+    for (PlyProperty *p = points->properties; p < points->properties + points->property_count;
+         p++) {
+        const Field field = field_named(p->name);
+        if (field != FIELD_NONE && !p->length_type.size && !cloud->storage[field]) {
+            p->field = field;
+            cloud->storage[field] = storage_of(p->type, ply->encoding);
+        }
+    }
+    for (Field field = FIELD_X; field <= FIELD_Z; field++)
+        if (!cloud->storage[field])
+            return fail(err, "%s: the %s has no property %c; name the coordinates x, y and z",
+                        ply->in->name, points->name, "xyz"[field]);
+    return true;
+}
+
+bool ply_cut_short(const Ply *ply, const PlyElement *element, uint64_t rows, uint64_t size,
+                   Error *err)
+{
+    return fail(err,
+                "%s: cut short at byte %" PRIu64 ", with %" PRIu64 " of the %" PRIu64 " %s rows "
+                "that its header gives; make it again, and check that what wrote it succeeded",
+                ply->in->name, size, rows, element->count, element->name);
+}
+
+/* More data means that the header lied, and that what was read may be only part of the cloud. */
+static bool check_end(const Ply *ply, Error *err)
+{
+    static const uint8_t dos_end_mark = 0x1a;
+    Bytes rest = {0};
+    while (input_peek(&rest, ply->in, 1, err) && rest.size > 0) {
+        if (!isspace(*rest.data) && !(ply->encoding == PLY_ASCII && *rest.data == dos_end_mark))
+            return fail(err,
+                        "%s: more follows the last row at byte %" PRIu64 "; mend the header's "
+                        "counts, and give one file at a time",
+                        ply->in->name, ply->in->offset);
+        input_take(ply->in, 1);
+    }
+    return !err->failed;
+}
+
+static bool take_elements(Cloud *cloud, Ply *ply, const PlyElement *points, Error *err)
+{
+    for (const PlyElement *e = ply->elements; e < ply->elements + ply->element_count; e++) {
+        Cloud *target = e == points ? cloud : NULL;
+        if (e->count > 0 && e->property_count > 0
+            && !(ply->encoding == PLY_ASCII ? ply_take_text(target, ply, e, err)
+                                            : ply_take_binary(target, ply, e, err)))
+            return false;
+    }
+    return true;
+}
+
+bool ply_read(Cloud *cloud, Input *in, Error *err)
+{
+    Ply ply;
+    PlyElement *points = NULL;
+    const bool ok = ply_open(&ply, in, err) && find_points(&points, &ply, err)
+                    && assign_fields(cloud, points, &ply, err)
+                    && take_elements(cloud, &ply, points, err) && check_end(&ply, err);
+    ply_free(&ply);
+    return ok;
+}

@@ -1,0 +1,69 @@
+/* Work on sixteen points at a time, written as plain loops that the compiler turns into SIMD. */
+#pragma once
+
+#include "base/memory.h"
+#include "base/shared.h"
+#include "base/simd.h"
+
+#define FOR_EACH_LANE(lane) _Pragma("GCC ivdep") for (int lane = 0; lane < LANES; lane++)
+
+typedef struct Lanes3 {
+    _Alignas(sizeof(float[LANES])) float x[LANES];
+    float y[LANES], z[LANES];
+} Lanes3;
+
+static inline vec3 lane_get(const Lanes3 *vectors, int lane)
+{
+    return vec3(vectors->x[lane], vectors->y[lane], vectors->z[lane]);
+}
+
+static inline void lane_set(Lanes3 *vectors, int lane, vec3 v)
+{
+    vectors->x[lane] = v.x;
+    vectors->y[lane] = v.y;
+    vectors->z[lane] = v.z;
+}
+
+/* A whole number that sorts as the float does; and back again. Compilers reorder only those. */
+static inline int32_t sortable(uint32_t bits)
+{
+    return (int32_t)(bits ^ (uint32_t)((int32_t)bits >> 31) >> 1);
+}
+
+static inline float lanes_least(const float values[LANES])
+{
+    int32_t least = INT32_MAX;
+    FOR_EACH_LANE (lane)
+        least = LESSER(least, sortable(floatBitsToUint(values[lane])));
+    return uintBitsToFloat((uint32_t)sortable((uint32_t)least));
+}
+
+static inline float lanes_most(const float values[LANES])
+{
+    int32_t most = INT32_MIN;
+    FOR_EACH_LANE (lane)
+        most = GREATER(most, sortable(floatBitsToUint(values[lane])));
+    return uintBitsToFloat((uint32_t)sortable((uint32_t)most));
+}
+
+/* Counts the `others` below each key: a way to sort with no branches to mispredict. */
+static inline void rank_lanes(int32_t ranks[LANES], const int32_t keys[LANES],
+                              const int32_t *others, size_t count)
+{
+    int32_t below[LANES] = {0};
+    for (const int32_t *four = others; four < others + count; four += 4)
+        FOR_EACH_LANE (lane)
+            below[lane] += ((four[0] < keys[lane]) + (four[1] < keys[lane]))
+                           + ((four[2] < keys[lane]) + (four[3] < keys[lane]));
+    memcpy(ranks, below, sizeof below);
+}
+
+static inline vec3 choose3(bool first, vec3 a, vec3 b)
+{
+    return vec3(first ? a.x : b.x, first ? a.y : b.y, first ? a.z : b.z);
+}
+
+static inline float coordinate(vec3 v, int axis)
+{
+    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
