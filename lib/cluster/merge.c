@@ -12,7 +12,7 @@ static const float ALIKE = 0.55f;
 /* A disc's squared radius is at most this many times its weight. The first lets a sliver of a
  * cell reach as far as the neighbours' discs leave open, but keeps two stray points from becoming
  * a blob. The second gives a wire's discs, which overlap, about the wire's own area. */
-static const float SPREAD = 16, WIRE_SPREAD = 0.6f;
+static const float SPREAD = 16, WIRE_SPREAD = 0.35f;
 
 enum { SRGB_STEPS = 2048 };
 

@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "splat/layout.h"
 
-/* Halving a flat cluster saves each of its splats one bit, which must not pay for a header. */
-static const float HEADER_BITS = 450;
+/* What one more cluster costs: its header and palette, and a share of the work to draw it. */
+static const float HEADER_BITS = 850;
 
 /* Within 0.09 of log2(x). */
 static float rough_log2(float x)

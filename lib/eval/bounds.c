@@ -5,9 +5,10 @@
 #include "eval/refine.h"
 
 /* In voxels of the search: */
-#define SHORTFALL 1.25 /* the surface goes at most this far past the farthest splat that is found \
-                        */
-#define NO_GAIN 0.25f  /* a cell must promise more than this */
+#define SHORTFALL                                                                                \
+    1.25              /* the surface goes at most this far past the farthest splat that is found \
+                       */
+#define NO_GAIN 0.25f /* a cell must promise more than this */
 
 #define SIDE_SETTLED 0.7 /* a box that shrinks to less than this is searched again, more finely */
 #define FARTHEST_VOXEL 1e13 /* beyond it, doubles cannot place an edit */

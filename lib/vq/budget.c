@@ -89,10 +89,12 @@ static float turn_rate(const Extents *e)
     return 1 + 0.4f * minf(maxf(e->u.high - e->u.low, e->v.high - e->v.low), 2);
 }
 
-/* Where splats are sparse, errors count against their size; and no box may take all the bits. */
+/* The length against which errors count: the spacing, unless the discs are much smaller, as on
+ * wires, or larger, as where a scan is sparse. No box may take all the bits. */
 static float length_scale(const Extents *e)
 {
-    return maxf(maxf(e->spacing, e->mean_radius / 4), length(box_size(e->positions)) / 160);
+    const float scale = clampf(e->spacing, e->mean_radius / 4, e->mean_radius * 2);
+    return maxf(scale, length(box_size(e->positions)) / 160);
 }
 
 static void geometry_needs(Need *needs, const Extents *e)

@@ -109,14 +109,19 @@ static float try_radii(Encoder *e, const float *needed, uint32_t largest, uint32
     return column_mean_product(e->radius, e->radius);
 }
 
-static void encode_radii(Encoder *e)
+/* Each disc grows by as far as it slid. Coarse ones much smaller than their cells stand for wires
+ * and specks, whose area matters more than their place, and so grow only a little. */
+static void encode_radii(Encoder *e, float spacing)
 {
     const Columns *s = &e->splats;
+    const float slight = spacing > 1 ? 0.35f * spacing : 0;
     Column needed;
     FOR_EACH_ROW (i) {
         const vec3 error = sub3(vectors_get(&e->position, i), vectors_get(&s->position, i));
         const float height = dot(error, vectors_get(&s->normal, i));
-        needed[i] = maxf(s->radius[i] + sqrtf(absf(dot(error, error) - height * height)), 0x1p-14f);
+        const float slip = sqrtf(absf(dot(error, error) - height * height));
+        const float most = s->radius[i] < slight ? s->radius[i] / 4 : FLT_MAX;
+        needed[i] = maxf(s->radius[i] + minf(slip, most), 0x1p-14f);
     }
     const Range range = column_range(needed);
     const uint32_t half = float_to_half(range.high * (1 + 0x1p-11f));
@@ -215,7 +220,7 @@ VECTORISED void encode_cluster(Cluster *cluster, uint32_t *words, Box *discs, co
     encode_positions(&e, extents.positions, voxel);
     encode_normals(&e, 0, e.u, extents.u);
     encode_normals(&e, 1, e.v, extents.v);
-    encode_radii(&e);
+    encode_radii(&e, extents.spacing);
     uint32_t *palette = words + node.splat_count * cluster_stride(*header);
     if (budget.by_channels)
         palette_encode_channels(header, e.codes[FIELD_ENTRY], palette, &survey, &e.splats,

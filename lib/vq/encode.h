@@ -5,7 +5,6 @@
 #include "splat/tree.h"
 
 /* Makes the header, and cluster_word_count() words in room for CLUSTER_WORDS. The header's sphere
- * and `discs` enclose the cluster's own discs, and its `words` is zero. Each disc is widened to
- * cover the one that it was. */
+ * and `discs` enclose the cluster's own discs, and its `words` is zero. */
 void encode_cluster(Cluster *cluster, uint32_t *words, Box *discs, const Splat *splats, Node node,
                     float voxel);
