@@ -1,0 +1,37 @@
+#include "info/info.h"
+
+#include "info/kinds.h"
+
+static bool describe_container(Facts *facts, size_t *frames, StreamReader *reader, Report *report,
+                               Error *err)
+{
+    size_t chunks = 0;
+    for (; stream_next_frame(reader, err); ++*frames) {
+        while (stream_next_chunk(reader, err))
+            chunks++;
+        report_progress(report, stream_progress(reader, 1));
+    }
+    facts_count(facts, "chunks", chunks);
+    return !err->failed;
+}
+
+bool info_describe(Facts *facts, StreamReader *reader, Report *report, Error *err)
+{
+    const StreamHead *head = &reader->head;
+    Describer *describe = head->kind & STREAM_SPLATS    ? describe_splats
+                          : head->kind == STREAM_FRAMES ? describe_pictures
+                                                        : describe_container;
+    size_t frames = 0;
+    facts_text(facts, "kind", stream_kind_name(head->kind));
+    if (!describe(facts, &frames, reader, report, err))
+        return false;
+    if (facts->json || head->first != 1 || head->last != 1) {
+        facts_count(facts, "frames", frames);
+        facts_count(facts, "first", (uint64_t)head->first);
+        facts_count(facts, "last", (uint64_t)head->last);
+        facts_numbers(facts, "fps", &(double){head->fps}, 1, 6);
+    }
+    facts_count(facts, "bytes", reader->input->offset);
+    facts_lines(facts, "commands", reader->commands);
+    return true;
+}

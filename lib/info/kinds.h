@@ -1,0 +1,11 @@
+/* What each kind of stream adds to its description. Private to this folder. */
+#pragma once
+
+#include "info/info.h"
+
+/* Each reads the stream's frames, then adds its facts, and counts the frames. */
+typedef bool Describer(Facts *facts, size_t *frames, StreamReader *reader, Report *report,
+                       Error *err);
+
+Describer describe_splats;
+Describer describe_pictures;
