@@ -102,6 +102,18 @@ typedef struct Parcel {
     Splat splats[BATCH_SPLATS], room[BATCH_SPLATS];
 } Parcel;
 
+/* A model keeps the sides of each splat only if the two-sided ones come last. */
+static void put_two_sided_last(Splat *splats, size_t count)
+{
+    Splat last[CLUSTER_SPLATS];
+    size_t kept = 0, moved = 0;
+    while (kept < count && !(splats[kept].shape & SPLAT_TWO_SIDED))
+        kept++;
+    for (size_t i = kept; i < count; i++)
+        *(splats[i].shape & SPLAT_TWO_SIDED ? &last[moved++] : &splats[kept++]) = splats[i];
+    memcpy(splats + kept, last, moved * sizeof *last);
+}
+
 static bool gather_batch(void *context, void *scratch, size_t turn, Error *err)
 {
     (void)err;
@@ -109,8 +121,10 @@ static bool gather_batch(void *context, void *scratch, size_t turn, Error *err)
     Parcel *parcel = scratch;
     const Batch batch = batch_at(&job->tree.outline, turn);
     size_t count = 0;
-    for (uint32_t i = batch.first; i < batch.first + batch.count; count += job->parts[i++].count)
+    for (uint32_t i = batch.first; i < batch.first + batch.count; count += job->parts[i++].count) {
         part_splats(parcel->splats + count, &job->parts[i], &job->builder);
+        put_two_sided_last(parcel->splats + count, job->parts[i].count);
+    }
     parcel->chunk = stream_pack(job->writer->codec, TAG_SPLATS, parcel->splats,
                                 count * sizeof(Splat), parcel->room);
     return true;

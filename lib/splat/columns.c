@@ -1,5 +1,7 @@
 #include "splat/columns.h"
 
+#include "base/memory.h"
+
 VECTORISED void columns_unpack(Columns *out, const Splat *splats, int count, float voxel)
 {
     WordColumn normals;
@@ -19,10 +21,10 @@ VECTORISED void columns_unpack(Columns *out, const Splat *splats, int count, flo
         out->radius[i] = shape_radius(out->shape[i]);
     }
 
-    uint32_t shapes = 0;
+    int one_sided = count;
     for (int i = 0; i < ROWS; i++)
-        shapes |= out->shape[i];
+        one_sided = LESSER(one_sided, out->shape[i] & SPLAT_TWO_SIDED ? i : ROWS);
     out->count = count;
+    out->one_sided = one_sided;
     out->origin = origin;
-    out->any_two_sided = shapes & SPLAT_TWO_SIDED;
 }

@@ -24,7 +24,7 @@ typedef struct Range {
 /* Splats, unpacked. Lengths are in voxels. */
 typedef struct Columns {
     int count;
-    bool any_two_sided;
+    int one_sided;    /* how many splats come before the first two-sided one */
     vec3 origin;      /* the first splat's position, in model units */
     Vectors position; /* about the origin */
     Vectors normal;

@@ -20,10 +20,10 @@
 #define CLUSTER_PALETTE 64u
 
 /* Flags in Cluster.counts. */
-#define CLUSTER_TWO_SIDED 0x1000000u
-#define CLUSTER_WIDE 0x2000000u     /* two words a splat */
-#define CLUSTER_FINISHES 0x4000000u /* a finish for each palette entry, not one for all */
-#define CLUSTER_CHANNELS 0x8000000u /* each channel has its own fraction */
+#define CLUSTER_TWO_SIDED 0x1000000u /* some splats are; see cluster_one_sided_count() */
+#define CLUSTER_WIDE 0x2000000u      /* two words a splat */
+#define CLUSTER_FINISHES 0x4000000u  /* a finish for each palette entry, not one for all */
+#define CLUSTER_CHANNELS 0x8000000u  /* each channel has its own fraction */
 
 /* A splat's fields, from its lowest bit. A second word begins with FIELD_V. */
 #define FIELD_X 0u
@@ -116,6 +116,13 @@ SHARED vec3 cluster_cone_axis(Cluster c)
 SHARED float cluster_cone_sine(Cluster c)
 {
     return to_float(to_int(c.cone >> 24)) * (1.0f / 250.0f);
+}
+
+/* These splats come first; the others show from both sides. Where there are others the cone has no
+ * use, and holds this number in place of an axis. */
+SHARED uint cluster_one_sided_count(Cluster c)
+{
+    return cluster_has(c, CLUSTER_TWO_SIDED) ? bits_of(c.cone, 0u, 8u) : CLUSTER_SPLATS;
 }
 
 /* The place of a field in its word. */

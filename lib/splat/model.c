@@ -121,7 +121,7 @@ void model_decode(Splat *out, const Model *model, uint32_t cluster)
             .position = decode_position(d, first),
             .normal = normal_pack(decode_normal(d, first, last)),
             .material = decode_material(c, d, last, palette),
-            .shape = shape_pack(decode_radius(d, last), cluster_has(c, CLUSTER_TWO_SIDED)),
+            .shape = shape_pack(decode_radius(d, last), i >= cluster_one_sided_count(c)),
         };
     }
 }

@@ -4,6 +4,8 @@
 #include "vq/budget.h"
 #include "vq/orient.h"
 
+static const uint32_t OPEN_CONE = 255u << 24;
+
 /* A cluster on its way. Its splats are in the axes of its box. */
 typedef struct Encoder {
     Cluster header;
@@ -37,7 +39,7 @@ static Extents measure(Encoder *e, uint32_t level)
         .largest_radius = column_max(s->radius),
         .gloss = column_max(gloss),
         .spacing = (float)(UINT64_C(1) << level),
-        .is_imported = s->any_two_sided,
+        .is_imported = s->one_sided == 0,
     };
 }
 
@@ -156,9 +158,9 @@ static void pack_words(uint32_t *first, uint32_t *last, const Encoder *e, const 
 
 static uint32_t cone_about(vec3 axis, const Vectors *normals)
 {
-    const uint32_t open = 255u << 24;
+
     if (dot(axis, axis) < 1e-4f)
-        return open;
+        return OPEN_CONE;
     const vec2 p = octahedron_from(axis);
     const Cluster cone = {.cone = quantise(p.x * 0.5f + 0.5f, 4094)
                                   | quantise(p.y * 0.5f + 0.5f, 4094) << 12};
@@ -166,7 +168,7 @@ static uint32_t cone_about(vec3 axis, const Vectors *normals)
     vectors_project(cosines, normals, cluster_cone_axis(cone));
     const float cosine = minf(column_fold(cosines, minf), 1) - 1e-6f;
     return cone.cone
-           | (cosine > 0 ? (uint32_t)ceilf(sqrtf(1 - cosine * cosine) * 250) << 24 : open);
+           | (cosine > 0 ? (uint32_t)ceilf(sqrtf(1 - cosine * cosine) * 250) << 24 : OPEN_CONE);
 }
 
 /* The narrower of the cones about the normals' mean and about the middle of their box. */
@@ -206,7 +208,8 @@ VECTORISED void encode_cluster(Cluster *cluster, uint32_t *words, Box *discs, co
     columns_unpack(&e.splats, splats, node.splat_count, voxel);
     *header = (Cluster){
         .counts = (node.splat_count - 1u) | (uint32_t)node.child_count << 8
-                  | (uint32_t)node.level << 12 | (e.splats.any_two_sided ? CLUSTER_TWO_SIDED : 0),
+                  | (uint32_t)node.level << 12
+                  | (e.splats.one_sided < e.splats.count ? CLUSTER_TWO_SIDED : 0),
         .first_child = node.first_child,
     };
     orient_cluster(header, &e.splats);
@@ -241,8 +244,9 @@ VECTORISED void encode_cluster(Cluster *cluster, uint32_t *words, Box *discs, co
         for (size_t i = 0; i < node.splat_count; i++)
             words[i] = first[i] | last[i];
     }
-    header->cone = e.splats.any_two_sided ? cone_about(vec3(0, 0, 0), &e.splats.normal)
-                                          : find_cone(first, last, &decoder);
+    header->cone = cluster_has(*header, CLUSTER_TWO_SIDED)
+                       ? OPEN_CONE | (uint32_t)e.splats.one_sided
+                       : find_cone(first, last, &decoder);
     *discs = find_bounds(&e, decoder.axes, voxel);
     *cluster = *header;
 }

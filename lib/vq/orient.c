@@ -171,7 +171,7 @@ static void move_into(Vectors *vectors, Axes axes)
 
 VECTORISED void orient_cluster(Cluster *cluster, Columns *splats)
 {
-    if (splats->any_two_sided)
+    if (splats->one_sided == 0)
         turn_towards(&splats->normal, &splats->normal, common_line(&splats->normal));
     set_turn(cluster, choose_axes(splats));
     const Axes axes = cluster_axes(*cluster);

@@ -167,6 +167,25 @@ static void each_disc_covers_the_one_that_it_was(void **state)
     }
 }
 
+static void each_splat_keeps_its_sides(void **state)
+{
+    (void)state;
+    Points points = sample_solid(plate, terracotta, 1);
+    for (size_t i = 0; i < points.count; i += 7)
+        points.splats[i].shape |= SPLAT_TWO_SIDED;
+    Built built = build(points);
+    Points exact = cut_of(built.clusters, 0), coded = cut_of(built.model, 0);
+    for (size_t i = 0; i < exact.count; i++) {
+        assert_false((exact.splats[i].shape ^ coded.splats[i].shape) & SPLAT_TWO_SIDED);
+        assert_true(
+            dot(normal_unpack(exact.splats[i].normal), normal_unpack(coded.splats[i].normal))
+            > 0.9f);
+    }
+    points_free(&exact);
+    points_free(&coded);
+    built_free(&built);
+}
+
 static void assert_inside(const Model *model, uint32_t index, const Cluster *ancestor)
 {
     const Cluster c = model->clusters[index];
@@ -299,6 +318,7 @@ int main(void)
         cmocka_unit_test(a_blend_of_two_colours_shows_no_bands),
         cmocka_unit_test(gloss_metal_glow_and_opacity_survive),
         cmocka_unit_test(each_disc_covers_the_one_that_it_was),
+        cmocka_unit_test(each_splat_keeps_its_sides),
         cmocka_unit_test(spheres_hold_all_descendants_and_cones_all_normals),
         cmocka_unit_test(the_model_is_the_same_in_memory_and_under_every_codec),
         cmocka_unit_test(a_lying_stream_is_refused_or_harmless),
