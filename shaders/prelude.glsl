@@ -31,3 +31,7 @@ BUFFER8(Longs, uint64_t);
 
 /* The invocation's number in a dispatch of one-dimensional workgroups. */
 #define THREAD_INDEX (group_index() * gl_WorkGroupSize.x + gl_LocalInvocationIndex)
+
+/* `layout(LANES) in;` makes a workgroup as wide as the device runs in step: a power of two from 8
+ * to 64. It suits work that has a costly set-up, which every such step would repeat. */
+#define LANES local_size_x_id = 0

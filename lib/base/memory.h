@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 
@@ -23,3 +24,11 @@ bool memory_reserve(void *array_pointer, size_t *capacity, size_t count, size_t 
 
 #define RESERVE(array, capacity, count, err) \
     memory_reserve(&(array), &(capacity), count, sizeof *(array), err)
+
+static inline bool memory_same(const void *a, const void *b, size_t bytes)
+{
+    return memcmp(a, b, bytes) == 0;
+}
+
+/* Whether two arrays are the same bit for bit. Their items must have no padding. */
+#define SAME_BYTES(a, b, count) memory_same(a, b, (count) * sizeof *(a))

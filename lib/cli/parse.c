@@ -2,6 +2,7 @@
 #include <assert.h>
 #include <ctype.h>
 #include <getopt.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -92,7 +93,11 @@ static void record(FILE *command, const Option *option, const char *text)
         plain &= isalnum((unsigned char)*c) || strchr("+-.,_=", *c);
     fputs(plain ? " " : " '", command);
     for (const char *c = text; *c; c++) {
-        if (*c == '\'')
+        if (strncasecmp(c, "file=", 5) == 0) { /* a stream names no file of the command line */
+            fputs("file=...", command);
+            c += 5 + (c[5] == '"' ? 1 + strcspn(c + 6, "\"") : strcspn(c + 5, " \t"));
+            c -= *c != '"';
+        } else if (*c == '\'')
             fputs("'\\''", command);
         else
             fputc(iscntrl((unsigned char)*c) ? ' ' : *c, command);

@@ -43,7 +43,8 @@ struct Gpu {
     VkQueue queue;
     VkPhysicalDeviceMemoryProperties memory;
     uint64_t allocation_limit;
-    double tick; /* milliseconds in a step of a timestamp; zero if passes are not timed */
+    uint32_t lanes; /* invocations that the device runs in step */
+    double tick;    /* milliseconds in a step of a timestamp; zero if passes are not timed */
 
     VkPipelineLayout layout;
     Pipeline pipelines[GPU_SHADER_LIMIT];

@@ -23,13 +23,14 @@ void gpu_name(const Gpu *gpu, VkObjectType type, const void *handle, const char 
 
 static void read_limits(Gpu *gpu, VkPhysicalDevice physical, const VkQueueFamilyProperties *family)
 {
-    VkPhysicalDeviceMaintenance3Properties more = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
+    VkPhysicalDeviceVulkan11Properties more = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES};
     VkPhysicalDeviceProperties2 about = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                          .pNext = &more};
     vkGetPhysicalDeviceProperties2(physical, &about);
     vkGetPhysicalDeviceMemoryProperties(physical, &gpu->memory);
     gpu->allocation_limit = more.maxMemoryAllocationSize;
+    gpu->lanes = LESSER(GREATER(more.subgroupSize, 8), 64);
     if (gpu->report->wants_stats && family->timestampValidBits > 0)
         gpu->tick = about.properties.limits.timestampPeriod / 1e6;
 }
@@ -121,11 +122,14 @@ static VkPipeline compile(Gpu *gpu, const Shader *shader)
         .codeSize = shader->size,
         .pCode = shader->code,
     };
+    const VkSpecializationMapEntry lanes = {.constantID = 0, .size = sizeof gpu->lanes};
+    const VkSpecializationInfo constants = {1, &lanes, sizeof gpu->lanes, &gpu->lanes};
     VkComputePipelineCreateInfo create = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                  .pName = "main"},
+                  .pName = "main",
+                  .pSpecializationInfo = &constants},
         .layout = gpu->layout,
     };
     VkPipeline pipeline = VK_NULL_HANDLE;

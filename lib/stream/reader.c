@@ -90,18 +90,6 @@ static bool wrong_kind(const Input *input, uint32_t kind, uint32_t wanted, Error
                                         : "it is already past this stage");
 }
 
-static bool head_is_possible(const StreamHead *head)
-{
-    if (!stream_kind_name(head->kind) || head->first < 0 || head->first > head->last
-        || head->last > FRAME_LIMIT || !(head->fps > 0 && isfinite(head->fps)))
-        return false;
-    const vec3 size = sub3(head->max, head->min);
-    return !(head->kind & STREAM_GEOMETRY)
-           || (isfinite(head->origin[0] + head->origin[1] + head->origin[2])
-               && isnormal((float)head->voxel) && head->voxel > 0 && size.x >= 0 && size.y >= 0
-               && size.z >= 0 && isfinite(size.x + size.y + size.z));
-}
-
 static bool read_head(StreamReader *reader, Error *err)
 {
     if (!advance(reader, err))
@@ -119,7 +107,8 @@ static bool read_head(StreamReader *reader, Error *err)
     memcpy(reader->commands, payload + sizeof reader->head, text_size);
     reader->first = reader->head.first;
     reader->last = reader->head.last;
-    return head_is_possible(&reader->head) || stream_invalid(reader, "an impossible head", err);
+    return stream_head_is_possible(&reader->head)
+           || stream_invalid(reader, "an impossible head", err);
 }
 
 bool stream_open(StreamReader *reader, Input *input, uint32_t kinds, const FrameList *wanted,
@@ -155,7 +144,8 @@ bool stream_next_chunk(StreamReader *reader, Error *err)
 {
     if (err->failed || reader->held || !advance(reader, err))
         return false;
-    reader->held = reader->chunk.tag == TAG_FRAME || reader->chunk.tag == TAG_END;
+    const uint32_t tag = reader->chunk.tag;
+    reader->held = tag == TAG_FRAME || tag == TAG_PART || tag == TAG_END;
     return !reader->held;
 }
 
@@ -182,35 +172,54 @@ static bool check_none_skipped(const StreamReader *reader, int32_t next, Error *
                    due);
 }
 
+static bool enter_frame(StreamReader *reader, Error *err)
+{
+    int32_t number = 0;
+    if (reader->chunk.size != sizeof number)
+        return misplaced(reader, err);
+    if (!stream_read(&number, reader, err))
+        return false;
+    if (number < (reader->in_frame ? reader->frame + 1 : reader->first) || number > reader->last)
+        return stream_invalid(reader, "a frame that is out of order or of range", err);
+    if (!check_none_skipped(reader, number, err))
+        return false;
+    reader->in_frame = true;
+    reader->frame = number;
+    return true;
+}
+
+/* Passes over chunks up to a mark, and enters the frame if it begins one. False at the end. */
+static bool next_mark(StreamReader *reader, Error *err)
+{
+    while (stream_next_chunk(reader, err))
+        continue;
+    if (err->failed)
+        return false;
+    if (reader->chunk.tag == TAG_END) {
+        check_end(reader, err);
+        check_none_skipped(reader, FRAME_NONE, err);
+        return false;
+    }
+    reader->held = false;
+    return reader->chunk.tag != TAG_FRAME || enter_frame(reader, err);
+}
+
 bool stream_next_frame(StreamReader *reader, Error *err)
 {
-    for (;;) {
-        while (stream_next_chunk(reader, err))
-            continue;
-        if (err->failed)
-            return false;
-        if (reader->chunk.tag == TAG_END) {
-            check_end(reader, err);
-            check_none_skipped(reader, FRAME_NONE, err);
-            return false;
-        }
-
-        int32_t number = 0;
-        reader->held = false;
-        if (reader->chunk.size != sizeof number)
-            return misplaced(reader, err);
-        if (!stream_read(&number, reader, err))
-            return false;
-        if (number < (reader->in_frame ? reader->frame + 1 : reader->first)
-            || number > reader->last)
-            return stream_invalid(reader, "a frame that is out of order or of range", err);
-        if (!check_none_skipped(reader, number, err))
-            return false;
-        reader->in_frame = true;
-        reader->frame = number;
-        if (reader->visits_all || frames_next(reader->wanted, number) == number)
+    while (next_mark(reader, err))
+        if (reader->chunk.tag == TAG_FRAME
+            && (reader->visits_all || frames_next(reader->wanted, reader->frame) == reader->frame))
             return true;
-    }
+    return false;
+}
+
+bool stream_next_part(void *out, size_t size, StreamReader *reader, Error *err)
+{
+    while (next_mark(reader, err))
+        if (reader->chunk.tag == TAG_PART)
+            return reader->chunk.size == size ? stream_read(out, reader, err)
+                                              : misplaced(reader, err);
+    return false;
 }
 
 bool stream_expect(void *out, size_t size, uint32_t tag, StreamReader *reader, Error *err)

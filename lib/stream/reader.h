@@ -46,6 +46,10 @@ bool stream_next_frame(StreamReader *reader, Error *err);
  * end of the frame. */
 bool stream_next_chunk(StreamReader *reader, Error *err);
 
+/* Moves to the next mark that divides a frame, in this frame or a later one, and reads its `size`
+ * bytes. To stream_next_chunk(), each part is a frame. False at the end of the stream. */
+bool stream_next_part(void *out, size_t size, StreamReader *reader, Error *err);
+
 /* Reads the current chunk's payload into reader->chunk.size bytes of the caller's. */
 bool stream_read(void *out, StreamReader *reader, Error *err);
 

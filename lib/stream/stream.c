@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "stream/frames.h"
 
 const char *stream_kind_name(uint32_t kind)
 {
@@ -11,6 +12,18 @@ const char *stream_kind_name(uint32_t kind)
         if (kind == 1u << i)
             return names[i];
     return NULL;
+}
+
+bool stream_head_is_possible(const StreamHead *head)
+{
+    if (!stream_kind_name(head->kind) || head->first < 0 || head->first > head->last
+        || head->last > FRAME_LIMIT || !(head->fps > 0 && isfinite(head->fps)))
+        return false;
+    const vec3 size = sub3(head->max, head->min);
+    return !(head->kind & STREAM_GEOMETRY)
+           || (isfinite(head->origin[0] + head->origin[1] + head->origin[2])
+               && isnormal((float)head->voxel) && head->voxel > 0 && size.x >= 0 && size.y >= 0
+               && size.z >= 0 && isfinite(size.x + size.y + size.z));
 }
 
 void stream_stages_between(char *out, size_t size, uint32_t kind, uint32_t wanted)
@@ -25,6 +38,7 @@ void stream_stages_between(char *out, size_t size, uint32_t kind, uint32_t wante
         {STREAM_CLUSTERS, STREAM_MODEL, "splat-vq"},
         {STREAM_MODEL, STREAM_FRAMES, "splat-render"},
         {STREAM_BRICKS, STREAM_FRAMES, "splat-render"},
+        {STREAM_SCENE, STREAM_FRAMES, "splat-render"},
     };
     size_t used = 0;
     for (size_t i = 0; i < COUNT_OF(stages) && !(kind & wanted) && used < size; i++) {

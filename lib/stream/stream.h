@@ -20,6 +20,7 @@ enum {
 
     TAG_HEAD = TAG('H', 'E', 'A', 'D'),
     TAG_FRAME = TAG('F', 'R', 'A', 'M'),
+    TAG_PART = TAG('P', 'A', 'R', 'T'), /* divides a frame */
     TAG_END = TAG('E', 'N', 'D', ' '),
 };
 
@@ -62,6 +63,9 @@ ASSERT_SIZE(ChunkHeader, 24);
 
 /* "points", "model" and so on; NULL unless `kind` is exactly one kind. */
 const char *stream_kind_name(uint32_t kind);
+
+/* Whether its kind is known, its range is in order and its numbers are finite. */
+bool stream_head_is_possible(const StreamHead *head);
 
 /* The stages that turn one kind into any of the kinds `wanted`, such as "splat-cluster |
  * splat-vq"; empty if none do. Kind 0 stands for a sculpt's text. */

@@ -126,9 +126,27 @@ const char *text_string(const Statement *statement, const Key *key)
     return value ? value->text : NULL;
 }
 
+const char *text_path(const Statement *statement)
+{
+    for (const Value *value = statement->values; value; value = value->next)
+        if (value->key->type == KEY_PATH)
+            return value->text;
+    return NULL;
+}
+
 Affine text_placement(const Statement *statement, double frame)
 {
     return affine_place(text_vector(statement, &key_at, frame),
                         text_vector(statement, &key_rotate, frame),
                         text_vector(statement, &key_scale, frame));
+}
+
+Affine text_group_placement(const Statement *statement, double frame)
+{
+    Affine all = AFFINE_IDENTITY;
+    for (const Statement *group = statement->group; group; group = group->group) {
+        const Affine own = text_placement(group, frame);
+        all = affine_compose(&own, &all);
+    }
+    return all;
 }

@@ -2,6 +2,8 @@
  * Text, read files and lines into it, call text_finish(), then ask its statements for values. */
 #pragma once
 
+#include <stdio.h>
+
 #include "base/affine.h"
 #include "base/arena.h"
 #include "stream/input.h"
@@ -61,6 +63,9 @@ const Statement *text_find(const Text *text, const char *word, const char *name,
 /* Writes a Make rule by which `target` depends on text->files, and an empty rule for each. */
 bool text_write_depfile(Output *out, const Text *text, const char *target, Error *err);
 
+/* Writes a statement as a line that reads back the same, with `path` for its KEY_PATH. */
+void text_print(FILE *out, const Statement *statement, const char *path);
+
 void text_free(Text *text);
 
 /* Records a failure at the statement's file and line. */
@@ -88,5 +93,11 @@ void text_list(double *out, const Statement *statement, const Key *key, double f
 /* A KEY_TEXT or KEY_PATH; NULL if it is not given. */
 const char *text_string(const Statement *statement, const Key *key);
 
+/* The line's KEY_PATH, whatever its name; NULL if it has none. */
+const char *text_path(const Statement *statement);
+
 /* The line's own `scale`, `rotate` and `at`, without those of its groups. */
 Affine text_placement(const Statement *statement, double frame);
+
+/* The placement that the line's groups give it. */
+Affine text_group_placement(const Statement *statement, double frame);

@@ -1,0 +1,168 @@
+#include "scene/pack.h"
+
+#include "base/memory.h"
+
+enum {
+    TAG_CONTENTS = TAG('S', 'C', 'E', 'N'),
+    TAG_TEXT = TAG('T', 'E', 'X', 'T'),
+    TAG_ASSET = TAG('A', 'S', 'E', 'T'),
+    TAG_IMAGE = TAG('I', 'M', 'A', 'G'),
+    TAG_PIXELS = TAG('P', 'I', 'X', 'L'),
+};
+
+typedef struct Contents {
+    uint32_t text_size, assets, instances;
+} Contents;
+
+static bool write_text(StreamWriter *writer, const Scene *scene, Error *err)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&text, &size);
+    /* The first line is the automatic camera, which a reader has already. */
+    const Statement *lines = scene->text.statements;
+    for (size_t i = scene->shots->camera == lines && lines->values ? 0 : 1;
+         memory && i < scene->text.count; i++) {
+        char name[32];
+        snprintf(name, sizeof name, PACK_NAME, scene->assets[i]);
+        text_print(memory, &lines[i], name);
+    }
+    if (!memory || fclose(memory) != 0)
+        error_record(err, "out of memory for the scene's text");
+    else if (size > TEXT_BYTES_LIMIT)
+        error_record(err, "the scene's text passes the limit of %d bytes", TEXT_BYTES_LIMIT);
+
+    const Contents contents = {(uint32_t)size, (uint32_t)scene->store.asset_count,
+                               (uint32_t)scene->instance_count};
+    const bool ok = !err->failed
+                    && stream_write(writer, TAG_CONTENTS, &contents, sizeof contents, err)
+                    && stream_write_array(writer, TAG_TEXT, text, size, 1, err);
+    free(text);
+    return ok;
+}
+
+static bool write_asset(StreamWriter *writer, const Asset *asset, Error *err)
+{
+    const Image *image = &asset->image;
+    return stream_write(writer, TAG_ASSET, &asset->head, sizeof asset->head, err)
+           && (asset->reader
+               || (stream_write(writer, TAG_IMAGE, &image->size, sizeof image->size, err)
+                   && stream_write_array(writer, TAG_PIXELS, image->pixels, image_area(image->size),
+                                         sizeof(Pixel), err)));
+}
+
+/* Copies an asset's stored frames, up to the one that stands for `frame`. */
+static bool write_parts(StreamWriter *writer, Store *store, uint32_t index, int32_t frame,
+                        Error *err)
+{
+    Asset *asset = &store->assets[index];
+    for (StreamReader *reader = asset->reader; reader && asset->unread <= frame && !err->failed;) {
+        stream_write(writer, TAG_PART, &(PartMark){index, asset->unread}, sizeof(PartMark), err);
+        while (stream_next_chunk(reader, err)) {
+            const void *payload = stream_load(reader, err);
+            if (payload)
+                stream_write(writer, reader->chunk.tag, payload, reader->chunk.size, err);
+        }
+        if (store_advance(asset, err))
+            stream_write(writer, TAG_PART, &(PartMark){index, asset->unread}, sizeof(PartMark),
+                         err);
+    }
+    return !err->failed;
+}
+
+static bool write_sequences(StreamWriter *writer, Scene *scene, Error *err)
+{
+    int32_t begun = scene->first;
+    for (int32_t frame = scene->first; frame <= scene->last && !err->failed; frame++) {
+        bool unread = false;
+        for (const SceneInstance *instance = scene->instances;
+             instance < scene->instances + scene->changing_count && !err->failed; instance++) {
+            const Asset *asset = &scene->store.assets[instance->asset];
+            if (asset->unread > asset->head.last)
+                continue;
+            unread = true;
+            const int32_t shown = scene_model_frame(scene, instance, frame);
+            if (shown >= asset->unread
+                && (begun == frame || stream_frame(writer, begun = frame, err)))
+                write_parts(writer, &scene->store, instance->asset, shown, err);
+        }
+        if (!unread)
+            break;
+    }
+    return !err->failed;
+}
+
+bool pack_write(StreamWriter *writer, Scene *scene, Error *err)
+{
+    if (writer->output->numbered)
+        return fail(err,
+                    "%s: a scene is one file for all its frames; leave the frame number out of -o",
+                    writer->output->pattern);
+    const StreamHead head = {STREAM_SCENE, scene->first, scene->last,
+                             .fps = (float)scene->text.fps};
+    Store *store = &scene->store;
+    bool ok = stream_begin(writer, &head, NULL, err) && stream_frame(writer, scene->first, err)
+              && write_text(writer, scene, err);
+    for (uint32_t i = 0; ok && i < store->asset_count; i++)
+        ok = write_asset(writer, &store->assets[i], err);
+    for (uint32_t i = 0; ok && i < store->asset_count; i++)
+        if (store->assets[i].head.first == store->assets[i].head.last)
+            ok = write_parts(writer, store, i, store->assets[i].head.first, err);
+    return ok && write_sequences(writer, scene, err) && store_drain(store, err);
+}
+
+static bool read_image(Image *image, StreamReader *reader, Error *err)
+{
+    ImageSize size = {0};
+    return stream_expect(&size, sizeof size, TAG_IMAGE, reader, err)
+           && image_create(image, size, reader->input->name, err)
+           && stream_expect_array(image->pixels, image_area(size) * sizeof(Pixel), TAG_PIXELS,
+                                  reader, err);
+}
+
+static bool read_asset(Store *store, StreamReader *reader, Error *err)
+{
+    StreamHead head = {0};
+    if (!stream_expect(&head, sizeof head, TAG_ASSET, reader, err))
+        return false;
+    if (head.kind == 0) {
+        Asset *asset = store_add(store, &(StreamHead){0}, NULL, err);
+        return asset && read_image(&asset->image, reader, err);
+    }
+    if (!stream_head_is_possible(&head) || !(head.kind & STORE_KINDS))
+        return stream_invalid(reader, "an impossible model", err);
+    return store_add(store, &head, reader, err);
+}
+
+bool pack_read(Scene *scene, StreamReader *reader, Error *err)
+{
+    Contents contents = {0};
+    if (!stream_next_frame(reader, err)
+        || !stream_expect(&contents, sizeof contents, TAG_CONTENTS, reader, err))
+        return false;
+    if (contents.text_size > TEXT_BYTES_LIMIT)
+        return stream_invalid(reader, "more text than the limit", err);
+    char *text = memory_zeroed(contents.text_size + 1, 1, err);
+    bool ok = text && stream_expect_array(text, contents.text_size, TAG_TEXT, reader, err)
+              && text_add(&scene->text, reader->input->name, 1, text, err);
+    free(text);
+
+    uint32_t asset = 0;
+    for (size_t i = 0; ok && i < scene->text.file_count; i++)
+        ok = pack_parse_name(&asset, scene->text.files[i], contents.assets)
+             || stream_invalid(reader, "the name of a file outside it", err);
+    for (uint32_t i = 0; ok && i < contents.assets; i++)
+        ok = read_asset(&scene->store, reader, err);
+    scene->store.pack = reader;
+    scene->store.packed_count = scene->store.asset_count;
+    return ok;
+}
+
+bool pack_parse_name(uint32_t *asset, const char *path, size_t count)
+{
+    const char *colon = strchr(path, ':');
+    char name[32];
+    *asset = colon ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0;
+    snprintf(name, sizeof name, PACK_NAME, *asset);
+    return *asset < count && strcmp(name, path) == 0;
+}

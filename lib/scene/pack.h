@@ -1,0 +1,17 @@
+/* The scene stream: a scene's text with everything that it names, as impasto-stream(5) gives it. */
+#pragma once
+
+#include "scene/scene.h"
+#include "stream/writer.h"
+
+/* How packed text names an asset that came with it, by its number. */
+#define PACK_NAME "packed:%u"
+
+/* Writes the whole stream, reading the scene's models as it goes. */
+bool pack_write(StreamWriter *writer, Scene *scene, Error *err);
+
+/* Reads the text and the images, and tells the store where the models will come from. */
+bool pack_read(Scene *scene, StreamReader *reader, Error *err);
+
+/* Whether a path is the PACK_NAME of one of `count` assets. */
+bool pack_parse_name(uint32_t *asset, const char *path, size_t count);

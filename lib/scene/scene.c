@@ -1,0 +1,218 @@
+#include "scene/scene.h"
+
+#include "base/memory.h"
+#include "scene/pack.h"
+
+/* Every scene begins with this line, so that `set camera` has one to reach. It counts only if
+ * there is no other camera. */
+#define AUTOMATIC_CAMERA "camera"
+
+static bool open_assets(Scene *scene, size_t given, Error *err)
+{
+    scene->assets = memory_array(scene->text.count, sizeof *scene->assets, err);
+    for (size_t i = 0; i < scene->text.count && !err->failed; i++) {
+        const Statement *line = &scene->text.statements[i];
+        const char *path = text_path(line);
+        uint32_t *asset = &scene->assets[i];
+        *asset = SCENE_NO_ASSET;
+        if (path
+            && (pack_parse_name(asset, path, given)
+                || store_open(asset, &scene->store, path, line, err))
+            && line_kind(line) == LINE_MODEL && !scene->store.assets[*asset].reader)
+            text_error(line, err, "%s is an image; a model is made by splat-cluster or splat-vq",
+                       path);
+    }
+    return !err->failed;
+}
+
+static bool is_sequence(const Asset *asset)
+{
+    return asset->head.first < asset->head.last;
+}
+
+static bool add_instance(Scene *scene, const Statement *line, bool changing, Error *err)
+{
+    const Statement *model = text_find(&scene->text, "model", line->name, line, err);
+    if (!model)
+        return false;
+    const uint32_t asset = scene_asset(scene, model);
+    if (changing
+        != (scene->turntable || text_is_keyed(line) || is_sequence(&scene->store.assets[asset])))
+        return true;
+    if (scene->instance_count == SCENE_INSTANCE_LIMIT)
+        return text_fail(line, err, "the scene passes the limit of %d instances",
+                         SCENE_INSTANCE_LIMIT);
+    scene->instances[scene->instance_count++] = (SceneInstance){line, asset};
+    scene->changing_count += changing;
+    return true;
+}
+
+static int compare_shots(const void *first, const void *second)
+{
+    const Shot *a = first, *b = second;
+    return a->start != b->start ? a->start - b->start
+                                : (a->camera > b->camera) - (a->camera < b->camera);
+}
+
+static void order_shots(Scene *scene)
+{
+    const size_t skipped = scene->shot_count > 1; /* the automatic camera */
+    const size_t count = scene->shot_count;
+    qsort(scene->shots + skipped, count - skipped, sizeof *scene->shots, compare_shots);
+    scene->shot_count = 0;
+    for (size_t i = skipped; i < count; i++) {
+        Shot shot = scene->shots[i];
+        shot.start = GREATER(shot.start, scene->first);
+        scene->shot_count -=
+            scene->shot_count > 0 && scene->shots[scene->shot_count - 1].start == shot.start;
+        scene->shots[scene->shot_count++] = shot;
+    }
+    scene->shots[0].start = scene->first;
+}
+
+static bool sort_line(Scene *scene, const Statement *line, size_t *suns, Error *err)
+{
+    switch (line_kind(line)) {
+    case LINE_INSTANCE:
+        return add_instance(scene, line, true, err);
+    case LINE_CAMERA:
+        /* One with no start begins the film, whatever its first frame. */
+        scene->shots[scene->shot_count++] =
+            (Shot){line, text_has(line, &key_start) ? (int32_t)text_number(line, &key_start, 0)
+                                                    : scene->first};
+        return true;
+    case LINE_SUN:
+        scene->lights[scene->light_count++] = line;
+        return ++*suns <= SCENE_SUN_LIMIT
+               || text_fail(line, err, "the scene passes the limit of %d suns", SCENE_SUN_LIMIT);
+    case LINE_SKY:
+        scene->sky = line;
+        return true;
+    case LINE_GROUND:
+        scene->ground = line;
+        return true;
+    default:
+        return true;
+    }
+}
+
+static bool sort_lines(Scene *scene, Error *err)
+{
+    const Text *text = &scene->text;
+    scene->instances = memory_array(text->count, sizeof *scene->instances, err);
+    scene->shots = memory_array(text->count, sizeof *scene->shots, err);
+    scene->lights = memory_array(text->count, sizeof(void *), err);
+    size_t suns = 0;
+    for (size_t i = 0; i < text->count && !err->failed; i++)
+        sort_line(scene, &text->statements[i], &suns, err);
+    for (size_t i = 0; i < text->count && !err->failed; i++)
+        if (line_kind(&text->statements[i]) == LINE_INSTANCE)
+            add_instance(scene, &text->statements[i], false, err);
+    if (!err->failed)
+        order_shots(scene);
+    return !err->failed;
+}
+
+/* A model of one frame is kept to the end, whether or not an instance shows it. */
+static bool note_uses(Scene *scene, Error *err)
+{
+    bool *looped = memory_zeroed(scene->store.asset_count, sizeof *looped, err);
+    if (!looped)
+        return false;
+    for (size_t i = 0; i < scene->store.asset_count; i++)
+        if (!is_sequence(&scene->store.assets[i]))
+            scene->store.assets[i].frames->last_use = scene->last;
+
+    for (size_t i = 0; i < scene->changing_count; i++) {
+        const SceneInstance *instance = &scene->instances[i];
+        const Asset *asset = &scene->store.assets[instance->asset];
+        const bool loops = !text_has(instance->line, &key_frame);
+        if (!is_sequence(asset) || (loops && looped[instance->asset]))
+            continue;
+        looped[instance->asset] |= loops;
+        for (int32_t frame = scene->first; frame <= scene->last; frame++) {
+            AssetFrame *shown =
+                &asset->frames[scene_model_frame(scene, instance, frame) - asset->head.first];
+            shown->last_use = GREATER(shown->last_use, frame);
+        }
+    }
+    free(looped);
+    return true;
+}
+
+/* `given` is how many assets came with the text. */
+static bool settle(Scene *scene, size_t given, Error *err)
+{
+    if (!text_finish(&scene->text, err))
+        return false;
+    scene->first = scene->text.first;
+    scene->last = scene->turntable ? LESSER(scene->first + scene->turntable - 1, FRAME_LIMIT)
+                                   : scene->text.last;
+    return open_assets(scene, given, err) && sort_lines(scene, err) && note_uses(scene, err);
+}
+
+static bool begin(Scene *scene, Error *err)
+{
+    *scene = (Scene){.text.language = &scene_language};
+    return text_add(&scene->text, "the automatic camera", 1, AUTOMATIC_CAMERA, err);
+}
+
+bool scene_from_text(Scene *scene, Input *input, Error *err)
+{
+    return begin(scene, err) && text_read(&scene->text, input, err) && settle(scene, 0, err);
+}
+
+static bool read_bare(Scene *scene, StreamReader *reader, Error *err)
+{
+    char lines[256];
+    snprintf(lines, sizeof lines,
+             "model bare file=" PACK_NAME "\ninstance bare\nframes %d-%d fps=%.9g", 0u,
+             reader->head.first, reader->head.last, clampf(reader->head.fps, 0.001f, 100000));
+    return store_add_stream(&scene->store, reader, err)
+           && text_add(&scene->text, reader->input->name, 1, lines, err);
+}
+
+bool scene_from_stream(Scene *scene, StreamReader *reader, const SceneChanges *changes, Error *err)
+{
+    const bool bare = reader->head.kind != STREAM_SCENE;
+    bool ok =
+        begin(scene, err) && (bare ? read_bare(scene, reader, err) : pack_read(scene, reader, err));
+    for (size_t i = 0; ok && i < changes->line_count; i++)
+        ok = text_add(&scene->text, "-e", (uint32_t)i + 1, changes->lines[i], err);
+    scene->turntable = changes->turntable;
+    if (!ok || !settle(scene, scene->store.asset_count, err))
+        return false;
+    scene->follows_input = bare && scene->first == reader->head.first
+                           && scene->last == reader->head.last && scene->changing_count == 1
+                           && scene->instances->asset == 0
+                           && !text_has(scene->instances->line, &key_frame);
+    return true;
+}
+
+int32_t scene_model_frame(const Scene *scene, const SceneInstance *instance, int32_t frame)
+{
+    const StreamHead *head = &scene->store.assets[instance->asset].head;
+    if (text_has(instance->line, &key_frame))
+        frame = (int32_t)lround(text_number(instance->line, &key_frame, frame));
+    const int32_t length = head->last - head->first + 1;
+    return head->first + ((frame - head->first) % length + length) % length;
+}
+
+const Shot *scene_shot(const Scene *scene, int32_t frame)
+{
+    const Shot *shot = scene->shots + scene->shot_count - 1;
+    while (shot > scene->shots && shot->start > frame)
+        shot--;
+    return shot;
+}
+
+void scene_free(Scene *scene)
+{
+    store_free(&scene->store);
+    text_free(&scene->text);
+    free(scene->assets);
+    free(scene->instances);
+    free(scene->shots);
+    free(scene->lights);
+    *scene = (Scene){0};
+}

@@ -1,0 +1,63 @@
+/* A scene: its lines, sorted out by kind, and the store of what they name. stage.h gives what it
+ * is at one moment. */
+#pragma once
+
+#include "scene/language.h"
+#include "scene/store.h"
+
+enum { SCENE_NO_ASSET = UINT32_MAX };
+
+typedef struct SceneInstance {
+    const Statement *line;
+    uint32_t asset;
+} SceneInstance;
+
+/* The frames from `start` on, until the next shot's, seen through one camera. */
+typedef struct Shot {
+    const Statement *camera;
+    int32_t start;
+} Shot;
+
+typedef struct SceneChanges {
+    const char *const *lines; /* read after the scene's own */
+    size_t line_count;
+    int turntable; /* frames in one turn; zero for none */
+} SceneChanges;
+
+typedef struct Scene {
+    Text text;
+    Store store;
+    uint32_t *assets; /* for each line, the one in its file, or SCENE_NO_ASSET */
+    int32_t first, last;
+    int turntable;
+    bool follows_input; /* a bare model whose own frames are the scene's */
+
+    SceneInstance *instances; /* those that may change from frame to frame come first */
+    size_t instance_count, changing_count;
+    Shot *shots; /* in order; there is at least one */
+    size_t shot_count;
+    const Statement **lights; /* all but the sky */
+    size_t light_count;
+    const Statement *sky, *ground; /* either may be NULL */
+} Scene;
+
+/* Reads a scene's text, and opens the files that it names. */
+bool scene_from_text(Scene *scene, Input *input, Error *err);
+
+/* Reads a packed scene, or makes one of a bare model. The reader is kept, and read on as the
+ * scene's frames are fetched. */
+bool scene_from_stream(Scene *scene, StreamReader *reader, const SceneChanges *changes, Error *err);
+
+/* The asset in a line's file, or SCENE_NO_ASSET. */
+static inline uint32_t scene_asset(const Scene *scene, const Statement *line)
+{
+    return scene->assets[line - scene->text.statements];
+}
+
+/* Which of its model's frames an instance shows in a frame of the scene. */
+int32_t scene_model_frame(const Scene *scene, const SceneInstance *instance, int32_t frame);
+
+const Shot *scene_shot(const Scene *scene, int32_t frame);
+
+/* Safe on a zeroed Scene. */
+void scene_free(Scene *scene);

@@ -1,0 +1,199 @@
+#include "scene/stage.h"
+
+#include "base/memory.h"
+#include "scene/studio.h"
+
+Moment stage_moment(const Scene *scene, const Shot *shot, int32_t number, double offset)
+{
+    const int32_t frame = GREATER(number, shot->start);
+    const int step = scene->turntable ? (number - scene->first) % scene->turntable : 0;
+    const double turn = scene->turntable ? 360 * (step + offset) / scene->turntable : 0;
+    return (Moment){shot, frame, frame + offset, turn};
+}
+
+static Point given_or(const Statement *line, const Key *key, double time, Point otherwise)
+{
+    return text_has(line, key) ? text_vector(line, key, time) : otherwise;
+}
+
+static bool aim(Camera *camera, const Statement *line, const Moment *moment, Point forward,
+                Point up, Error *err)
+{
+    if (!(point_length(forward) > 0))
+        return text_fail(line, err,
+                         "at frame %d the camera is at the point that it looks at; move one",
+                         moment->frame);
+    camera->forward = point_unit(forward);
+    Point right = point_cross(camera->forward, up);
+    if (!(point_length(right) > 1e-9 * point_length(up))) {
+        if (text_has(line, &key_up))
+            return text_fail(line, err,
+                             "at frame %d the camera's up is zero or along its view; give another",
+                             moment->frame);
+        /* From straight above or below, +X is to the right. */
+        const Affine groups = text_group_placement(line, moment->time);
+        right = point_cross(camera->forward, point_cross(groups.x, camera->forward));
+    }
+    camera->right = point_unit(right);
+    camera->up = point_cross(camera->right, camera->forward);
+    return true;
+}
+
+bool stage_camera(Camera *camera, const Survey *survey, const Moment *moment, Error *err)
+{
+    const Statement *line = moment->shot->camera;
+    const double time = moment->time;
+    const Affine groups = text_group_placement(line, time);
+    const Point look =
+        given_or(line, &key_look, time, text_has(line, &key_at) ? survey->centre : survey->look);
+    const Point at =
+        given_or(line, &key_at, time, point_add(look, point_sub(survey->at, survey->look)));
+    const Point forward = affine_turn(&groups, point_sub(look, at));
+    const Point up = affine_turn(&groups, given_or(line, &key_up, time, (Point){0, 1, 0}));
+
+    *camera = (Camera){
+        .at = affine_apply(&groups, at),
+        .slope = tan(text_number(line, &key_fov, time) * (M_PI / 360)),
+        .aperture = text_number(line, &key_aperture, time),
+        .focus = text_has(line, &key_focus) ? text_number(line, &key_focus, time)
+                                            : point_length(forward),
+        .shutter = text_number(line, &key_shutter, time),
+    };
+    return aim(camera, line, moment, forward, up, err);
+}
+
+static Point radiance(const Statement *line, const Key *colour, double time)
+{
+    return point_scale(text_vector(line, colour, time), text_number(line, &key_intensity, time));
+}
+
+static bool direction_of(Point *out, const Statement *line, const Moment *moment, Point given,
+                         Error *err)
+{
+    const Affine groups = text_group_placement(line, moment->time);
+    const Point turned = affine_turn(&groups, given);
+    *out = point_unit(turned);
+    return point_length(turned) > 0
+           || text_fail(line, err, "at frame %d the %s has no direction; give one that is not zero",
+                        moment->frame, line->form->words);
+}
+
+static bool set_light(Light *light, const Statement *line, const Moment *moment, Error *err)
+{
+    *light = (Light){.colour = radiance(line, &key_color, moment->time),
+                     .size = text_number(line, &key_size, moment->time)};
+    return direction_of(&light->direction, line, moment,
+                        given_or(line, &key_from, moment->time, (Point){1, 2, 1}), err);
+}
+
+static bool set_sky(Sky *sky, const Statement *line, const Moment *moment, Error *err)
+{
+    *sky = (Sky){.up = {0, 1, 0}};
+    if (!line)
+        return true;
+    sky->above = radiance(line, &key_color, moment->time);
+    sky->below =
+        text_has(line, &key_ground) ? radiance(line, &key_ground, moment->time) : sky->above;
+    sky->bounce = text_number(line, &key_bounce, moment->time);
+    return direction_of(&sky->up, line, moment, sky->up, err);
+}
+
+static Ground ground_of(const Statement *line, const Survey *survey, double time)
+{
+    if (!line)
+        return (Ground){0};
+    const Affine groups = text_group_placement(line, time);
+    return (Ground){
+        text_has(line, &key_color) ? GROUND_MATTE : GROUND_SHADOWS,
+        affine_apply(&groups, given_or(line, &key_at, time, (Point){0, survey->lowest, 0})).y,
+        text_vector(line, &key_color, time),
+    };
+}
+
+bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Moment *moment,
+               Error *err)
+{
+    if (!RESERVE(stage->lights, stage->light_capacity, scene->light_count + STUDIO_LIGHTS, err)
+        || !stage_camera(&stage->camera, survey, moment, err)
+        || !set_sky(&stage->sky, scene->sky, moment, err))
+        return false;
+    stage->ground = ground_of(scene->ground, survey, moment->time);
+    stage->light_count = scene->light_count;
+    for (size_t i = 0; i < scene->light_count; i++)
+        if (!set_light(&stage->lights[i], scene->lights[i], moment, err))
+            return false;
+    if (scene->sky || scene->light_count > 0)
+        return true;
+
+    /* The rig is set up for the camera as its shot opens, and stays. */
+    Camera opening;
+    const Moment start = stage_moment(scene, moment->shot, moment->shot->start, 0);
+    if (!stage_camera(&opening, survey, &start, err))
+        return false;
+    studio_light(stage, &opening);
+    return true;
+}
+
+bool stage_pose(Pose *pose, const Scene *scene, const Survey *survey, const SceneInstance *instance,
+                const Moment *moment, Error *err)
+{
+    const Statement *line = instance->line;
+    const double *origin = scene->store.assets[instance->asset].head.origin;
+    Affine place = text_placement(line, moment->time);
+    place.at = affine_apply(&place, (Point){origin[0], origin[1], origin[2]});
+    if (line->group) {
+        const Affine groups = text_group_placement(line, moment->time);
+        place = affine_compose(&groups, &place);
+    }
+    if (moment->turn != 0) {
+        const Affine table =
+            affine_place(survey->centre, (Point){0, moment->turn, 0}, (Point){1, 1, 1});
+        place.at = point_sub(place.at, survey->centre);
+        place = affine_compose(&table, &place);
+    }
+    *pose = (Pose){
+        .place = place,
+        .tint = text_vector(line, &key_tint, moment->time),
+        .opacity = text_number(line, &key_opacity, moment->time),
+        .unlit = text_number(line, &key_unlit, moment->time) >= 0.5,
+    };
+    const double volume = fabs(affine_determinant(&place));
+    return (volume > 1e-36 && volume < 1e36)
+           || text_fail(line, err,
+                        "at frame %d the scale is zero, or past the limit of 1e12 either way",
+                        moment->frame);
+}
+
+/* All but Ground are made of doubles alone, so that they have no padding to differ in. */
+static bool same_bytes(const void *a, const void *b, size_t size)
+{
+    return memcmp(a, b, size) == 0;
+}
+
+bool stage_equals(const Stage *a, const Stage *b)
+{
+    return same_bytes(&a->camera, &b->camera, sizeof a->camera)
+           && same_bytes(&a->sky, &b->sky, sizeof a->sky) && a->ground.height == b->ground.height
+           && same_bytes(&a->ground.colour, &b->ground.colour, sizeof(Point))
+           && same_bytes(a->lights, b->lights, a->light_count * sizeof *a->lights);
+}
+
+bool stage_rehearse(const Scene *scene, const Survey *survey, Error *err)
+{
+    Stage stage = {0};
+    for (int32_t frame = scene->first; frame <= scene->last && !err->failed; frame++) {
+        const Moment moment = stage_moment(scene, scene_shot(scene, frame), frame, 0);
+        stage_set(&stage, scene, survey, &moment, err);
+        Pose pose;
+        for (size_t i = 0; frame == scene->first && i < scene->instance_count && !err->failed; i++)
+            stage_pose(&pose, scene, survey, &scene->instances[i], &moment, err);
+    }
+    stage_free(&stage);
+    return !err->failed;
+}
+
+void stage_free(Stage *stage)
+{
+    free(stage->lights);
+    *stage = (Stage){0};
+}

@@ -1,0 +1,83 @@
+/* A scene at one moment, in the user's coordinates: what its keys, groups and defaults come to. */
+#pragma once
+
+#include "scene/scene.h"
+
+typedef struct Moment {
+    const Shot *shot;
+    int32_t frame; /* whose models are shown */
+    double time;   /* in frames, for keys */
+    double turn;   /* of the turntable, in degrees */
+} Moment;
+
+/* What the scene leaves to be worked out from its models, once for all frames. */
+typedef struct Survey {
+    Point centre;   /* of everything, over the whole film; a turntable turns about it */
+    double radius;  /* of a sphere there that holds it all */
+    double lowest;  /* the height of a ground that has none given */
+    Point at, look; /* for a camera that has none given */
+} Survey;
+
+typedef struct Camera {
+    Point at;
+    Point right, up, forward; /* of unit length */
+    double slope;             /* the tangent of half the vertical field */
+    double aperture, focus, shutter;
+} Camera;
+
+typedef struct Light {
+    Point direction; /* towards a sun */
+    Point colour;    /* times intensity */
+    double size;     /* across, in degrees */
+} Light;
+
+typedef struct Sky {
+    Point up;
+    Point above, below; /* radiance */
+    double bounce;
+    double studio; /* 1 if a backdrop hides it, as in the studio rig, or else 0 */
+} Sky;
+
+typedef enum GroundKind { GROUND_NONE, GROUND_SHADOWS, GROUND_MATTE } GroundKind;
+
+typedef struct Ground {
+    GroundKind kind;
+    double height;
+    Point colour;
+} Ground;
+
+/* Starts zeroed, and serves moment after moment. */
+typedef struct Stage {
+    Camera camera;
+    Sky sky;
+    Ground ground;
+    Light *lights;
+    size_t light_count, light_capacity;
+} Stage;
+
+typedef struct Pose {
+    Affine place; /* from the floats of the model's stream */
+    Point tint;
+    double opacity;
+    bool unlit;
+} Pose;
+
+/* The moment `offset` frames from picture `number` of a shot. Pictures before the shot's start
+ * are its lead-in: time stands still there, though a turntable turns. */
+Moment stage_moment(const Scene *scene, const Shot *shot, int32_t number, double offset);
+
+bool stage_camera(Camera *camera, const Survey *survey, const Moment *moment, Error *err);
+
+bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Moment *moment,
+               Error *err);
+
+bool stage_pose(Pose *pose, const Scene *scene, const Survey *survey, const SceneInstance *instance,
+                const Moment *moment, Error *err);
+
+/* Whether two stages are the same in everything. */
+bool stage_equals(const Stage *a, const Stage *b);
+
+/* Sets every frame's stage and the first one's poses, to find faults before any work is done. */
+bool stage_rehearse(const Scene *scene, const Survey *survey, Error *err);
+
+void stage_free(Stage *stage);

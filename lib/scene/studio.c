@@ -1,0 +1,27 @@
+#include "scene/studio.h"
+
+/* A large, warm key from high on the left, and a cool rim from behind on the right. Directions
+ * are to the camera's right, upwards, and back towards the camera. */
+static const Light rig[STUDIO_LIGHTS] = {
+    {.direction = {-0.66, 0.62, 0.45}, .colour = {0.98, 0.89, 0.77}, .size = 14},
+    {.direction = {0.74, 0.32, -0.62}, .colour = {0.52, 0.62, 0.80}, .size = 20},
+};
+
+static const Sky fill = {
+    .up = {0, 1, 0},
+    .above = {0.37, 0.41, 0.48},
+    .below = {0.17, 0.15, 0.13},
+    .bounce = 0.6,
+    .studio = 1,
+};
+
+void studio_light(Stage *stage, const Camera *camera)
+{
+    const Affine frame = {camera->right, camera->up, point_scale(camera->forward, -1), {0, 0, 0}};
+    stage->sky = fill;
+    stage->light_count = STUDIO_LIGHTS;
+    for (size_t i = 0; i < STUDIO_LIGHTS; i++) {
+        stage->lights[i] = rig[i];
+        stage->lights[i].direction = point_unit(affine_turn(&frame, rig[i].direction));
+    }
+}

@@ -1,0 +1,165 @@
+#include "scene/survey.h"
+
+#include "base/memory.h"
+
+enum { MOMENTS = 48, DIRECTIONS = 6 };
+
+/* The automatic camera: degrees to the right of the front and above the level, the second for
+ * upright things and for flat ones, and the share of the picture that the scene spans. */
+static const double SWING = 25, RISE = 16, RISE_OVER_FLAT = 40, FILL = 0.86;
+
+/* How far a scene reaches along each of several directions. */
+typedef struct Reach {
+    Point directions[DIRECTIONS];
+    double farthest[DIRECTIONS];
+    int count;
+} Reach;
+
+typedef struct Surveyor {
+    Scene *scene;
+    const Survey *survey;
+    bool exactly;
+} Surveyor;
+
+static double box_reach(const StreamHead *head, Point direction)
+{
+    const Point corner = {direction.x > 0 ? head->max.x : head->min.x,
+                          direction.y > 0 ? head->max.y : head->min.y,
+                          direction.z > 0 ? head->max.z : head->min.z};
+    return point_dot(corner, direction);
+}
+
+static double cluster_reach(const Cluster *cluster, Point direction)
+{
+    return point_dot(point_from(cluster->centre), direction)
+           + cluster->radius * point_length(direction);
+}
+
+/* Raises `*farthest` to the farthest splat under a cluster, unless that is within `slack` of it. */
+static void tree_reach(double *farthest, const Model *model, uint32_t index, Point direction,
+                       double slack)
+{
+    const Cluster cluster = model->clusters[index];
+    if (cluster_reach(&cluster, direction) <= *farthest + slack)
+        return;
+    const uint32_t children = cluster_child_count(cluster);
+    if (children == 0) {
+        Splat splats[CLUSTER_SPLATS];
+        model_decode(splats, model, index);
+        for (uint32_t i = 0; i < cluster_splat_count(cluster); i++)
+            *farthest = fmax(*farthest, point_dot(point_from(splats[i].position), direction));
+        return;
+    }
+    uint32_t best = 0; /* the likeliest goes first, so that the rest are seldom opened */
+    const Cluster *child = &model->clusters[cluster.first_child];
+    for (uint32_t i = 1; i < children; i++)
+        best =
+            cluster_reach(child + i, direction) > cluster_reach(child + best, direction) ? i : best;
+    for (uint32_t i = 0; i < children; i++)
+        tree_reach(farthest, model, cluster.first_child + (best + i) % children, direction, slack);
+}
+
+static bool instance_reach(Reach *reach, const Surveyor *surveyor, const SceneInstance *instance,
+                           const Moment *moment, Error *err)
+{
+    Scene *scene = surveyor->scene;
+    const StreamHead *head = &scene->store.assets[instance->asset].head;
+    const bool by_splats = surveyor->exactly && head->first == head->last;
+    Pose pose;
+    uint32_t slot = 0;
+    if (!stage_pose(&pose, scene, surveyor->survey, instance, moment, err)
+        || (by_splats
+            && !store_fetch(&slot, &scene->store, instance->asset, head->first, scene->first, err)))
+        return false;
+
+    for (int i = 0; i < reach->count; i++) {
+        const Point world = reach->directions[i];
+        const Point own = {point_dot(pose.place.x, world), point_dot(pose.place.y, world),
+                           point_dot(pose.place.z, world)};
+        const double start = point_dot(pose.place.at, world), by_box = box_reach(head, own);
+        const double slack = 0.5 * head->voxel * point_length(own);
+        double farthest = reach->farthest[i] - start;
+        if (by_box <= farthest + slack)
+            continue;
+        if (by_splats && scene->store.held[slot].model.outline.clusters > 0)
+            tree_reach(&farthest, &scene->store.held[slot].model, 0, own, slack);
+        else
+            farthest = by_box;
+        reach->farthest[i] = start + farthest;
+    }
+    return true;
+}
+
+/* Over moments spread through the film, with the turntable turning if `turning`. */
+static bool scene_reach(Reach *reach, const Surveyor *surveyor, bool turning, Error *err)
+{
+    const Scene *scene = surveyor->scene;
+    const int64_t span = scene->last - scene->first, steps = LESSER(span, MOMENTS);
+    for (int i = 0; i < reach->count; i++)
+        reach->farthest[i] = scene->instance_count ? -INFINITY : point_length(reach->directions[i]);
+    for (int64_t step = 0; step <= steps; step++) {
+        Moment moment = stage_moment(scene, scene->shots,
+                                     scene->first + (int32_t)(span * step / GREATER(steps, 1)), 0);
+        moment.turn *= turning;
+        for (size_t i = 0; i < (step ? scene->changing_count : scene->instance_count); i++)
+            if (!instance_reach(reach, surveyor, &scene->instances[i], &moment, err))
+                return false;
+    }
+    return true;
+}
+
+static bool measure_box(Survey *survey, Point *size, const Surveyor *surveyor, Error *err)
+{
+    Reach reach = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}},
+                   .count = DIRECTIONS};
+    if (!scene_reach(&reach, surveyor, false, err))
+        return false;
+    const double *far = reach.farthest;
+    *size = (Point){far[0] + far[3], far[1] + far[4], far[2] + far[5]};
+    survey->centre = (Point){(far[0] - far[3]) / 2, (far[1] - far[4]) / 2, (far[2] - far[5]) / 2};
+    survey->radius = point_length(*size) / 2;
+    if (survey->radius == 0) /* a single splat */
+        survey->radius =
+            surveyor->scene->store.assets[surveyor->scene->instances->asset].head.voxel;
+    survey->lowest = surveyor->scene->instance_count ? -far[4] : 0;
+    return true;
+}
+
+/* Pushes the four sides of the camera's pyramid against the scene. */
+static bool place_camera(Survey *survey, Point size, const Surveyor *surveyor, double slope,
+                         double aspect, Error *err)
+{
+    const double flatness = fmax(0, 1 - 2.5 * size.y / fmax(fmin(size.x, size.z), 1e-300));
+    const Point degrees = {-(RISE + (RISE_OVER_FLAT - RISE) * flatness), SWING, 0};
+    const Affine frame = affine_place((Point){0, 0, 0}, degrees, (Point){1, 1, 1}); /* z is back */
+    const double across = slope * aspect * FILL, tall = slope * FILL;
+    Reach reach = {
+        {affine_turn(&frame, (Point){1, 0, across}), affine_turn(&frame, (Point){-1, 0, across}),
+         affine_turn(&frame, (Point){0, 1, tall}), affine_turn(&frame, (Point){0, -1, tall})},
+        .count = 4};
+    if (!scene_reach(&reach, surveyor, true, err))
+        return false;
+
+    const double *far = reach.farthest, middle = point_dot(survey->centre, frame.z);
+    const double back = fmax(fmax((far[0] + far[1]) / (2 * across), (far[2] + far[3]) / (2 * tall)),
+                             middle + survey->radius);
+    const Point at = {(far[0] - far[1]) / 2, (far[2] - far[3]) / 2, back};
+    survey->at = affine_turn(&frame, at);
+    survey->look = affine_turn(&frame, (Point){at.x, at.y, middle});
+    return true;
+}
+
+bool survey_scene(Survey *survey, Scene *scene, double aspect, bool exactly, Error *err)
+{
+    *survey = (Survey){0};
+    const Surveyor surveyor = {scene, survey, exactly};
+    Point size;
+    if (!measure_box(survey, &size, &surveyor, err))
+        return false;
+    for (const Shot *shot = scene->shots; shot < scene->shots + scene->shot_count; shot++)
+        if (!text_has(shot->camera, &key_at))
+            return place_camera(
+                survey, size, &surveyor,
+                tan(text_number(shot->camera, &key_fov, shot->start) * (M_PI / 360)), aspect, err);
+    return true;
+}
