@@ -25,6 +25,7 @@
         Type name;                                  \
     }
 
+/* GLSL allows no `const` on a variable that holds such an address. */
 BUFFER(Words, uint);
 BUFFER(Floats, float);
 BUFFER8(Longs, uint64_t);

@@ -22,10 +22,10 @@ enum {
     PICTURE_HISTORY_LIMIT = 255,
 };
 
-/* The words of --pass, in the order of Pass. */
+/* The words of --pass, in the order of the PASS_ numbers. */
 #define PASS_NAMES "beauty|albedo|normal|depth|ao|lod"
 
-typedef enum Pass { PASS_BEAUTY, PASS_ALBEDO, PASS_NORMAL, PASS_DEPTH, PASS_AO, PASS_LOD } Pass;
+typedef uint32_t Pass;
 
 enum {
     /* It only serves as history. Every lead-in must be in the history of its frame's proper. */

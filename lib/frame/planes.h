@@ -10,6 +10,14 @@
 
 #define QUAD 4u
 
+/* What a picture's colour shows. */
+#define PASS_BEAUTY 0u
+#define PASS_ALBEDO 1u
+#define PASS_NORMAL 2u
+#define PASS_DEPTH 3u
+#define PASS_AO 4u
+#define PASS_LOD 5u /* one more than the level of detail */
+
 #define RGB9E5_TOP 65408.0f
 #define DEPTH_NONE 0xffffu /* the sky; it compares as the farthest */
 #define DEPTH_CODES_PER_STOP 2048.0f

@@ -20,7 +20,7 @@ extern const Language scene_language;
 
 LineKind line_kind(const Statement *line);
 
-extern const Key key_file, key_color, key_intensity;
-extern const Key key_tint, key_opacity, key_unlit, key_frame;
-extern const Key key_look, key_up, key_fov, key_aperture, key_focus, key_shutter, key_start;
-extern const Key key_from, key_size, key_ground, key_bounce;
+extern const Key scene_key_file, scene_key_color, scene_key_intensity;
+extern const Key scene_key_tint, scene_key_opacity, scene_key_unlit, scene_key_frame;
+extern const Key scene_key_look, scene_key_up, scene_key_fov, scene_key_aperture, scene_key_focus, scene_key_shutter, scene_key_start;
+extern const Key scene_key_from, scene_key_size, scene_key_ground, scene_key_bounce;

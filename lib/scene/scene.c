@@ -78,7 +78,7 @@ static bool sort_line(Scene *scene, const Statement *line, size_t *suns, Error *
     case LINE_CAMERA:
         /* One with no start begins the film, whatever its first frame. */
         scene->shots[scene->shot_count++] =
-            (Shot){line, text_has(line, &key_start) ? (int32_t)text_number(line, &key_start, 0)
+            (Shot){line, text_has(line, &scene_key_start) ? (int32_t)text_number(line, &scene_key_start, 0)
                                                     : scene->first};
         return true;
     case LINE_SUN:
@@ -126,7 +126,7 @@ static bool note_uses(Scene *scene, Error *err)
     for (size_t i = 0; i < scene->changing_count; i++) {
         const SceneInstance *instance = &scene->instances[i];
         const Asset *asset = &scene->store.assets[instance->asset];
-        const bool loops = !text_has(instance->line, &key_frame);
+        const bool loops = !text_has(instance->line, &scene_key_frame);
         if (!is_sequence(asset) || (loops && looped[instance->asset]))
             continue;
         looped[instance->asset] |= loops;
@@ -185,15 +185,15 @@ bool scene_from_stream(Scene *scene, StreamReader *reader, const SceneChanges *c
     scene->follows_input = bare && scene->first == reader->head.first
                            && scene->last == reader->head.last && scene->changing_count == 1
                            && scene->instances->asset == 0
-                           && !text_has(scene->instances->line, &key_frame);
+                           && !text_has(scene->instances->line, &scene_key_frame);
     return true;
 }
 
 int32_t scene_model_frame(const Scene *scene, const SceneInstance *instance, int32_t frame)
 {
     const StreamHead *head = &scene->store.assets[instance->asset].head;
-    if (text_has(instance->line, &key_frame))
-        frame = (int32_t)lround(text_number(instance->line, &key_frame, frame));
+    if (text_has(instance->line, &scene_key_frame))
+        frame = (int32_t)lround(text_number(instance->line, &scene_key_frame, frame));
     const int32_t length = head->last - head->first + 1;
     return head->first + ((frame - head->first) % length + length) % length;
 }

@@ -26,7 +26,7 @@ static bool aim(Camera *camera, const Statement *line, const Moment *moment, Poi
     camera->forward = point_unit(forward);
     Point right = point_cross(camera->forward, up);
     if (!(point_length(right) > 1e-9 * point_length(up))) {
-        if (text_has(line, &key_up))
+        if (text_has(line, &scene_key_up))
             return text_fail(line, err,
                              "at frame %d the camera's up is zero or along its view; give another",
                              moment->frame);
@@ -45,26 +45,26 @@ bool stage_camera(Camera *camera, const Survey *survey, const Moment *moment, Er
     const double time = moment->time;
     const Affine groups = text_group_placement(line, time);
     const Point look =
-        given_or(line, &key_look, time, text_has(line, &key_at) ? survey->centre : survey->look);
+        given_or(line, &scene_key_look, time, text_has(line, &key_at) ? survey->centre : survey->look);
     const Point at =
         given_or(line, &key_at, time, point_add(look, point_sub(survey->at, survey->look)));
     const Point forward = affine_turn(&groups, point_sub(look, at));
-    const Point up = affine_turn(&groups, given_or(line, &key_up, time, (Point){0, 1, 0}));
+    const Point up = affine_turn(&groups, given_or(line, &scene_key_up, time, (Point){0, 1, 0}));
 
     *camera = (Camera){
         .at = affine_apply(&groups, at),
-        .slope = tan(text_number(line, &key_fov, time) * (M_PI / 360)),
-        .aperture = text_number(line, &key_aperture, time),
-        .focus = text_has(line, &key_focus) ? text_number(line, &key_focus, time)
+        .slope = tan(text_number(line, &scene_key_fov, time) * (M_PI / 360)),
+        .aperture = text_number(line, &scene_key_aperture, time),
+        .focus = text_has(line, &scene_key_focus) ? text_number(line, &scene_key_focus, time)
                                             : point_length(forward),
-        .shutter = text_number(line, &key_shutter, time),
+        .shutter = text_number(line, &scene_key_shutter, time),
     };
     return aim(camera, line, moment, forward, up, err);
 }
 
 static Point radiance(const Statement *line, const Key *colour, double time)
 {
-    return point_scale(text_vector(line, colour, time), text_number(line, &key_intensity, time));
+    return point_scale(text_vector(line, colour, time), text_number(line, &scene_key_intensity, time));
 }
 
 static bool direction_of(Point *out, const Statement *line, const Moment *moment, Point given,
@@ -80,10 +80,10 @@ static bool direction_of(Point *out, const Statement *line, const Moment *moment
 
 static bool set_light(Light *light, const Statement *line, const Moment *moment, Error *err)
 {
-    *light = (Light){.colour = radiance(line, &key_color, moment->time),
-                     .size = text_number(line, &key_size, moment->time)};
+    *light = (Light){.colour = radiance(line, &scene_key_color, moment->time),
+                     .size = text_number(line, &scene_key_size, moment->time)};
     return direction_of(&light->direction, line, moment,
-                        given_or(line, &key_from, moment->time, (Point){1, 2, 1}), err);
+                        given_or(line, &scene_key_from, moment->time, (Point){1, 2, 1}), err);
 }
 
 static bool set_sky(Sky *sky, const Statement *line, const Moment *moment, Error *err)
@@ -91,10 +91,10 @@ static bool set_sky(Sky *sky, const Statement *line, const Moment *moment, Error
     *sky = (Sky){.up = {0, 1, 0}};
     if (!line)
         return true;
-    sky->above = radiance(line, &key_color, moment->time);
+    sky->above = radiance(line, &scene_key_color, moment->time);
     sky->below =
-        text_has(line, &key_ground) ? radiance(line, &key_ground, moment->time) : sky->above;
-    sky->bounce = text_number(line, &key_bounce, moment->time);
+        text_has(line, &scene_key_ground) ? radiance(line, &scene_key_ground, moment->time) : sky->above;
+    sky->bounce = text_number(line, &scene_key_bounce, moment->time);
     return direction_of(&sky->up, line, moment, sky->up, err);
 }
 
@@ -104,9 +104,9 @@ static Ground ground_of(const Statement *line, const Survey *survey, double time
         return (Ground){0};
     const Affine groups = text_group_placement(line, time);
     return (Ground){
-        text_has(line, &key_color) ? GROUND_MATTE : GROUND_SHADOWS,
+        text_has(line, &scene_key_color) ? GROUND_MATTE : GROUND_SHADOWS,
         affine_apply(&groups, given_or(line, &key_at, time, (Point){0, survey->lowest, 0})).y,
-        text_vector(line, &key_color, time),
+        text_vector(line, &scene_key_color, time),
     };
 }
 
@@ -153,9 +153,9 @@ bool stage_pose(Pose *pose, const Scene *scene, const Survey *survey, const Scen
     }
     *pose = (Pose){
         .place = place,
-        .tint = text_vector(line, &key_tint, moment->time),
-        .opacity = text_number(line, &key_opacity, moment->time),
-        .unlit = text_number(line, &key_unlit, moment->time) >= 0.5,
+        .tint = text_vector(line, &scene_key_tint, moment->time),
+        .opacity = text_number(line, &scene_key_opacity, moment->time),
+        .unlit = text_number(line, &scene_key_unlit, moment->time) >= 0.5,
     };
     const double volume = fabs(affine_determinant(&place));
     return (volume > 1e-36 && volume < 1e36)
@@ -164,18 +164,12 @@ bool stage_pose(Pose *pose, const Scene *scene, const Survey *survey, const Scen
                         moment->frame);
 }
 
-/* All but Ground are made of doubles alone, so that they have no padding to differ in. */
-static bool same_bytes(const void *a, const void *b, size_t size)
-{
-    return memcmp(a, b, size) == 0;
-}
-
 bool stage_equals(const Stage *a, const Stage *b)
 {
-    return same_bytes(&a->camera, &b->camera, sizeof a->camera)
-           && same_bytes(&a->sky, &b->sky, sizeof a->sky) && a->ground.height == b->ground.height
-           && same_bytes(&a->ground.colour, &b->ground.colour, sizeof(Point))
-           && same_bytes(a->lights, b->lights, a->light_count * sizeof *a->lights);
+    return SAME_BYTES(&a->camera, &b->camera, 1) && SAME_BYTES(&a->sky, &b->sky, 1)
+           && a->ground.height == b->ground.height
+           && SAME_BYTES(&a->ground.colour, &b->ground.colour, 1)
+           && SAME_BYTES(a->lights, b->lights, a->light_count);
 }
 
 bool stage_rehearse(const Scene *scene, const Survey *survey, Error *err)

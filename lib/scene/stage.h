@@ -59,7 +59,7 @@ typedef struct Pose {
     Affine place; /* from the floats of the model's stream */
     Point tint;
     double opacity;
-    bool unlit;
+    double unlit; /* 0 or 1 */
 } Pose;
 
 /* The moment `offset` frames from picture `number` of a shot. Pictures before the shot's start

@@ -1,0 +1,65 @@
+/* All that shaders need to light a point of a world. Shared by C and GLSL. */
+#ifndef IMPASTO_LIGHTING_H
+#define IMPASTO_LIGHTING_H
+
+#include "view/view.h"
+
+#define SUN_LIMIT 8u
+#define CASCADE_LIMIT 6u
+
+/* One of a sun's shadow maps. A point whose place along the sun's axes is p lies at pixel
+ * p.xy * focal + offset. */
+STRUCT(ShadowMap)
+{
+    ADDRESS(Longs) marks;
+    vec2 offset;
+    float focal;
+    uint size; /* the height, above 16 bits of width */
+};
+
+STRUCT(Sun)
+{
+    Axes axes;    /* z is the way that its light goes */
+    vec3 colour;  /* the radiance of white matte that faces it */
+    float spread; /* the tangent of its angular radius */
+    float top;    /* along z: where its maps' depths start */
+    float depth;  /* and how far they run */
+    uint map_count;
+    ShadowMap maps[CASCADE_LIMIT]; /* the finest first */
+};
+
+/* One-bit voxels, set where there is a surface. */
+STRUCT(Grid)
+{
+    ADDRESS(Longs) bricks;
+    vec3 corner;
+    float cell;
+    vec3 size; /* in cells, each a multiple of 4 */
+    uint spare;
+};
+
+STRUCT(SkyLight)
+{
+    vec3 up;
+    vec3 above; /* radiance */
+    vec3 below;
+    float bounce; /* what hides the sky returns this share of a surface's own light */
+};
+
+STRUCT(Lighting)
+{
+    SkyLight sky;
+    float ground;    /* its height; far below everything if there is none */
+    uint has_ground; /* 0 or 1 */
+    uint grid_count;
+    uint sun_count;
+    Grid grids[CASCADE_LIMIT]; /* the finest first; the last holds the whole world */
+    Sun suns[SUN_LIMIT];
+};
+ASSERT_SIZE(Lighting, 56 + CASCADE_LIMIT * 40 + SUN_LIMIT * (64 + CASCADE_LIMIT * 24));
+
+#ifdef VULKAN
+BUFFER8(Lightings, Lighting);
+#endif
+
+#endif

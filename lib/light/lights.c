@@ -1,0 +1,175 @@
+#include "light/lights.h"
+
+#include "base/memory.h"
+#include "light/cascade.h"
+
+_Static_assert(SCENE_SUN_LIMIT <= SUN_LIMIT, "Lighting.suns");
+
+/* A shadow map's longest side, over the picture's, for a sun that is a point and for one that is
+ * SOFT_DEGREES or more across; and the bounds on it. */
+static const float SHARP_MAP = 1.5f, SOFT_MAP = 0.8f, SOFT_DEGREES = 10;
+static const float SMALLEST_MAP = 512, LARGEST_MAP = 4096;
+static const float GRID_CELLS = 176;
+
+/* A matte ground stands in for the lower half of the sky; this much of it is taken to be lit. */
+static const float GROUND_LIT = 0.8f;
+
+SkyLight lights_sky(const Stage *stage)
+{
+    const Sky *sky = &stage->sky;
+    return (SkyLight){point_narrow(sky->up), point_narrow(sky->above), point_narrow(sky->below),
+                      (float)sky->bounce};
+}
+
+static vec3 ground_radiance(const Stage *stage)
+{
+    Point light = stage->sky.above;
+    for (const Light *sun = stage->lights; sun < stage->lights + stage->light_count; sun++)
+        light = point_add(light, point_scale(sun->colour, fmax(sun->direction.y, 0)));
+    return scale3(mul3(point_narrow(light), point_narrow(stage->ground.colour)), GROUND_LIT);
+}
+
+/* A parallel view of a cascade, whose depths run from `top` for `depth`. */
+static View cascade_view(const Cascade *cascade, Axes axes, float top, float depth, float detail)
+{
+    return (View){
+        .axes = axes,
+        .eye = axes_apply(axes, vec3(cascade->corner.x, cascade->corner.y, top)),
+        .parallel = 1,
+        .focal = 1 / cascade->cell,
+        .centre = {-0.5f, -0.5f},
+        .width = (uint)cascade->cells.x,
+        .height = (uint)cascade->cells.y,
+        .far = depth,
+        .depth_scale = 1 / depth,
+        .detail = detail,
+    };
+}
+
+/* The world, and as much of the ground as a sun could throw its shadow on. */
+static Box shadowed_by(const World *world, const Lighting *lighting, vec3 way)
+{
+    Box box = world->all.box;
+    if (!lighting->has_ground)
+        return box;
+    for (int i = 0; i < BOX_CORNERS; i++) {
+        const vec3 corner = box_corner(world->all.box, i);
+        const float fall = maxf(corner.y - lighting->ground, 0) / maxf(-way.y, 0.05f);
+        box = box_with(box, add3(corner, scale3(way, fall)));
+    }
+    return box;
+}
+
+static bool add_sun(Lighting *lighting, Plates *shadows, const Light *light,
+                    const LightsRequest *request, Error *err)
+{
+    const World *world = request->world;
+    const vec3 way = scale3(point_narrow(light->direction), -1);
+    const Tangents across = tangents_of(way);
+    Sun *sun = &lighting->suns[lighting->sun_count++];
+    *sun = (Sun){.axes = {across.u, across.v, way},
+                 .colour = point_narrow(light->colour),
+                 .spread = (float)tan(light->size * (M_PI / 360)),
+                 .depth = 1};
+    if (box_is_empty(world->all.box))
+        return true;
+
+    const Box along = box_seen_along(world->all.box, sun->axes);
+    const float side = (float)GREATER(request->camera->width, request->camera->height)
+                       * mixf(SHARP_MAP, SOFT_MAP, minf((float)light->size / SOFT_DEGREES, 1));
+    const CascadeRequest wanted = {sun->axes, .flat = true,
+                                   .cells = clampf(side, SMALLEST_MAP, LARGEST_MAP),
+                                   .finest_cell = 0.4f};
+    Cascade cascades[CASCADE_LIMIT];
+    sun->top = along.min.z;
+    sun->depth = box_size(along).z;
+    sun->map_count =
+        cascades_fit(cascades, &wanted, request->camera, world, shadowed_by(world, lighting, way));
+    for (uint i = 0; i < sun->map_count; i++) {
+        View view = cascade_view(&cascades[i], sun->axes, sun->top, sun->depth, 2);
+        view.facing = 1;
+        sun->maps[i] = (ShadowMap){
+            .offset = {-cascades[i].corner.x * view.focal, -cascades[i].corner.y * view.focal},
+            .focal = view.focal,
+            .size = view.height << 16 | view.width};
+        if (!plates_add(shadows, view, (size_t)view.width * view.height, err))
+            return false;
+    }
+    return true;
+}
+
+static bool is_black(vec3 colour)
+{
+    return colour.x + colour.y + colour.z == 0;
+}
+
+static bool set_suns(Lighting *lighting, Plates *shadows, Rasteriser *rasteriser,
+                     const LightsRequest *request, Error *err)
+{
+    const Stage *stage = request->stage;
+    plates_begin(shadows);
+    for (const Light *light = stage->lights; light < stage->lights + stage->light_count; light++)
+        if (!is_black(point_narrow(light->colour))
+            && !add_sun(lighting, shadows, light, request, err))
+            return false;
+    if (!plates_draw(shadows, PLATE_MARKS, rasteriser, request->world, err))
+        return false;
+    const View *view = shadows->views;
+    for (Sun *sun = lighting->suns; sun < lighting->suns + lighting->sun_count; sun++)
+        for (uint i = 0; i < sun->map_count; i++)
+            sun->maps[i].marks = view++->target;
+    return true;
+}
+
+static bool set_grids(Lighting *lighting, Plates *grids, Rasteriser *rasteriser,
+                      const LightsRequest *request, Error *err)
+{
+    const World *world = request->world;
+    const CascadeRequest wanted = {
+        {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .whole = true, .cells = GRID_CELLS, .finest_cell = 1.5f};
+    Cascade cascades[CASCADE_LIMIT];
+    lighting->grid_count = cascades_fit(cascades, &wanted, request->camera, world, world->all.box);
+
+    plates_begin(grids);
+    for (const Cascade *c = cascades; c < cascades + lighting->grid_count; c++)
+        if (!plates_add(grids,
+                        cascade_view(c, wanted.axes, c->corner.z, c->cells.z * c->cell, 0.7f),
+                        (size_t)c->cells.x * (size_t)c->cells.y * (size_t)c->cells.z / 64, err))
+            return false;
+    if (!plates_draw(grids, PLATE_VOXELS, rasteriser, world, err))
+        return false;
+    for (uint i = 0; i < lighting->grid_count; i++)
+        lighting->grids[i] = (Grid){grids->views[i].target, cascades[i].corner, cascades[i].cell,
+                                    .size = cascades[i].cells};
+    return true;
+}
+
+bool lights_set(Lights *lights, Rasteriser *rasteriser, const LightsRequest *request, Error *err)
+{
+    const Stage *stage = request->stage;
+    const World *world = request->world;
+    Lighting lighting = {.sky = lights_sky(stage), .has_ground = stage->ground.kind != GROUND_NONE};
+    lighting.ground =
+        lighting.has_ground ? world_point(world, (Point){0, stage->ground.height, 0}).y : -1e30f;
+    if (stage->ground.kind == GROUND_MATTE)
+        lighting.sky.below = ground_radiance(stage);
+
+    const bool fresh = !lights->buffer.size;
+    const bool needs_grids =
+        !box_is_empty(world->all.box)
+        && (request->sky_only || !is_black(add3(lighting.sky.above, lighting.sky.below)));
+    if (!gpu_reserve(&lights->buffer, world->gpu, sizeof lighting, GPU_LOCAL, "lights", err)
+        || (!request->sky_only && !set_suns(&lighting, &lights->shadows, rasteriser, request, err))
+        || (needs_grids && !set_grids(&lighting, &lights->grids, rasteriser, request, err)))
+        return false;
+    if (fresh || !SAME_BYTES(&lighting, &lights->sent, 1))
+        gpu_write(world->gpu, &lights->buffer, 0, &lighting, sizeof lighting);
+    lights->sent = lighting;
+    return true;
+}
+
+void lights_free(Lights *lights)
+{
+    plates_free(&lights->shadows);
+    plates_free(&lights->grids);
+}

@@ -1,0 +1,27 @@
+/* A stage's lights on the device, with the shadow maps and voxel grids that they need. */
+#pragma once
+
+#include "light/lighting.h"
+#include "light/plates.h"
+
+/* Starts zeroed. */
+typedef struct Lights {
+    GpuBuffer buffer; /* one Lighting */
+    Lighting sent;
+    Plates shadows, grids;
+} Lights;
+
+typedef struct LightsRequest {
+    const Stage *stage;
+    const World *world;
+    const View *camera; /* what it sees is lit most finely */
+    bool sky_only;      /* only what the sky can reach is wanted, even if the sky is black */
+} LightsRequest;
+
+/* Records whatever brings the lights up to date. */
+bool lights_set(Lights *lights, Rasteriser *rasteriser, const LightsRequest *request, Error *err);
+
+/* The sky as a camera sees it. */
+SkyLight lights_sky(const Stage *stage);
+
+void lights_free(Lights *lights);

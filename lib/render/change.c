@@ -1,0 +1,70 @@
+/* Comparing a picture's scene with that of the picture before. */
+#include "base/memory.h"
+#include "render/renderer.h"
+
+/* History is trusted by half where a colour changes by this share from one picture to the next. */
+static const double HALF_TRUST = 0.03;
+
+static double brightness(Point colour)
+{
+    return fabs(colour.x) + fabs(colour.y) + fabs(colour.z);
+}
+
+static float trust_after(double change, double whole)
+{
+    const double share = change > 0 ? change / (HALF_TRUST * whole) : 0;
+    return (float)(1 / (1 + share * share));
+}
+
+static void add_light(double *change, double *whole, Point now, Point before)
+{
+    *change += brightness(point_sub(now, before));
+    *whole += fmax(brightness(now), brightness(before));
+}
+
+static float trust_in_light(const Stage *now, const Stage *before)
+{
+    double change = 0, whole = 0;
+    add_light(&change, &whole, now->sky.above, before->sky.above);
+    add_light(&change, &whole, now->sky.below, before->sky.below);
+    for (size_t i = 0; i < now->light_count; i++)
+        add_light(&change, &whole, now->lights[i].colour, before->lights[i].colour);
+    return trust_after(change, whole);
+}
+
+static bool follow(Trail *trail, Change *change, const Renderer *renderer,
+                   const SceneInstance *instance, const Moment moments[2], Error *err)
+{
+    const Scene *scene = renderer->scene;
+    Pose now, before;
+    if (!stage_pose(&now, scene, &renderer->survey, instance, &moments[0], err)
+        || !stage_pose(&before, scene, &renderer->survey, instance, &moments[1], err))
+        return false;
+    double recoloured = fabs(now.opacity - before.opacity), whole = 0;
+    add_light(&recoloured, &whole, now.tint, before.tint);
+    *trail = (Trail){world_transform(&renderer->world, &now.place),
+                     world_transform(&renderer->world, &before.place),
+                     now.unlit == before.unlit ? trust_after(recoloured, whole) : 0};
+    change->weighed |= trail->trust < 1;
+    change->still &= SAME_BYTES(&now, &before, 1)
+                     && scene_model_frame(scene, instance, moments[0].frame)
+                            == scene_model_frame(scene, instance, moments[1].frame);
+    return true;
+}
+
+bool change_measure(Change *change, Renderer *renderer, const Shot *shot, int32_t number,
+                    Error *err)
+{
+    const Scene *scene = renderer->scene;
+    const Moment moments[2] = {stage_moment(scene, shot, number, 0),
+                               stage_moment(scene, shot, number - 1, 0)};
+    if (!stage_set(&renderer->now, scene, &renderer->survey, &moments[0], err)
+        || !stage_set(&renderer->before, scene, &renderer->survey, &moments[1], err))
+        return false;
+    const float trust = trust_in_light(&renderer->now, &renderer->before);
+    *change = (Change){stage_equals(&renderer->now, &renderer->before), trust < 1, trust};
+    for (size_t i = 0; i < scene->changing_count; i++)
+        if (!follow(&renderer->trails[i], change, renderer, &scene->instances[i], moments, err))
+            return false;
+    return true;
+}

@@ -1,0 +1,106 @@
+/* What the passes that turn marks into a picture are given. Shared by C and GLSL. */
+#ifndef IMPASTO_PASSES_H
+#define IMPASTO_PASSES_H
+
+#include "light/lighting.h"
+#include "view/lists.h"
+
+/* Only the tiles of a picture that hold a mark are shaded. */
+#define TILE_SIDE 8u
+#define PASS_GROUP 64u /* invocations in a workgroup of any of these passes */
+
+/* Texel.owner: the instance, then these. */
+#define OWNER_INSTANCE_BITS 22u
+#define OWNER_LEVEL_BITS 6u
+#define OWNER_UNLIT 0x10000000u
+#define OWNER_GROUND 0x20000000u
+#define OWNER_SHADOWS_ONLY 0x40000000u
+
+/* What one sample saw at a pixel that holds a mark: the surface buffer. */
+STRUCT(Texel)
+{
+    float depth;
+    uint normal;     /* in world space */
+    uint red_green;  /* two halves, in linear light */
+    uint blue_grain; /* two halves; the grain is over the depth */
+    uint finish;     /* as in a Material */
+    uint owner;
+};
+
+/* Where a changing instance is at this picture and the one before. */
+STRUCT(Trail)
+{
+    Transform now;
+    Transform before;
+    float trust; /* in the history of its colour */
+};
+
+#ifdef VULKAN
+BUFFER8(Texels, Texel);
+BUFFER(Trails, Trail);
+BUFFER(Works, Work);
+BUFFER_ALIGNED(Sums, vec4, 16);
+#endif
+
+/* The views of a picture, in the order that they are kept in. */
+#define VIEW_SAMPLE 0u
+#define VIEW_NOW 1u
+#define VIEW_BEFORE 2u
+
+STRUCT(SampleArguments)
+{
+    ADDRESS(Views) views;
+    ADDRESS(Instances) instances;
+    ADDRESS(Entries) visible;
+    ADDRESS(Lightings) lighting;
+    ADDRESS(Works) tile_work;
+    ADDRESS(Words) tiles; /* y above 16 bits of x */
+    ADDRESS(Texels) texels;
+    ADDRESS(Sums) sums; /* for each pixel: colour and coverage, added over samples */
+    vec3 ground_colour;
+    float ground_height;
+    uint ground_owner;
+    uint pass; /* a Pass */
+};
+
+STRUCT(PlaneArguments)
+{
+    ADDRESS(Views) views;
+    ADDRESS(Texels) texels;
+    ADDRESS(Sums) sums;
+    ADDRESS(Words) colour;
+    ADDRESS(Words) alpha;
+    ADDRESS(Words) depth;
+    float share; /* of each sample */
+    float depth_scale;
+    uint floats; /* 1 if colour is three floats */
+    uint spare;
+};
+
+STRUCT(MotionArguments)
+{
+    ADDRESS(Views) views;
+    ADDRESS(Texels) texels;
+    ADDRESS(Instances) instances;
+    ADDRESS(Trails) trails;
+    ADDRESS(Words) motion;
+    ADDRESS(Words) approach;
+    ADDRESS(Words) weight;
+    uint trail_count;
+    uint weighed; /* 1 if there is a plane of weights */
+    float trust;  /* in the history of the light */
+    uint spare;
+};
+
+STRUCT(BackdropArguments)
+{
+    ADDRESS(Views) views;
+    ADDRESS(Words) backdrop;
+    SkyLight sky;
+    uint width;
+    uint height;
+    float studio;
+    float blur; /* of things at infinity, in radians */
+};
+
+#endif

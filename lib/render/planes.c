@@ -1,0 +1,97 @@
+/* From a picture's sums to the planes of the frames stream. */
+#include "base/memory.h"
+#include "render/camera.h"
+#include "render/renderer.h"
+
+extern const Shader shader_plane_colour, shader_plane_motion, shader_plane_backdrop;
+
+enum { STUDIO_BACKDROP_SIDE = 96 }; /* enough for a soft gradient */
+
+ImageSize planes_backdrop_size(const Renderer *r)
+{
+    const Sky *sky = &r->now.sky;
+    const ImageSize size = r->options->size;
+    if (sky->studio > 0)
+        return (ImageSize){LESSER(size.width, STUDIO_BACKDROP_SIDE),
+                           LESSER(size.height, STUDIO_BACKDROP_SIDE)};
+    return SAME_BYTES(&sky->above, &sky->below, 1) ? (ImageSize){1, 1} : size;
+}
+
+static size_t groups_for_quads(ImageSize size)
+{
+    return DIVIDE_UP((size_t)plane_pitch(size.width) / QUAD * size.height, PASS_GROUP);
+}
+
+static uint64_t address_of(Plane plane, const Picture *picture, const GpuBuffer *out)
+{
+    return out->address + picture->offsets[plane];
+}
+
+static void render_colour(const Renderer *r, const Picture *picture, const GpuBuffer *out)
+{
+    const PlaneArguments arguments = {
+        .views = r->views.address,
+        .texels = r->texels.address,
+        .sums = r->sums.address,
+        .colour = address_of(PLANE_COLOUR, picture, out),
+        .alpha = address_of(PLANE_ALPHA, picture, out),
+        .depth = address_of(PLANE_DEPTH, picture, out),
+        .share = 1 / (float)picture->header.samples,
+        .depth_scale = picture->header.depth_scale,
+        .floats = picture->header.pass != PASS_BEAUTY,
+    };
+    gpu_run(r->gpu, &shader_plane_colour, &arguments, sizeof arguments,
+            groups_for_quads(picture_size(picture)));
+}
+
+static void render_backdrop(const Renderer *r, const Picture *picture, const GpuBuffer *out)
+{
+    const BackdropArguments arguments = {
+        .views = r->views.address,
+        .backdrop = address_of(PLANE_BACKDROP, picture, out),
+        .sky = lights_sky(&r->now),
+        .width = picture->backdrop.width,
+        .height = picture->backdrop.height,
+        .studio = (float)r->now.sky.studio,
+        .blur = (float)(r->now.camera.aperture / (2 * r->now.camera.focus)),
+    };
+    const size_t texels = (size_t)plane_pitch(arguments.width) * arguments.height;
+    gpu_run(r->gpu, &shader_plane_backdrop, &arguments, sizeof arguments,
+            DIVIDE_UP(texels, PASS_GROUP));
+}
+
+static bool render_motion(Renderer *r, const Picture *picture, const Change *change,
+                          const GpuBuffer *out, Error *err)
+{
+    const size_t count = r->scene->changing_count;
+    if (!gpu_reserve(&r->trail_buffer, r->gpu, count * sizeof(Trail), GPU_LOCAL, "motion", err))
+        return false;
+    gpu_write(r->gpu, &r->trail_buffer, 0, r->trails, count * sizeof(Trail));
+    const MotionArguments arguments = {
+        .views = r->views.address,
+        .texels = r->texels.address,
+        .instances = r->world.buffer.address,
+        .trails = r->trail_buffer.address,
+        .motion = address_of(PLANE_MOTION, picture, out),
+        .approach = address_of(PLANE_APPROACH, picture, out),
+        .weight = address_of(PLANE_WEIGHT, picture, out),
+        .trail_count = (uint)count,
+        .weighed = picture->sizes[PLANE_WEIGHT] > 0,
+        .trust = change->trust,
+    };
+    gpu_run(r->gpu, &shader_plane_motion, &arguments, sizeof arguments,
+            groups_for_quads(picture_size(picture)));
+    return true;
+}
+
+bool planes_render(Renderer *r, const Picture *picture, const Change *change, const GpuBuffer *out,
+                   Error *err)
+{
+    const View views[] = {camera_view(&r->now.camera, &r->world, r->options->size),
+                          camera_view(&r->before.camera, &r->world, r->options->size)};
+    gpu_write(r->gpu, &r->views, VIEW_NOW * sizeof(View), views, sizeof views);
+    render_colour(r, picture, out);
+    if (picture->sizes[PLANE_BACKDROP])
+        render_backdrop(r, picture, out);
+    return change->still || render_motion(r, picture, change, out, err);
+}

@@ -1,0 +1,44 @@
+/* What the renderer keeps from picture to picture. Private to this folder. */
+#pragma once
+
+#include "light/lights.h"
+#include "render/passes.h"
+#include "render/render.h"
+
+typedef struct Renderer {
+    Gpu *gpu;
+    Scene *scene;
+    const RenderOptions *options;
+    Survey survey;
+
+    World world;
+    Rasteriser rasteriser;
+    Lights lights;
+    GpuBuffer views, marks, texels, sums, tiles, tile_work, trail_buffer;
+
+    Stage now, before, instant; /* at this picture, the one before, and this sample */
+    Trail *trails;              /* one for each changing instance */
+} Renderer;
+
+/* How a picture differs from the one before it. */
+typedef struct Change {
+    bool still;
+    bool weighed; /* light or colour changed, and history deserves less trust */
+    float trust;  /* in the history of the light */
+} Change;
+
+/* Sets `now`, `before` and `trails` for a picture of a shot. */
+bool change_measure(Change *change, Renderer *renderer, const Shot *shot, int32_t number,
+                    Error *err);
+
+/* Records and submits one of a picture's samples, which adds to `sums`. `camera` is the picture's
+ * own view. */
+bool sample_render(Renderer *renderer, const Shot *shot, int32_t number, int index,
+                   const View *camera, Error *err);
+
+/* Records the passes that turn the sums into planes, laid out in `out` as `picture` says. */
+bool planes_render(Renderer *renderer, const Picture *picture, const Change *change,
+                   const GpuBuffer *out, Error *err);
+
+/* The size that the backdrop needs, for `now`. */
+ImageSize planes_backdrop_size(const Renderer *renderer);

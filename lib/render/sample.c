@@ -1,0 +1,85 @@
+/* One sample: draw, find each pixel's surface, light it, and add it to the sums. */
+#include "base/memory.h"
+#include "render/camera.h"
+#include "render/renderer.h"
+
+extern const Shader shader_mark_ground, shader_list_tiles, shader_resolve_splats;
+extern const Shader shader_shade_beauty, shader_shade_openness, shader_shade_data;
+
+static const Shader *shader_for(Pass pass)
+{
+    return pass == PASS_BEAUTY ? &shader_shade_beauty
+           : pass == PASS_AO   ? &shader_shade_openness
+                               : &shader_shade_data;
+}
+
+static SampleArguments arguments_for(const Renderer *r, const Ground *ground)
+{
+    return (SampleArguments){
+        .views = r->views.address,
+        .instances = r->world.buffer.address,
+        .visible = r->rasteriser.visible.address,
+        .lighting = r->lights.buffer.address,
+        .tile_work = r->tile_work.address,
+        .tiles = r->tiles.address,
+        .texels = r->texels.address,
+        .sums = r->sums.address,
+        .ground_colour = point_narrow(ground->colour),
+        .ground_height = world_point(&r->world, (Point){0, ground->height, 0}).y,
+        .ground_owner = OWNER_GROUND | (ground->kind == GROUND_SHADOWS ? OWNER_SHADOWS_ONLY : 0),
+        .pass = r->options->pass,
+    };
+}
+
+static void shade(const Renderer *r, const Stage *stage, const View *view)
+{
+    const SampleArguments arguments = arguments_for(r, &stage->ground);
+    const size_t tiles = DIVIDE_UP(view->width, TILE_SIDE) * DIVIDE_UP(view->height, TILE_SIDE);
+    const Work none = {groups_for(0), 0};
+    gpu_write(r->gpu, &r->views, VIEW_SAMPLE * sizeof *view, view, sizeof *view);
+    gpu_write(r->gpu, &r->tile_work, 0, &none, sizeof none);
+
+    if (stage->ground.kind == GROUND_MATTE
+        || (stage->ground.kind == GROUND_SHADOWS && r->options->pass == PASS_BEAUTY))
+        gpu_run(r->gpu, &shader_mark_ground, &arguments, sizeof arguments, tiles);
+    gpu_run(r->gpu, &shader_list_tiles, &arguments, sizeof arguments, DIVIDE_UP(tiles, PASS_GROUP));
+    gpu_run_indirect(r->gpu, &shader_resolve_splats, &arguments, sizeof arguments, &r->tile_work,
+                     0);
+    gpu_run_indirect(r->gpu, shader_for(r->options->pass), &arguments, sizeof arguments,
+                     &r->tile_work, 0);
+}
+
+static bool set_lights(Renderer *r, const Stage *stage, const View *camera, Error *err)
+{
+    const LightsRequest request = {stage, &r->world, camera,
+                                   .sky_only = r->options->pass == PASS_AO};
+    return (r->options->pass != PASS_BEAUTY && r->options->pass != PASS_AO)
+           || lights_set(&r->lights, &r->rasteriser, &request, err);
+}
+
+bool sample_render(Renderer *r, const Shot *shot, int32_t number, int index, const View *camera,
+                   Error *err)
+{
+    const RenderOptions *options = r->options;
+    const uint32_t serial = (uint32_t)(number - 1) * (uint32_t)options->samples + (uint32_t)index;
+    const double shutter = r->now.camera.shutter;
+    const Stage *stage = shutter > 0 ? &r->instant : &r->now;
+    if (shutter > 0) {
+        const Moment instant =
+            stage_moment(r->scene, shot, number, shutter * (camera_draws(serial).instant - 0.5));
+        if (!stage_set(&r->instant, r->scene, &r->survey, &instant, err)
+            || !world_set(&r->world, &instant, err))
+            return false;
+    }
+    if ((shutter > 0 || index == 0) && !set_lights(r, stage, camera, err))
+        return false;
+
+    View view = camera_sample(&stage->camera, &r->world, options->size, serial,
+                              (uint32_t)(options->samples * (options->history + 1)));
+    view.target = r->marks.address;
+    gpu_fill(r->gpu, &r->marks, 0, image_area(options->size) * sizeof(uint64_t), UINT32_MAX);
+    if (!draw_discs(&r->rasteriser, &r->world, &view, 1, err))
+        return false;
+    shade(r, stage, &view);
+    return gpu_submit(NULL, r->gpu, err);
+}

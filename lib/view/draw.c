@@ -1,0 +1,158 @@
+#include "view/draw.h"
+
+#include "base/memory.h"
+
+extern const Shader shader_cull_judge, shader_cull_sum, shader_cull_sort;
+extern const Shader shader_draw_small, shader_draw_large, shader_draw_small_soft,
+    shader_draw_large_soft;
+extern const Shader shader_draw_voxels;
+
+enum {
+    /* Views share a dispatch while they have no more than this many roots and pixels. */
+    BUNDLE_VIEWS = 256,
+    BUNDLE_ROOTS = 1 << 20,
+    BUNDLE_PIXELS = 1 << 22,
+    /* A large disc takes a patch for every 256 pixels or more that its box covers. */
+    PIXELS_PER_PATCH = 2,
+    LEAST_PATCHES = 1 << 21,
+};
+_Static_assert(BUNDLE_VIEWS <= 1 << VIEW_BITS && SCENE_INSTANCE_LIMIT <= 1 << (32 - VIEW_BITS),
+               "Entry.owner");
+
+#define PROGRESS_OF(member) offsetof(Tally, progress.member)
+
+typedef struct Bundle {
+    const View *views;
+    size_t count, pixels;
+    bool blurred;
+} Bundle;
+
+static Bundle next_bundle(const World *world, const View *views, size_t count)
+{
+    Bundle bundle = {.views = views};
+    do {
+        const View *view = &views[bundle.count++];
+        bundle.pixels += (size_t)view->width * view->height;
+        bundle.blurred |= view->blur > 0;
+    } while (bundle.count < LESSER(count, BUNDLE_VIEWS) && bundle.pixels < BUNDLE_PIXELS
+             && (bundle.count + 1) * world->scene->instance_count <= BUNDLE_ROOTS);
+    return bundle;
+}
+
+static bool reserve(DrawArguments *out, Rasteriser *r, const World *world, const Bundle *bundle,
+                    Error *err)
+{
+    const double most =
+        (world->all.clusters + (double)world->scene->instance_count) * (double)bundle->count;
+    const size_t entries = (size_t)fmin(most, SLOT_LIMIT);
+    const size_t patches = GREATER(bundle->pixels / PIXELS_PER_PATCH, LEAST_PATCHES);
+    const bool fresh = !r->tally.size;
+    const struct {
+        GpuBuffer *buffer;
+        size_t size;
+    } needs[] = {
+        {&r->views, BUNDLE_VIEWS * sizeof(View)},
+        {&r->tally, sizeof(Tally)},
+        {&r->frontiers[0], entries * sizeof(Entry)},
+        {&r->frontiers[1], entries * sizeof(Entry)},
+        {&r->verdicts, entries * sizeof(uint32_t)},
+        {&r->blocks, DIVIDE_UP(entries, CULL_BLOCK) * sizeof(uint64_t)},
+        {&r->visible, entries * sizeof(Entry)},
+        {&r->patches, patches * sizeof(Patch)},
+    };
+    for (size_t i = 0; i < COUNT_OF(needs); i++)
+        if (!gpu_reserve(needs[i].buffer, r->gpu, needs[i].size, GPU_LOCAL, "lists of clusters",
+                         err))
+            return false;
+    if (fresh)
+        gpu_fill(r->gpu, &r->tally, 0, sizeof(Tally), 0);
+
+    *out = (DrawArguments){
+        .views = r->views.address,
+        .instances = world->buffer.address,
+        .tally = r->tally.address,
+        .verdicts = r->verdicts.address,
+        .blocks = r->blocks.address,
+        .visible = r->visible.address,
+        .patches = r->patches.address,
+        .instance_count = (uint)world->scene->instance_count,
+        .entry_capacity = (uint)entries,
+        .patch_capacity = (uint)patches,
+    };
+    return true;
+}
+
+/* Each round settles one generation of the trees: an entry is dropped, or moves to the list of
+ * visible clusters, or gives way to its children. Prefix sums keep both lists in order. */
+static void cull(DrawArguments *arguments, const Rasteriser *r, const World *world,
+                 const Bundle *bundle)
+{
+    const uint roots = arguments->instance_count * (uint)bundle->count;
+    const Work none = {groups_for(0), 0};
+    const Progress start = {{{groups_for(DIVIDE_UP(roots, CULL_BLOCK)), roots}, none}, none, none};
+    gpu_write(r->gpu, &r->views, 0, bundle->views, bundle->count * sizeof(View));
+    gpu_write(r->gpu, &r->tally, offsetof(Tally, progress), &start, sizeof start);
+
+    for (uint round = 0; round < world->all.levels; round++) {
+        const size_t frontier = PROGRESS_OF(frontier) + round % 2 * sizeof(Work);
+        arguments->round = round;
+        arguments->frontier = r->frontiers[round % 2].address;
+        arguments->next_frontier = r->frontiers[1 - round % 2].address;
+        gpu_run_indirect(r->gpu, &shader_cull_judge, arguments, sizeof *arguments, &r->tally,
+                         frontier);
+        gpu_run(r->gpu, &shader_cull_sum, arguments, sizeof *arguments, 1);
+        gpu_run_indirect(r->gpu, &shader_cull_sort, arguments, sizeof *arguments, &r->tally,
+                         frontier);
+    }
+}
+
+static bool draw(Rasteriser *r, const World *world, const View *views, size_t count, bool voxels,
+                 Error *err)
+{
+    for (size_t done = 0; done < count;) {
+        const Bundle bundle = next_bundle(world, views + done, count - done);
+        const bool soft = bundle.blurred || world->all.sheer;
+        DrawArguments arguments;
+        if ((done > 0 && !gpu_submit(NULL, r->gpu, err))
+            || !reserve(&arguments, r, world, &bundle, err))
+            return false;
+        cull(&arguments, r, world, &bundle);
+        gpu_run_indirect(r->gpu,
+                         voxels ? &shader_draw_voxels
+                         : soft ? &shader_draw_small_soft
+                                : &shader_draw_small,
+                         &arguments, sizeof arguments, &r->tally, PROGRESS_OF(visible));
+        if (!voxels)
+            gpu_run_indirect(r->gpu, soft ? &shader_draw_large_soft : &shader_draw_large,
+                             &arguments, sizeof arguments, &r->tally, PROGRESS_OF(patches));
+        done += bundle.count;
+    }
+    return true;
+}
+
+bool draw_discs(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
+                Error *err)
+{
+    return draw(rasteriser, world, views, count, false, err);
+}
+
+bool draw_voxels(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
+                 Error *err)
+{
+    return draw(rasteriser, world, views, count, true, err);
+}
+
+void draw_copy_totals(const Rasteriser *rasteriser, const GpuBuffer *to, size_t offset)
+{
+    gpu_copy(rasteriser->gpu, to, offset, &rasteriser->tally, offsetof(Tally, totals),
+             sizeof(Totals));
+}
+
+bool draw_check_totals(const Totals *totals, Error *err)
+{
+    return totals->overflows == 0
+           || fail(err,
+                   "a view passes the limit of %u clusters, or of large splats behind one "
+                   "another; use fewer instances or a smaller picture",
+                   SLOT_LIMIT);
+}

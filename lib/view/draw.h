@@ -1,0 +1,28 @@
+/* The rasteriser: it walks every instance's tree for each view, and draws the clusters that are
+ * seen at the level that suits. What is drawn does not depend on how the device orders its work. */
+#pragma once
+
+#include "view/lists.h"
+#include "view/world.h"
+
+/* The caller sets `gpu`, and zeroes the rest. After a draw of one view, `visible` lists what
+ * its marks refer to. */
+typedef struct Rasteriser {
+    Gpu *gpu;
+    GpuBuffer views, tally, frontiers[2], verdicts, blocks, visible, patches;
+} Rasteriser;
+
+/* Records the drawing of a world's discs into each view's target, which holds a mark for each
+ * pixel (see marks.glsl) and must have been cleared. */
+bool draw_discs(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
+                Error *err);
+
+/* The same, but each target is a grid of one-bit voxels; see grid.glsl. */
+bool draw_voxels(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
+                 Error *err);
+
+/* Records a copy of the Totals of all draws so far. */
+void draw_copy_totals(const Rasteriser *rasteriser, const GpuBuffer *to, size_t offset);
+
+/* Fails if those totals show that a list was too short. */
+bool draw_check_totals(const Totals *totals, Error *err);

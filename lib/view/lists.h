@@ -1,0 +1,81 @@
+/* The lists that the passes of a draw hand to one another. Shared by C and GLSL. */
+#ifndef IMPASTO_LISTS_H
+#define IMPASTO_LISTS_H
+
+#include "gpu/groups.h"
+#include "view/view.h"
+
+/* Slots in the list of visible clusters have 23 bits; the last few mark what is not a splat. */
+#define SLOT_LIMIT 0x7ffff0u
+#define SLOT_GROUND SLOT_LIMIT
+
+#define VIEW_BITS 10u
+#define CULL_BLOCK 64u /* entries that one workgroup culls */
+
+/* One cluster of one instance, in one view. */
+STRUCT(Entry)
+{
+    uint cluster;
+    uint owner; /* the instance, above VIEW_BITS of view */
+};
+
+/* A part of a disc that is too large for one invocation. */
+STRUCT(Patch)
+{
+    uint splat; /* the slot, above 8 bits of splat */
+    uint part;
+};
+
+/* A list's length, and a dispatch for it. */
+STRUCT(Work)
+{
+    Groups groups;
+    uint count;
+};
+
+/* A draw starts this afresh. */
+STRUCT(Progress)
+{
+    Work frontier[2]; /* the entries yet to be culled, in even and odd rounds */
+    Work visible;
+    Work patches;
+};
+
+/* These run on from draw to draw. */
+STRUCT(Totals)
+{
+    uint64_t clusters;
+    uint64_t splats;
+    uint64_t overflows; /* of any list; the picture is then wrong */
+};
+
+STRUCT(Tally)
+{
+    Progress progress;
+    Totals totals;
+};
+
+#ifdef VULKAN
+BUFFER8(Entries, Entry);
+BUFFER8(Patches, Patch);
+BUFFER8(Tallies, Tally);
+#endif
+
+STRUCT(DrawArguments)
+{
+    ADDRESS(Views) views;
+    ADDRESS(Instances) instances;
+    ADDRESS(Tallies) tally;
+    ADDRESS(Entries) frontier;
+    ADDRESS(Entries) next_frontier;
+    ADDRESS(Words) verdicts; /* for each entry of the frontier */
+    ADDRESS(Longs) blocks;   /* for each CULL_BLOCK of them: first its counts, then its offsets */
+    ADDRESS(Entries) visible;
+    ADDRESS(Patches) patches;
+    uint instance_count;
+    uint round;
+    uint entry_capacity;
+    uint patch_capacity;
+};
+
+#endif

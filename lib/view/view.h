@@ -1,0 +1,74 @@
+/* Views, and the instances that are drawn into them. Shared by C and GLSL.
+ *
+ * Cameras, shadow maps and voxel grids are all views. World space here is floats about the
+ * centre of the scene. A view's own space has x to the right, y down and z, the depth, ahead. */
+#ifndef IMPASTO_VIEW_H
+#define IMPASTO_VIEW_H
+
+#include "splat/layout.h"
+
+#ifdef VULKAN
+BUFFER_ALIGNED(Clusters, Cluster, 16);
+#endif
+
+STRUCT(Transform)
+{
+    Axes axes;
+    vec3 at;
+};
+
+SHARED vec3 transform_apply(Transform t, vec3 p)
+{
+    return add3(axes_apply(t.axes, p), t.at);
+}
+
+/* By the transpose, which undoes a rotation. */
+SHARED vec3 axes_project(Axes a, vec3 v)
+{
+    return vec3(dot(a.x, v), dot(a.y, v), dot(a.z, v));
+}
+
+#define INSTANCE_UNLIT 1u
+
+STRUCT(Instance)
+{
+    ADDRESS(Clusters) clusters;
+    ADDRESS(Words) words;
+    Transform to_world;
+    Axes to_model; /* the inverse of to_world.axes */
+    float voxel;   /* in the model; zero if it has nothing to draw */
+    float stretch; /* the most that to_world lengthens anything */
+    vec3 tint;
+    float opacity;
+    uint flags;
+};
+ASSERT_SIZE(Instance, 128);
+
+STRUCT(View)
+{
+    ADDRESS(Longs) target; /* a mark for each pixel, in rows from the top; or a grid's bricks */
+    Axes axes;             /* of unit length */
+    vec3 eye;
+    float parallel; /* 1 for a parallel projection, 0 for perspective */
+    float focal;    /* pixels that one unit spans; in perspective, at a depth of one */
+    vec2 centre;    /* where the axis meets the picture; pixels are centred on whole numbers */
+    uint width;
+    uint height;
+    float far;         /* nothing deeper is drawn */
+    float depth_scale; /* brings every depth below 2 */
+
+    float detail;  /* splats are at most this many pixels apart, where a model has them so fine */
+    float facing;  /* 1 to leave out what faces away, or 0 */
+    float blend;   /* how freely overlapping discs take turns at a pixel; see draw.glsl */
+    float blur;    /* each pixel's eye strays up to this far along x and y, times `focal` */
+    float defocus; /* one over the depth that stays sharp meanwhile */
+    uint serial;   /* the sample's place in the sequence of all samples */
+};
+ASSERT_SIZE(View, 112);
+
+#ifdef VULKAN
+BUFFER_ALIGNED(Instances, Instance, 16);
+BUFFER_ALIGNED(Views, View, 16);
+#endif
+
+#endif

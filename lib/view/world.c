@@ -1,0 +1,159 @@
+#include "view/world.h"
+
+#include "base/memory.h"
+
+/* Discs reach past the box of their centres: by this many voxels, and at coarse levels by about
+ * this share of the model. */
+static const float MARGIN_VOXELS = 2, MARGIN_SHARE = 0.01f;
+
+vec3 world_point(const World *world, Point place)
+{
+    return point_narrow(point_sub(place, world->survey->centre));
+}
+
+static Axes axes_of(const Affine *map)
+{
+    return (Axes){point_narrow(map->x), point_narrow(map->y), point_narrow(map->z)};
+}
+
+Transform world_transform(const World *world, const Affine *place)
+{
+    return (Transform){axes_of(place), world_point(world, place->at)};
+}
+
+/* Gershgorin's bound on the largest singular value, which is exact unless the map shears. */
+static float stretch_of(Axes a)
+{
+    const float xy = absf(dot(a.x, a.y)), yz = absf(dot(a.y, a.z)), zx = absf(dot(a.z, a.x));
+    return sqrtf(
+        maxf(dot(a.x, a.x) + xy + zx, maxf(dot(a.y, a.y) + xy + yz, dot(a.z, a.z) + yz + zx)));
+}
+
+static bool is_sheer(const Model *model)
+{
+    for (const Cluster *c = model->clusters; c < model->clusters + model->outline.clusters; c++) {
+        const uint32_t *colours =
+            model->words + c->words + cluster_splat_count(*c) * cluster_stride(*c);
+        for (uint32_t i = 0; i < cluster_palette_size(*c); i++)
+            if (material_opacity((Material){.colour = colours[i]}) < 1)
+                return true;
+    }
+    return false;
+}
+
+static size_t cluster_bytes(const Model *model)
+{
+    return model->outline.clusters * sizeof(Cluster);
+}
+
+static bool make_resident(World *world, uint32_t slot, Error *err)
+{
+    if (!RESERVE(world->residents, world->resident_capacity, slot + 1, err))
+        return false;
+    while (world->resident_count <= slot)
+        world->residents[world->resident_count++] = (Resident){0};
+    Resident *resident = &world->residents[slot];
+    const Geometry *geometry = &world->scene->store.held[slot];
+    const Model *model = &geometry->model;
+    if (resident->serial == geometry->serial)
+        return true;
+
+    if (!gpu_reserve(&resident->buffer, world->gpu, model_resident_bytes(model), GPU_LOCAL,
+                     "a model", err))
+        return false;
+    gpu_write(world->gpu, &resident->buffer, 0, model->clusters, cluster_bytes(model));
+    gpu_write(world->gpu, &resident->buffer, cluster_bytes(model), model->words,
+              model->word_count * sizeof *model->words);
+    resident->serial = geometry->serial;
+    resident->sheer = is_sheer(model);
+    world->version++;
+    return true;
+}
+
+static void summarise(Summary *summary, const Instance *instance, const Outline *outline,
+                      bool sheer)
+{
+    Box own = {outline->min, outline->max};
+    own = box_grown(own, MARGIN_VOXELS * instance->voxel + MARGIN_SHARE * box_longest(own));
+    for (int i = 0; i < BOX_CORNERS; i++)
+        summary->box =
+            box_with(summary->box, transform_apply(instance->to_world, box_corner(own, i)));
+    summary->clusters += outline->clusters;
+    summary->finest = minf(summary->finest, instance->voxel * instance->stretch);
+    summary->levels = GREATER(summary->levels, outline->levels);
+    summary->sheer |= sheer || instance->opacity < 1;
+}
+
+static bool place(Instance *out, Summary *summary, World *world, const SceneInstance *instance,
+                  const Moment *moment, Error *err)
+{
+    Scene *scene = world->scene;
+    Pose pose;
+    uint32_t slot = 0;
+    if (!stage_pose(&pose, scene, world->survey, instance, moment, err)
+        || !store_fetch(&slot, &scene->store, instance->asset,
+                        scene_model_frame(scene, instance, moment->frame), moment->frame, err)
+        || !make_resident(world, slot, err))
+        return false;
+
+    const Model *model = &scene->store.held[slot].model;
+    const Resident *resident = &world->residents[slot];
+    const Affine inverse = affine_inverse(&pose.place);
+    const bool shown = model->outline.clusters > 0 && pose.opacity > 0;
+    *out = (Instance){
+        .clusters = resident->buffer.address,
+        .words = resident->buffer.address + cluster_bytes(model),
+        .to_world = world_transform(world, &pose.place),
+        .to_model = axes_of(&inverse),
+        .voxel = shown ? (float)scene->store.assets[instance->asset].head.voxel : 0,
+        .stretch = stretch_of(axes_of(&pose.place)),
+        .tint = point_narrow(pose.tint),
+        .opacity = (float)pose.opacity,
+        .flags = pose.unlit > 0 ? INSTANCE_UNLIT : 0,
+    };
+    if (shown)
+        summarise(summary, out, &model->outline, resident->sheer);
+    return true;
+}
+
+/* Places instances `first` up to `end`, and sends them to the device if any differs. */
+static bool place_all(Summary *summary, World *world, size_t first, size_t end,
+                      const Moment *moment, Error *err)
+{
+    bool changed = false;
+    for (size_t i = first; i < end; i++) {
+        Instance instance;
+        if (!place(&instance, summary, world, &world->scene->instances[i], moment, err))
+            return false;
+        changed |= !SAME_BYTES(&instance, &world->instances[i], 1);
+        world->instances[i] = instance;
+    }
+    if (changed)
+        gpu_write(world->gpu, &world->buffer, first * sizeof(Instance), world->instances + first,
+                  (end - first) * sizeof(Instance));
+    world->version += changed;
+    return true;
+}
+
+bool world_set(World *world, const Moment *moment, Error *err)
+{
+    const size_t count = world->scene->instance_count, changing = world->scene->changing_count;
+    if (!world->instances) {
+        world->constant = (Summary){.box = BOX_EMPTY, .finest = INFINITY};
+        world->instances = memory_zeroed(count, sizeof(Instance), err);
+        if (!world->instances
+            || !gpu_reserve(&world->buffer, world->gpu, GREATER(count, 1) * sizeof(Instance),
+                            GPU_LOCAL, "instances", err)
+            || !place_all(&world->constant, world, changing, count, moment, err))
+            return false;
+    }
+    world->all = world->constant;
+    return place_all(&world->all, world, 0, changing, moment, err);
+}
+
+void world_free(World *world)
+{
+    free(world->instances);
+    free(world->residents);
+    *world = (World){0};
+}

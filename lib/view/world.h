@@ -1,0 +1,49 @@
+/* A scene's instances and their models, on the device. */
+#pragma once
+
+#include "gpu/gpu.h"
+#include "scene/stage.h"
+#include "view/box.h"
+#include "view/view.h"
+
+/* The device's copy of one slot of the scene's store. */
+typedef struct Resident {
+    GpuBuffer buffer;
+    uint64_t serial;
+    bool sheer; /* some of its splats are not opaque */
+} Resident;
+
+/* What holds for some instances together. */
+typedef struct Summary {
+    Box box;
+    double clusters;
+    float finest; /* the least voxel, in world units */
+    uint32_t levels;
+    bool sheer;
+} Summary;
+
+/* The caller sets the first three members, and zeroes the rest. */
+typedef struct World {
+    Gpu *gpu;
+    Scene *scene;
+    const Survey *survey;
+
+    GpuBuffer buffer; /* of Instance, in the scene's order */
+    Summary all;
+    uint64_t version; /* changes with anything that a view could show */
+
+    Summary constant; /* of the instances that never change */
+    Instance *instances;
+    Resident *residents;
+    size_t resident_count, resident_capacity;
+} World;
+
+/* Brings the device up to a moment. Frames never go back. */
+bool world_set(World *world, const Moment *moment, Error *err);
+
+/* A place in the user's coordinates, in world space. */
+vec3 world_point(const World *world, Point place);
+
+Transform world_transform(const World *world, const Affine *place);
+
+void world_free(World *world);

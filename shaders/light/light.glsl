@@ -1,0 +1,43 @@
+/* The one function that lights a point. */
+#ifndef LIGHT_GLSL
+#define LIGHT_GLSL
+
+#include "occlusion.glsl"
+#include "sky.glsl"
+#include "sun.glsl"
+
+/* Radiance towards the eye. */
+struct Lit {
+    vec3 shadowed;
+    vec3 open; /* were nothing in the way of any light */
+};
+
+/* One sample, whose mean over `serial` is the true light. `view` shows the surface. */
+Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, uint serial)
+{
+    const SkyLight sky = lighting.at[0].sky;
+    const uint suns = lighting.at[0].sun_count;
+    const Finish finish = finish_of(surface, to_eye);
+    const vec2 jitter = sequence_pair(serial, STRIDES_STEP);
+
+    const SkySample from_sky =
+        sample_sky(sky, surface, finish, sequence_pair(serial, STRIDES_SKY), jitter.y);
+    const float clear = sky_reaches(lighting, view, surface, from_sky.direction, jitter.x);
+    Lit lit =
+        Lit(from_sky.open * mix(sky.bounce * surface.albedo, vec3(1.0), clear), from_sky.open);
+
+    const vec2 disc = in_disc(sequence_pair(serial, STRIDES_SUN));
+    for (uint i = 0u; i < suns; i++) {
+        const Axes axes = lighting.at[0].suns[i].axes;
+        const float spread = lighting.at[0].suns[i].spread;
+        const vec3 open =
+            lighting.at[0].suns[i].colour * reflect_light(surface, finish, -axes.z, spread);
+        lit.open += open;
+        if (dot(surface.normal, axes.z) < 0.0)
+            lit.shadowed += open * sun_reaches(lighting, i, axes, spread, surface, disc, jitter);
+    }
+    lit.shadowed += surface.albedo * surface.glow;
+    return lit;
+}
+
+#endif

@@ -1,0 +1,125 @@
+/* Whether one ray reaches the sky. Its first short stretch is tested against the depths of a view,
+ * which are exact but show only what is seen; the rest against the grids of one-bit voxels. */
+#ifndef OCCLUSION_GLSL
+#define OCCLUSION_GLSL
+
+#include "light/lighting.h"
+#include "surface.glsl"
+#include "view/grid.glsl"
+#include "view/marks.glsl"
+#include "view/rays.glsl"
+
+const float NEAR_CELLS = 2.0; /* the length of the first stretch */
+const int NEAR_TAPS = 3;
+const int GRID_STEPS = 72;
+const float CELL_STEP = 0.85; /* less than the thinnest wall */
+/* A ray must start this many cells, times a plane's slant, above the cells of its own surface. */
+const float CLEARANCE = 1.05;
+
+bool depths_block(View view, Surface surface, vec3 direction, float reach, float jitter)
+{
+    const vec3 start = axes_project(view.axes, surface.position - view.eye);
+    const vec3 normal = axes_project(view.axes, surface.normal),
+               way = axes_project(view.axes, direction);
+    const vec2 size = vec2(ivec2(view.width, view.height));
+    bool blocked = false;
+    [[unroll]] for (int i = 0; i < NEAR_TAPS; i++)
+    {
+        const vec3 seen =
+            view_project(view, start + way * (reach * (float(i) + jitter) / NEAR_TAPS));
+        const vec2 pixel = clamp(floor(seen.xy + 0.5), vec2(0.0), size - 1.0);
+        const float depth = mark_depth(mark_high_at(view.target, uint(int(pixel.y)) * view.width
+                                                                     + uint(int(pixel.x))))
+                            / view.depth_scale;
+        const Ray ray = view_ray(view, pixel, vec2(0.0));
+        const vec3 apart = ray.origin + depth * ray.direction - start;
+        blocked =
+            blocked
+            || (depth < seen.z && seen.z - depth < reach && dot(apart, normal) > surface.grain);
+    }
+    return blocked;
+}
+
+bool grid_holds(Grid grid, vec3 point)
+{
+    const vec3 place = (point - grid.corner) / grid.cell;
+    return all(greaterThanEqual(place, vec3(0.0))) && all(lessThan(place, grid.size));
+}
+
+/* Steps through a grid from the distance `near`, passing over empty bricks and their empty eighths.
+ * If the ray is not blocked, `near` becomes the distance that it got to. */
+bool grid_blocks(Grid grid, vec3 origin, vec3 direction, inout float near, float far)
+{
+    const vec3 start = (origin - grid.corner) / grid.cell;
+    const vec3 ahead = step(0.0, direction), pace = (2.0 * ahead - 1.0) / max(abs(direction), 1e-6);
+    const vec3 enter = ((1.0 - ahead) * grid.size - start) * pace,
+               leave = (ahead * grid.size - start) * pace;
+    const float end = min(min(leave.x, leave.y), min(leave.z, far / grid.cell));
+    const ivec3 last = ivec3(grid.size) - 1;
+
+    float t = max(max(enter.x, enter.y), max(enter.z, near / grid.cell));
+    bool blocked = false;
+    for (int i = 0; i < GRID_STEPS && t < end && !blocked; i++) {
+        const ivec3 cell = clamp(ivec3(start + t * direction), ivec3(0), last);
+        const uvec2 brick = unpackUint2x32(grid.bricks.at[grid_brick(cell, (last.xy >> 2) + 1)]);
+        const uint bit = grid_bit(cell), half_brick = bit < 32u ? brick.x : brick.y;
+        blocked = (half_brick >> (bit & 31u) & 1u) != 0u;
+
+        const int side = (brick.x | brick.y) == 0u ? 4 : 2;
+        const vec3 exits = (vec3(cell & -side) + float(side) * ahead - start) * pace;
+        const bool clear = (half_brick >> (bit & 10u) & 0x330033u) == 0u;
+        t = clear ? max(min(exits.x, min(exits.y, exits.z)), t) + 0.25 : t + CELL_STEP;
+    }
+    near = max(near, min(t, end) * grid.cell);
+    return blocked;
+}
+
+bool grids_block(Lightings lighting, vec3 origin, vec3 normal, vec3 direction, float near,
+                 float far)
+{
+    const uint count = lighting.at[0].grid_count;
+    const float slant = dot(abs(normal), vec3(CLEARANCE)), rise = dot(normal, direction);
+    bool blocked = false;
+    for (uint i = 0u; i < count && !blocked; i++) {
+        Grid grid = lighting.at[0].grids[i];
+        const vec3 lifted = origin + normal * max(slant * grid.cell - near * rise, 0.0);
+        if (i + 1u == count || grid_holds(grid, lifted + near * direction))
+            blocked = grid_blocks(grid, lifted, direction, near, far);
+    }
+    return blocked;
+}
+
+/* 1 if the ray gets away, or else 0. One that meets the ground goes on as if mirrored there, so
+ * that the ground is dark under things. `view` shows the surface. */
+float sky_reaches(Lightings lighting, View view, Surface surface, vec3 direction, float jitter)
+{
+    const uint count = lighting.at[0].grid_count;
+    const float ground = lighting.at[0].ground;
+    const uint legs = lighting.at[0].has_ground + 1u;
+    if (count == 0u)
+        return 1.0;
+
+    uint finest = 0u;
+    while (finest + 1u < count && !grid_holds(lighting.at[0].grids[finest], surface.position))
+        finest++;
+    const float reach = max(NEAR_CELLS * lighting.at[0].grids[finest].cell, 2.0 * surface.grain);
+    bool blocked = depths_block(view, surface, direction, reach, jitter);
+
+    vec3 origin = surface.position + surface.normal * (0.5 * surface.grain),
+         normal = surface.normal;
+    float near = reach * (0.8 + 0.4 * jitter);
+    for (uint leg = 0u; leg < legs && !blocked; leg++) {
+        const bool falls = direction.y < 0.0 && origin.y > ground && legs > 1u;
+        const float far = falls ? (ground - origin.y) / direction.y : 1e30;
+        blocked = grids_block(lighting, origin, normal, direction, near, far);
+        if (!falls)
+            break;
+        origin += far * direction;
+        normal = vec3(0.0, 1.0, 0.0);
+        direction.y = -direction.y;
+        near = 0.0;
+    }
+    return blocked ? 0.0 : 1.0;
+}
+
+#endif

@@ -1,0 +1,50 @@
+/* The sky's light. What it would give an open surface is worked out exactly, and one ray, aimed
+ * where that light comes from, finds how much of it arrives. */
+#ifndef SKY_GLSL
+#define SKY_GLSL
+
+#include "light/lighting.h"
+#include "sequence.glsl"
+#include "surface.glsl"
+
+/* The mean radiance over a lobe about a direction: 1 is as wide as matte's. */
+vec3 sky_radiance(SkyLight sky, vec3 direction, float width)
+{
+    return mix(sky.below, sky.above, clamp(0.5 + 0.5 * dot(direction, sky.up) / width, 0.0, 1.0));
+}
+
+/* In proportion to the cosine. */
+vec3 about_normal(vec3 normal, vec2 disc)
+{
+    const Tangents across = tangents_of(normal);
+    return disc.x * across.u + disc.y * across.v + sqrt(max(1.0 - dot(disc, disc), 0.0)) * normal;
+}
+
+struct SkySample {
+    vec3 open;      /* what the surface sends to the eye if nothing is in the way */
+    vec3 direction; /* of the ray that stands for all of it */
+};
+
+/* `u` is a point of the unit square, and `choice` from 0 to 1. */
+SkySample sample_sky(SkyLight sky, Surface surface, Finish finish, vec2 u, float choice)
+{
+    const float width = min(2.0 * finish.roughness + 0.01, 1.0);
+    const vec3 axis = normalize(mix(finish.mirror, surface.normal, finish.roughness));
+    const vec3 matte = finish.matte * sky_radiance(sky, surface.normal, 1.0);
+    const vec3 coat = finish.coat * sky_radiance(sky, axis, width);
+
+    /* Of the two lobes, and then of two opposite rays in it, pick each by the light it brings. */
+    const float share = luminance(coat) / max(luminance(matte + coat), 1e-20);
+    const bool glossy = choice < share;
+    const float again = glossy ? choice / share : (choice - share) / (1.0 - share);
+    const vec3 middle = glossy ? axis : surface.normal;
+    const vec3 one = about_normal(middle, in_disc(u) * (glossy ? width : 1.0)),
+               other = reflect(-one, middle);
+    const float first = luminance(sky_radiance(sky, one, 0.05)),
+                second = luminance(sky_radiance(sky, other, 0.05));
+    const vec3 direction = first < second && again * (first + second) > 2.0 * first ? other : one;
+    return SkySample(matte + coat,
+                     direction - 2.0 * min(dot(direction, surface.normal), 0.0) * surface.normal);
+}
+
+#endif

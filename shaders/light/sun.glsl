@@ -1,0 +1,86 @@
+/* Sun shadows. A sample picks one point of the sun's disc, and asks the shadow map whether the
+ * ray to it is blocked at the height of whatever lies over or near the surface. So a shadow is
+ * sharp where it touches its caster, and spreads with the distance from it. */
+#ifndef SUN_GLSL
+#define SUN_GLSL
+
+#include "light/lighting.h"
+#include "surface.glsl"
+#include "view/marks.glsl"
+
+/* The surface is lifted along its normal by this many texels and grains, to clear its own discs,
+ * which the map may hold at a coarser level. */
+const float LIFT_TEXELS = 1.4, LIFT_GRAINS = 0.9;
+
+/* A surface, in a map: x and y in texels, and z in units along the light. */
+struct Receiver {
+    ShadowMap map;
+    vec3 place;
+    vec2 slope;  /* of its plane: depth for each texel */
+    float depth; /* of the map, in units */
+    float slack;
+};
+
+bool map_holds(ShadowMap map, vec2 texel, float margin)
+{
+    const vec2 size = vec2(ivec2(map.size & 0xffffu, map.size >> 16));
+    return all(greaterThanEqual(texel, vec2(margin))) && all(lessThan(texel, size - margin));
+}
+
+/* How far above the receiver a blocker lies, at an offset in texels; zero if there is none. What
+ * lies under the receiver's own plane cannot block it. */
+float blocker_height(Receiver receiver, vec2 offset)
+{
+    const vec2 texel = floor(receiver.place.xy + offset);
+    uint high = NO_MARK;
+    if (map_holds(receiver.map, texel, 0.0))
+        high = mark_high_at(receiver.map.marks, uint(int(texel.y)) * (receiver.map.size & 0xffffu)
+                                                    + uint(int(texel.x)));
+    const float height = receiver.place.z - mark_depth(high) * receiver.depth;
+    const float plane = max(-dot(receiver.slope, texel + 0.5 - receiver.place.xy), 0.0);
+    return high != NO_MARK && height > plane + receiver.slack ? height : 0.0;
+}
+
+/* 1 if the point `disc` of the sun's unit disc lights the surface, or else 0. `jitter` is two more
+ * numbers from 0 to 1. */
+float sun_reaches(Lightings lighting, uint index, Axes axes, float spread, Surface surface,
+                  vec2 disc, vec2 jitter)
+{
+    const vec3 place = axes_project(axes, surface.position),
+               normal = axes_project(axes, surface.normal);
+    const uint count = lighting.at[0].suns[index].map_count;
+    if (count == 0u)
+        return 1.0;
+
+    /* The finest map that holds it with room to spare; the room varies, to hide the seam. */
+    Receiver receiver;
+    uint tried = 0u;
+    do
+        receiver.map = lighting.at[0].suns[index].maps[tried++];
+    while (tried < count
+           && !map_holds(
+               receiver.map, place.xy * receiver.map.focal + receiver.map.offset,
+               2.0 + (0.02 + 0.2 * spread) * jitter.y * float(int(receiver.map.size >> 16))));
+
+    const float focal = receiver.map.focal, texel = 1.0 / focal;
+    const vec3 lifted = place + normal * (LIFT_TEXELS * texel + LIFT_GRAINS * surface.grain);
+    receiver.place = vec3(lifted.xy * focal + receiver.map.offset + (jitter - 0.5),
+                          lifted.z - lighting.at[0].suns[index].top);
+    receiver.slope = normal.xy * (texel / max(-normal.z, 0.05));
+    receiver.depth = lighting.at[0].suns[index].depth;
+    receiver.slack = 0.5 * texel;
+
+    /* Along the ray, from near to far, take the first blocker high enough for the ray to meet. */
+    const vec2 drift = disc * (spread * focal);
+    float height = blocker_height(receiver, vec2(0.0));
+    float reach = max(receiver.place.z, 0.0) * exp2(-4.0 - 2.0 * jitter.x);
+    [[unroll]] for (int i = 0; i < 3; i++)
+    {
+        const float found = blocker_height(receiver, drift * reach);
+        height = height == 0.0 && found > 0.25 * reach ? found : height;
+        reach *= 4.0;
+    }
+    return height > 0.0 && blocker_height(receiver, drift * height) > 0.0 ? 0.0 : 1.0;
+}
+
+#endif

@@ -1,0 +1,74 @@
+/* A point to be lit, and how it reflects: matte (Lambert) under a glossy coat (GGX), which takes
+ * the colour where it is metal. What the coat reflects, the matte part does not get. */
+#ifndef SURFACE_GLSL
+#define SURFACE_GLSL
+
+#include "base/shared.h"
+
+struct Surface {
+    vec3 position;
+    vec3 normal;
+    vec3 albedo;
+    float gloss;
+    float metal;
+    float glow;
+    float grain; /* how far the drawn surface may lie from the true one: about a splat's radius */
+};
+
+/* A surface as seen from one direction. */
+struct Finish {
+    vec3 to_eye;
+    vec3 mirror;     /* the direction that it reflects */
+    vec3 matte;      /* the share of light from all round that is scattered */
+    vec3 coat;       /* and that is reflected */
+    vec3 head_on;    /* Fresnel's reflectance along the normal */
+    vec3 strength;   /* scales the lobe: none at all for plain matte, and up for lost bounces */
+    float roughness; /* GGX's alpha */
+    float cosine;
+};
+
+float luminance(vec3 colour)
+{
+    return dot(colour, vec3(0.2126, 0.7152, 0.0722));
+}
+
+Finish finish_of(Surface surface, vec3 to_eye)
+{
+    const float cosine = max(dot(surface.normal, to_eye), 0.02);
+    const float rough = 1.0 - 0.95 * surface.gloss;
+    const vec3 head_on = mix(vec3(0.04), surface.albedo, surface.metal);
+
+    /* Karis's fit (2014) to the lobe's integral, as a scale and a bias of `head_on`. */
+    const vec4 r = rough * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
+    const vec2 fit = vec2(-1.04, 1.04) * (min(r.x * r.x, exp2(-9.28 * cosine)) * r.x + r.y) + r.zw;
+    const vec3 strength = max(min(4.0 * surface.gloss, 1.0), surface.metal)
+                          * (1.0 + head_on * (1.0 / (fit.x + fit.y) - 1.0));
+    const vec3 coat = clamp(strength * (head_on * fit.x + fit.y), 0.0, 1.0);
+    return Finish(to_eye, 2.0 * cosine * surface.normal - to_eye,
+                  surface.albedo * (1.0 - surface.metal) * (1.0 - coat), coat, head_on, strength,
+                  rough * rough, cosine);
+}
+
+/* What goes to the eye from a light whose angular radius has the tangent `spread`, for each unit
+ * that white matte facing it would send. The coat sees the light's nearest point to the mirror
+ * direction, through a lobe dimmed by as much as the light widens it (Karis, 2013). */
+vec3 reflect_light(Surface surface, Finish finish, vec3 to_light, float spread)
+{
+    const vec3 aside = finish.mirror - dot(finish.mirror, to_light) * to_light;
+    const vec3 nearest =
+        normalize(to_light + aside * min(spread * inversesqrt(dot(aside, aside) + 1e-12), 1.0));
+    const vec3 halfway = normalize(nearest + finish.to_eye + 1e-6 * surface.normal);
+    const float facing = max(dot(surface.normal, to_light), 0.0),
+                along = max(dot(surface.normal, halfway), 0.0);
+
+    const float a = finish.roughness, a2 = a * a;
+    const float peak = a2 / max(along * along * (a2 - 1.0) + 1.0, a2);
+    const float lobe = peak * peak / (a2 + a * spread * 0.8 + 0.25 * spread * spread);
+    const float unmasked = 0.5 / mix(2.0 * facing * finish.cosine, facing + finish.cosine, a);
+    const float grazing = 1.0 - clamp(dot(halfway, finish.to_eye), 0.0, 1.0),
+                g2 = grazing * grazing;
+    const vec3 fresnel = mix(finish.head_on, vec3(1.0), g2 * g2 * grazing);
+    return facing * (finish.matte + finish.strength * fresnel * (lobe * unmasked));
+}
+
+#endif

@@ -1,0 +1,39 @@
+/* An invocation decodes the splat that won its pixel, and writes the pixel's texel. */
+#version 460
+#include "prelude.glsl"
+
+#include "tile.glsl"
+#include "view/disc.glsl"
+
+void main()
+{
+    View view = args.views.at[VIEW_SAMPLE];
+    const Place place = listed_place(view);
+    const uint splat = place.inside ? mark_splat(view.target.at[place.index]) : NO_MARK;
+    if (splat >> 8 >= SLOT_LIMIT)
+        return;
+
+    const Entry entry = args.visible.at[splat >> 8];
+    Instance instance = args.instances.at[entry.owner >> VIEW_BITS];
+    Source source = source_of(instance, entry.cluster);
+    const Disc disc = disc_of(source, splat & 0xffu);
+    const Material material = disc_material(source, disc);
+
+    const Ray ray = world_ray(view, place.pixel);
+    const Ray own = Ray(axes_apply(instance.to_model, ray.origin - instance.to_world.at),
+                        axes_apply(instance.to_model, ray.direction));
+    const float rough_depth =
+        dot(disc.centre - own.origin, own.direction) / dot(own.direction, own.direction);
+    const float depth = max(disc_meet(disc, own, rough_depth).x, 1e-9 / view.depth_scale);
+
+    const vec3 across = axes_project(instance.to_model, disc.normal);
+    const float thinning = inversesqrt(dot(across, across)); /* of the model, along the normal */
+    const bool turned =
+        cluster_has(source.cluster, CLUSTER_TWO_SIDED) && dot(disc.normal, own.direction) > 0.0;
+    const uint owner = entry.owner >> VIEW_BITS
+                       | cluster_level(source.cluster) << OWNER_INSTANCE_BITS
+                       | ((instance.flags & INSTANCE_UNLIT) != 0u ? OWNER_UNLIT : 0u);
+    args.texels.at[place.index] = texel_of(depth, across * (turned ? -thinning : thinning),
+                                           material_colour(material) * instance.tint,
+                                           disc.radius * thinning, material.finish, owner);
+}

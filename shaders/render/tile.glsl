@@ -1,0 +1,36 @@
+/* What the passes over a sample's tiles share. A workgroup takes a tile, and an invocation one of
+ * its pixels. */
+#include "texel.glsl"
+
+layout(local_size_x = PASS_GROUP) in;
+ARGUMENTS(SampleArguments, args);
+
+struct Place {
+    uvec2 pixel;
+    uint index;
+    bool inside; /* the picture */
+};
+
+Place place_in(View view, uvec2 tile)
+{
+    const uvec2 pixel =
+        tile * TILE_SIDE
+        + uvec2(gl_LocalInvocationIndex % TILE_SIDE, gl_LocalInvocationIndex / TILE_SIDE);
+    return Place(pixel, pixel.y * view.width + pixel.x,
+                 pixel.x < view.width && pixel.y < view.height);
+}
+
+/* In the workgroup's tile of the list. */
+Place listed_place(View view)
+{
+    const uint count = args.tile_work.at[0].count,
+               tile = args.tiles.at[min(group_index(), count - 1u)];
+    Place place = place_in(view, uvec2(tile & 0xffffu, tile >> 16));
+    place.inside = place.inside && group_index() < count;
+    return place;
+}
+
+bool is_marked(View view, Place place)
+{
+    return place.inside && mark_high_at(view.target, place.index) != NO_MARK;
+}

@@ -1,0 +1,82 @@
+/* An invocation decides whether one entry of the frontier is unseen, is drawn as it is, or gives
+ * way to its children. It writes the verdict, and its workgroup the counts for the block. */
+#version 460
+#include "prelude.glsl"
+
+#include "cull.glsl"
+#include "rays.glsl"
+
+/* Out of focus, splats may be this share of the blur apart: the eye cannot tell, and each covers
+ * about as many pixels as it must test. */
+const float DETAIL_IN_BLUR = 0.7;
+
+bool in_frustum(View view, vec3 centre, float radius)
+{
+    const float w = divisor(view, centre.z);
+    const float blur = view.blur * (abs(1.0 - centre.z * view.defocus) + radius * view.defocus);
+    const vec4 edges = vec4(view.centre, vec2(ivec2(view.width, view.height)) - view.centre) + 1.0;
+    const vec4 slant = edges * (1.0 - view.parallel);
+    const vec4 inside = vec4(centre.xy, -centre.xy) * view.focal + edges * w;
+    const vec4 reach = radius * sqrt(view.focal * view.focal + slant * slant) + blur;
+    return all(greaterThan(inside, -reach)) && centre.z + radius > 0.0
+           && centre.z - radius < view.far;
+}
+
+bool too_coarse(View view, vec3 centre, float radius, float spacing)
+{
+    const float nearest = divisor(view, max(centre.z - radius, 0.0));
+    const float blur =
+        view.blur * max(abs(1.0 - centre.z * view.defocus) - radius * view.defocus, 0.0);
+    return spacing * view.focal > max(view.detail * nearest, DETAIL_IN_BLUR * blur);
+}
+
+/* Which way a surface faces is the same in every space, so this is judged in the model's. */
+bool faces_away(View view, Instance instance, Cluster cluster, vec3 from_eye)
+{
+    const vec3 sight = axes_apply(instance.to_model, mix(from_eye, view.axes.z, view.parallel));
+    return view.facing * dot(cluster_cone_axis(cluster), sight)
+           > cluster_cone_sine(cluster) * length(sight) + cluster.radius * (1.0 - view.parallel);
+}
+
+uint judge(Entry entry, out uint splats)
+{
+    View view = args.views.at[bits_of(entry.owner, 0u, VIEW_BITS)];
+    Instance instance = args.instances.at[entry.owner >> VIEW_BITS];
+    splats = 0u;
+    if (instance.voxel == 0.0)
+        return 0u;
+    const Cluster cluster = instance.clusters.at[entry.cluster];
+    const vec3 from_eye =
+        axes_apply(instance.to_world.axes, cluster.centre) + (instance.to_world.at - view.eye);
+    const vec3 centre = axes_project(view.axes, from_eye);
+    const float radius = cluster.radius * instance.stretch;
+    const float spacing = ldexp(instance.voxel * instance.stretch, int(cluster_level(cluster)));
+
+    if (!in_frustum(view, centre, radius))
+        return 0u;
+    if (cluster_child_count(cluster) > 0u && too_coarse(view, centre, radius, spacing))
+        return cluster_child_count(cluster);
+    if (faces_away(view, instance, cluster, from_eye))
+        return 0u;
+    splats = cluster_splat_count(cluster);
+    return VISIBLE;
+}
+
+void main()
+{
+    const uint index = THREAD_INDEX, count = frontier_count();
+    uint verdict = 0u, splats = 0u;
+    if (index < count)
+        verdict = judge(frontier_entry(index), splats);
+
+    /* A block's counts are small, which leaves room to add up its splats too. */
+    const uvec2 own = verdict == VISIBLE ? uvec2(splats << 16, 1u) : uvec2(verdict, 0u);
+    const uvec2 before = unpackUint2x32(sum_before(packUint2x32(own))), after = before + own;
+    if (index < count)
+        args.verdicts.at[index] =
+            verdict | (verdict == VISIBLE ? before.y : before.x & 0xffffu) << 8;
+    if (gl_LocalInvocationIndex == CULL_BLOCK - 1u && group_index() * CULL_BLOCK < count) {
+        args.blocks.at[group_index()] = packUint2x32(uvec2(after.x & 0xffffu, after.y));
+        atomicAdd(args.tally.at[0].totals.splats, uint64_t(after.x >> 16));
+    }
+}

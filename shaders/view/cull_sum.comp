@@ -1,0 +1,33 @@
+/* One workgroup turns each block's counts into its offsets in the next frontier and in the list of
+ * visible clusters, and sizes the dispatches for both. An invocation takes a run of blocks. */
+#version 460
+#include "prelude.glsl"
+
+#include "cull.glsl"
+
+void main()
+{
+    const uint blocks = (frontier_count() + CULL_BLOCK - 1u) / CULL_BLOCK;
+    const uint run = (blocks + CULL_BLOCK - 1u) / CULL_BLOCK;
+    const uint first = gl_LocalInvocationIndex * run, end = min(first + run, blocks);
+    const uint visible_before = args.tally.at[0].progress.visible.count;
+
+    uint64_t own = 0ul;
+    for (uint i = first; i < end; i++)
+        own += args.blocks.at[i];
+    uint64_t offset = sum_before(own) + packUint2x32(uvec2(0u, visible_before));
+    for (uint i = first; i < end; i++) {
+        const uint64_t counts = args.blocks.at[i];
+        args.blocks.at[i] = offset;
+        offset += counts;
+    }
+
+    if (gl_LocalInvocationIndex == CULL_BLOCK - 1u) {
+        const uvec2 wanted = unpackUint2x32(offset), total = min(wanted, args.entry_capacity);
+        args.tally.at[0].progress.frontier[1u - (args.round & 1u)] =
+            Work(groups_for((total.x + CULL_BLOCK - 1u) / CULL_BLOCK), total.x);
+        args.tally.at[0].progress.visible = Work(groups_for(total.y), total.y);
+        args.tally.at[0].totals.clusters += total.y - visible_before;
+        args.tally.at[0].totals.overflows += uint(total != wanted);
+    }
+}

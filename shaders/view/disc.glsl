@@ -1,0 +1,107 @@
+/* A splat's shape, in its model's space: a disc with some thickness, or a flattened ball. Where
+ * the surface is smooth it is thin, so that outlines are true; where the surface bends sharply it
+ * is thicker, so that creases leave no gap. */
+#ifndef DISC_GLSL
+#define DISC_GLSL
+
+#include "rays.glsl"
+
+struct Disc {
+    vec3 centre;
+    vec3 normal;
+    float radius;
+    float flatness; /* (radius / half thickness)^2 - 1 */
+    uint last;      /* the word that holds its material */
+};
+
+/* A cluster, ready to give its discs. */
+struct Source {
+    Cluster cluster;
+    Decoder decoder;
+    Words words;
+    float voxel;
+    float flatness;
+};
+
+Source source_of(Instance instance, uint index)
+{
+    const Cluster cluster = instance.clusters.at[index];
+    const Decoder decoder = cluster_decoder(cluster);
+    const vec2 spread = decoder.normal_step * vec2(int(decoder.u.mask), int(decoder.v.mask));
+    const float thickness = clamp(0.5 * max(abs(spread.x), abs(spread.y)), 0.12, 0.55);
+    return Source(cluster, decoder, instance.words, instance.voxel,
+                  1.0 / (thickness * thickness) - 1.0);
+}
+
+Disc disc_of(Source source, uint splat)
+{
+    const uint place = source.cluster.words + splat * source.decoder.stride;
+    const uint first = source.words.at[place];
+    uint last = first;
+    if (source.decoder.stride > 1u)
+        last = source.words.at[place + 1u];
+    return Disc(decode_position(source.decoder, first), decode_normal(source.decoder, first, last),
+                decode_radius(source.decoder, last) * source.voxel, source.flatness, last);
+}
+
+Material disc_material(Source source, Disc disc)
+{
+    const PaletteWords places = palette_places(source.cluster, source.decoder, disc.last);
+    Words words = source.words;
+    return decode_material(
+        source.cluster, source.decoder, disc.last,
+        PaletteWords(Material(words.at[places.from.colour], words.at[places.from.finish]),
+                     Material(words.at[places.to.colour], words.at[places.to.finish]),
+                     words.at[places.widths]));
+}
+
+/* A vector in the space where the disc is a ball: its own three parts, and the stretch along the
+ * normal as a fourth. */
+vec4 disc_space(Disc disc, vec3 v)
+{
+    return vec4(v, dot(v, disc.normal) * sqrt(disc.flatness));
+}
+
+/* Where a ray comes nearest the disc's centre in that space, which for a thin disc is where it
+ * crosses the plane: the depth, and the square of the miss in radii. */
+vec2 disc_meet(Disc disc, Ray ray, float near_depth)
+{
+    const vec4 along = disc_space(disc, ray.direction);
+    const vec4 apart =
+        disc_space(disc, (ray.origin - disc.centre) + near_depth * ray.direction) / disc.radius;
+    const float travel = -dot(along, apart) / dot(along, along);
+    const vec4 miss = apart + travel * along;
+    return vec2(near_depth + travel * disc.radius, dot(miss, miss));
+}
+
+/* A view, from within an instance's model. */
+struct Sight {
+    vec3 eye;
+    Axes axes; /* the view's, in the model's space */
+    Axes rows; /* their inverse: axes_project() by them goes into the view's space */
+};
+
+Sight sight_of(View view, Instance instance)
+{
+    const Axes there = instance.to_model, back = instance.to_world.axes;
+    return Sight(axes_apply(there, view.eye - instance.to_world.at),
+                 Axes(axes_apply(there, view.axes.x), axes_apply(there, view.axes.y),
+                      axes_apply(there, view.axes.z)),
+                 Axes(axes_project(back, view.axes.x), axes_project(back, view.axes.y),
+                      axes_project(back, view.axes.z)));
+}
+
+/* A point of the model, in the view's space. */
+vec3 sight_see(Sight sight, vec3 point)
+{
+    return axes_project(sight.rows, point - sight.eye);
+}
+
+/* A ray of the view's space, in the model's. */
+Ray sight_ray(Sight sight, Ray own)
+{
+    return Ray(sight.eye + axes_apply(sight.axes, own.origin),
+               axes_apply(sight.axes, own.direction));
+}
+
+#endif

@@ -1,0 +1,5 @@
+/* large.glsl, for sharp views of opaque models. */
+#version 460
+#include "prelude.glsl"
+
+#include "large.glsl"
