@@ -4,7 +4,6 @@
 
 static EvalOptions settings;
 static int edit_lines;
-static const char *deps_path;
 
 static const Option options[] = {
     {'r', "resolution", "N", "voxels along the longest side [1000]", option_integer,
@@ -15,8 +14,6 @@ static const Option options[] = {
      false},
     {0, "heat", NULL, "colour by edits evaluated: blue 1, green 4, yellow 16, red 64", option_flag,
      .target = &settings.heat},
-    {0, "deps", "FILE", "write a Make depfile for -o's file", option_text, &deps_path,
-     .unrecorded = true},
     {0},
 };
 
@@ -24,7 +21,7 @@ static const Tool tool = {
     .name = "sdf-eval",
     .summary = "Reads a sculpt, a list of edits as text, and writes its surface as points.",
     .example = "echo add sphere radius=1 | sdf-eval -r 200 | splat-convert -o ball.ply",
-    .shared = CLI_COMPRESS | CLI_DEVICE | CLI_FRAMES,
+    .shared = CLI_COMPRESS | CLI_DEVICE | CLI_FRAMES | CLI_DEPS,
     .options = options,
 };
 
@@ -33,25 +30,19 @@ int main(int argc, char **argv)
     Cli cli;
     Error err = {0};
     Sculpt sculpt = {0};
-    Output deps = {0};
     cli_parse(&cli, &tool, argc, argv);
     if (settings.resolution && settings.voxel)
         cli_misuse(&cli, "-r and --voxel both set the voxel's size; give one");
-    if (deps_path && !cli.output_path)
-        cli_misuse(&cli, "--deps needs -o, which names the rule's target");
     settings.device = &cli.device;
     settings.frames = &cli.frames;
 
     double since = report_now();
     bool ok = cli_open(&cli, &err) && output_allow_binary(&cli.out, &err)
-              && (!deps_path || output_open(&deps, deps_path, &err))
               && sculpt_read(&sculpt, &cli.in[0], (size_t)edit_lines, &err);
     report_lap(&cli.report, "read", &since);
     ok = ok && eval_write(&cli.writer, &sculpt, &settings, &cli.report, &err)
-         && (!deps_path || text_write_depfile(&deps, &sculpt.text, cli.output_path, &err))
-         && output_commit(&deps, &err) && cli_commit(&cli, &err);
+         && cli_write_deps(&cli, &sculpt.text, &err) && cli_commit(&cli, &err);
 
-    output_close(&deps);
     sculpt_free(&sculpt);
     return cli_finish(&cli, ok, &err);
 }

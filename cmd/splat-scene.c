@@ -17,10 +17,11 @@ int main(int argc, char **argv)
     Survey survey;
     cli_parse(&cli, &tool, argc, argv);
 
-    const bool ok = cli_open(&cli, &err) && output_allow_binary(&cli.out, &err)
-                    && scene_from_text(&scene, cli.in, &err) && survey_scene(&survey, &scene, 1, false, &err)
-                    && stage_rehearse(&scene, &survey, &err) && pack_write(&cli.writer, &scene, &err)
-                    && cli_write_deps(&cli, &scene.text, &err) && cli_commit(&cli, &err);
+    const bool ok =
+        cli_open(&cli, &err) && output_allow_binary(&cli.out, &err)
+        && scene_from_text(&scene, cli.in, &err) && survey_scene(&survey, &scene, 1, false, &err)
+        && stage_rehearse(&scene, &survey, &err) && pack_write(&cli.writer, &scene, &err)
+        && cli_write_deps(&cli, &scene.text, &err) && cli_commit(&cli, &err);
     report_count(&cli.report, "instances", (double)scene.instance_count);
     report_count(&cli.report, "assets", (double)scene.store.asset_count);
 

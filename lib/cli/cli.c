@@ -6,6 +6,7 @@
 bool cli_open(Cli *cli, Error *err)
 {
     return output_open(&cli->out, cli->output_path, err)
+           && (!cli->deps_path || output_open(&cli->deps, cli->deps_path, err))
            && input_open(&cli->in[0], cli->paths[0], err)
            && (!cli->tool->compares || input_open(&cli->in[1], cli->paths[1], err));
 }
@@ -22,9 +23,15 @@ bool cli_pass_on(Cli *cli, StreamKind kind, Error *err)
     return stream_begin(&cli->writer, &head, cli->reader.commands, err);
 }
 
+bool cli_write_deps(Cli *cli, const Text *text, Error *err)
+{
+    return !cli->deps_path || text_write_depfile(&cli->deps, text, cli->output_path, err);
+}
+
 bool cli_commit(Cli *cli, Error *err)
 {
-    if (err->failed || !stream_end(&cli->writer, err) || !output_commit(&cli->out, err))
+    if (err->failed || !stream_end(&cli->writer, err) || !output_commit(&cli->deps, err)
+        || !output_commit(&cli->out, err))
         return false;
     report_progress(&cli->report, 1);
     return true;
@@ -44,6 +51,7 @@ int cli_finish(Cli *cli, bool ok, const Error *err)
     stream_writer_free(&cli->writer);
     stream_reader_free(&cli->reader);
     output_close(&cli->out);
+    output_close(&cli->deps);
     for (int i = 0; i < CLI_INPUTS; i++)
         input_close(&cli->in[i]);
     free(cli->command);

@@ -12,9 +12,10 @@
 #include "gpu/choice.h"
 #include "stream/reader.h"
 #include "stream/writer.h"
+#include "text/text.h"
 
 /* Shared options that only some tools have. All have -o, -j, --stats and --progress. */
-enum { CLI_COMPRESS = 1, CLI_DEVICE = 2, CLI_FRAMES = 4 };
+enum { CLI_COMPRESS = 1, CLI_DEVICE = 2, CLI_FRAMES = 4, CLI_DEPS = 8 };
 
 enum { CLI_INPUTS = 2, EXIT_USAGE = 2 };
 
@@ -33,14 +34,15 @@ typedef struct Cli {
     const Tool *tool;
     const char *paths[CLI_INPUTS]; /* NULL for standard input */
     const char *output_path;       /* NULL for standard output */
-    int format;                    /* a place in tool->formats */
+    const char *deps_path;
+    int format; /* a place in tool->formats */
     DeviceChoice device;
     FrameList frames;
     Report report;
     char *command; /* for a stream's history: the tool, its version and the options that matter */
 
     Input in[CLI_INPUTS];
-    Output out;
+    Output out, deps;
     StreamReader reader; /* set by cli_read() */
     StreamWriter writer; /* ready for stream_begin() */
 } Cli;
@@ -59,6 +61,9 @@ bool cli_read(Cli *cli, uint32_t kinds, Error *err);
 
 /* Begins cli->writer as a stream of this kind, with the reader's head and history. */
 bool cli_pass_on(Cli *cli, StreamKind kind, Error *err);
+
+/* Writes the depfile that --deps asks for, if it does. */
+bool cli_write_deps(Cli *cli, const Text *text, Error *err);
 
 /* Ends the writer's stream, if one was begun, and makes the output final. */
 bool cli_commit(Cli *cli, Error *err);

@@ -61,6 +61,9 @@ static void list_options(Table *table, Cli *cli)
     add(table, tool->shared & CLI_FRAMES,
         (Option){0, "frames", "LIST", "such as 7, 1-96 or 1-96x4, with commas (all)", parse_frames,
                  .target = &cli->frames});
+    add(table, tool->shared & CLI_DEPS,
+        (Option){0, "deps", "FILE", "write a Make depfile for -o's file", option_text,
+                 &cli->deps_path, .unrecorded = true});
     add(table, tool->shared & CLI_DEVICE,
         (Option){'d', "device", "DEVICE", "auto, cpu, gpu, a number, a UUID, or list (auto)",
                  parse_device, &cli->device, .unrecorded = true});
@@ -216,6 +219,8 @@ void cli_parse(Cli *cli, const Tool *tool, int argc, char **argv)
     threads_set(table.threads);
     answer_questions(cli, &table);
     read_operands(cli, argc - optind, argv + optind);
+    if (cli->deps_path && !cli->output_path)
+        cli_misuse(cli, "--deps needs -o, which names the rule's target");
     if (cli->format < 0)
         cli->format = format_by_extension(cli);
     cli->report.style = table.progress          ? PROGRESS_LINES

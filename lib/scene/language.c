@@ -29,12 +29,14 @@ static const Key *const shining[] = {&scene_key_color, &scene_key_intensity, &ke
 
 static const Form forms[LINE_KINDS] = {
     [LINE_INSTANCE] = {"instance", .name = NAME_FREE,
-                       .keys = {placed, KEYS(&scene_key_tint, &scene_key_opacity, &scene_key_unlit, &scene_key_frame)}},
+                       .keys = {placed, KEYS(&scene_key_tint, &scene_key_opacity, &scene_key_unlit,
+                                             &scene_key_frame)}},
     [LINE_MODEL] = {"model", .name = NAME_DEFINED, .keys = {KEYS(&scene_key_file)}},
     [LINE_GROUP] = {"group", .name = NAME_DEFINED, .keys = {placed}},
     [LINE_GROUND] = {"ground", .keys = {KEYS(&key_at, &scene_key_color, &key_in)}},
-    [LINE_CAMERA] = {"camera", .keys = {KEYS(&key_at, &scene_key_look, &scene_key_up, &scene_key_fov, &scene_key_aperture,
-                                             &scene_key_focus, &scene_key_shutter, &scene_key_start, &key_in)}},
+    [LINE_CAMERA] = {"camera", .keys = {KEYS(&key_at, &scene_key_look, &scene_key_up,
+                                             &scene_key_fov, &scene_key_aperture, &scene_key_focus,
+                                             &scene_key_shutter, &scene_key_start, &key_in)}},
     [LINE_SUN] = {"sun", .keys = {shining, KEYS(&scene_key_from, &scene_key_size)}},
     [LINE_SKY] = {"sky", .keys = {shining, KEYS(&scene_key_ground, &scene_key_bounce)}},
 };

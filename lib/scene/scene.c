@@ -77,9 +77,9 @@ static bool sort_line(Scene *scene, const Statement *line, size_t *suns, Error *
         return add_instance(scene, line, true, err);
     case LINE_CAMERA:
         /* One with no start begins the film, whatever its first frame. */
-        scene->shots[scene->shot_count++] =
-            (Shot){line, text_has(line, &scene_key_start) ? (int32_t)text_number(line, &scene_key_start, 0)
-                                                    : scene->first};
+        scene->shots[scene->shot_count++] = (Shot){
+            line, text_has(line, &scene_key_start) ? (int32_t)text_number(line, &scene_key_start, 0)
+                                                   : scene->first};
         return true;
     case LINE_SUN:
         scene->lights[scene->light_count++] = line;

@@ -44,8 +44,8 @@ bool stage_camera(Camera *camera, const Survey *survey, const Moment *moment, Er
     const Statement *line = moment->shot->camera;
     const double time = moment->time;
     const Affine groups = text_group_placement(line, time);
-    const Point look =
-        given_or(line, &scene_key_look, time, text_has(line, &key_at) ? survey->centre : survey->look);
+    const Point look = given_or(line, &scene_key_look, time,
+                                text_has(line, &key_at) ? survey->centre : survey->look);
     const Point at =
         given_or(line, &key_at, time, point_add(look, point_sub(survey->at, survey->look)));
     const Point forward = affine_turn(&groups, point_sub(look, at));
@@ -56,7 +56,7 @@ bool stage_camera(Camera *camera, const Survey *survey, const Moment *moment, Er
         .slope = tan(text_number(line, &scene_key_fov, time) * (M_PI / 360)),
         .aperture = text_number(line, &scene_key_aperture, time),
         .focus = text_has(line, &scene_key_focus) ? text_number(line, &scene_key_focus, time)
-                                            : point_length(forward),
+                                                  : point_length(forward),
         .shutter = text_number(line, &scene_key_shutter, time),
     };
     return aim(camera, line, moment, forward, up, err);
@@ -64,7 +64,8 @@ bool stage_camera(Camera *camera, const Survey *survey, const Moment *moment, Er
 
 static Point radiance(const Statement *line, const Key *colour, double time)
 {
-    return point_scale(text_vector(line, colour, time), text_number(line, &scene_key_intensity, time));
+    return point_scale(text_vector(line, colour, time),
+                       text_number(line, &scene_key_intensity, time));
 }
 
 static bool direction_of(Point *out, const Statement *line, const Moment *moment, Point given,
@@ -92,8 +93,8 @@ static bool set_sky(Sky *sky, const Statement *line, const Moment *moment, Error
     if (!line)
         return true;
     sky->above = radiance(line, &scene_key_color, moment->time);
-    sky->below =
-        text_has(line, &scene_key_ground) ? radiance(line, &scene_key_ground, moment->time) : sky->above;
+    sky->below = text_has(line, &scene_key_ground) ? radiance(line, &scene_key_ground, moment->time)
+                                                   : sky->above;
     sky->bounce = text_number(line, &scene_key_bounce, moment->time);
     return direction_of(&sky->up, line, moment, sky->up, err);
 }

@@ -160,6 +160,7 @@ bool survey_scene(Survey *survey, Scene *scene, double aspect, bool exactly, Err
         if (!text_has(shot->camera, &key_at))
             return place_camera(
                 survey, size, &surveyor,
-                tan(text_number(shot->camera, &scene_key_fov, shot->start) * (M_PI / 360)), aspect, err);
+                tan(text_number(shot->camera, &scene_key_fov, shot->start) * (M_PI / 360)), aspect,
+                err);
     return true;
 }

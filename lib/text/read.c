@@ -70,9 +70,10 @@ static bool read_statement(Text *text, Statement statement, const Split *split, 
     return true;
 }
 
-static bool read_lines(Text *text, Source source, uint32_t line, Bytes bytes, int depth, Error *err)
+static bool read_lines(Text *text, TextSource source, uint32_t line, Bytes bytes, int depth,
+                       Error *err)
 {
-    Source *kept = arena_take(&text->arena, sizeof *kept, err);
+    TextSource *kept = arena_take(&text->arena, sizeof *kept, err);
     char *cursor = arena_copy(&text->arena, bytes.data, bytes.size, err);
     if (!kept || !cursor)
         return false;
@@ -117,7 +118,7 @@ static bool read_input(Text *text, Input *input, int depth, Error *err)
         return fail(err, "%s: the text passes the limit of %d bytes", input->name,
                     TEXT_BYTES_LIMIT);
     text->bytes_read += bytes.size;
-    return read_lines(text, (Source){input->name, input->path}, 1, bytes, depth, err);
+    return read_lines(text, (TextSource){input->name, input->path}, 1, bytes, depth, err);
 }
 
 bool text_read(Text *text, Input *input, Error *err)
@@ -133,7 +134,7 @@ bool text_read(Text *text, Input *input, Error *err)
 bool text_add(Text *text, const char *name, uint32_t first_line, const char *lines, Error *err)
 {
     const Bytes bytes = {(const uint8_t *)lines, strlen(lines)};
-    return read_lines(text, (Source){.name = name}, first_line, bytes, 0, err);
+    return read_lines(text, (TextSource){.name = name}, first_line, bytes, 0, err);
 }
 
 void text_free(Text *text)

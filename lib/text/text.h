@@ -15,17 +15,17 @@ enum { TEXT_NESTING_LIMIT = 64, TEXT_BYTES_LIMIT = 1 << 30, TEXT_FILES_LIMIT = 1
 typedef struct Value Value;
 
 /* Where a line came from. */
-typedef struct Source {
+typedef struct TextSource {
     const char *name; /* for messages */
     const char *path; /* what its paths are relative to; NULL for the current directory */
-} Source;
+} TextSource;
 
 typedef struct Statement {
     const Form *form;
     const char *name;              /* what followed the word; NULL if nothing did */
     const struct Statement *group; /* the line that `in=` names, or NULL; after text_finish() */
     Value *values;
-    const Source *source;
+    const TextSource *source;
     uint32_t line;
     uint8_t word; /* its place in form->words */
 } Statement;
