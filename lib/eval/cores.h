@@ -167,7 +167,7 @@ LANED Sample swept_ball(real3 p, Piece piece)
     if (piece.slope != 0.0f)
         t += norm(stepped(offset, along, -t))
              * (piece.slope / sqrtf(1.0f - piece.slope * piece.slope));
-    t = between(t, 0.0f, piece.length);
+    t = between(t, 0.0f, piece.run);
     Sample s = radial(stepped(offset, along, -t));
     s.distance -= piece.radius + piece.slope * t;
     return s;
@@ -187,7 +187,7 @@ LANED Wall wall_of(real3 p, Piece piece, Sample unsigned_field)
     const real t = inner(offset, spread3(piece.along));
     const real across = inner(offset, outward);
     const flag before = below(t, 0.0f);
-    const flag at_corner = either(before, below(piece.length, t));
+    const flag at_corner = either(before, below(piece.run, t));
     const real corner_side = pick(before, (piece.dents & 1u) != 0u ? -1.0f : 1.0f,
                                   (piece.dents & 2u) != 0u ? -1.0f : 1.0f);
     Wall wall;

@@ -1,7 +1,7 @@
 #include "eval/eval.h"
 
 #include "eval/bounds.h"
-#include "eval/native.h"
+#include "eval/vulkan.h"
 #include "splat/points.h"
 
 enum { PROGRESS_TILES = 2048 }; /* between two reports of progress */
@@ -14,6 +14,7 @@ typedef struct Evaluator {
     Pose pose;
     Volume volume;
     Native native;
+    Vulkan vulkan; /* in use if it has a Gpu */
     Tally tally;
 
     double since; /* when the last pass ended */
@@ -28,7 +29,8 @@ static bool write_tiles(void *context, const Cell *tiles, size_t count, double d
     report_lap(e->report, "tiles", &e->since);
     for (size_t first = 0; first < count; first += PROGRESS_TILES) {
         const size_t run = LESSER(count - first, PROGRESS_TILES);
-        if (!native_write_splats(&e->native, &e->volume, tiles + first, run, err))
+        if (!(e->vulkan.gpu ? vulkan_write_splats(&e->vulkan, &e->volume, tiles + first, run, err)
+                            : native_write_splats(&e->native, &e->volume, tiles + first, run, err)))
             return false;
         if (e->tally.splats - e->splats_before_frame > POINTS_LIMIT)
             return fail(err, "%s: frame %d passes the limit of %d splats; use a larger voxel",
@@ -43,7 +45,8 @@ static bool write_tiles(void *context, const Cell *tiles, size_t count, double d
 static bool write_frame(Evaluator *e, Error *err)
 {
     if (!pose_set(&e->pose, e->sculpt, e->frame, err)
-        || !volume_set(&e->volume, &e->pose, &e->grid, err))
+        || !volume_set(&e->volume, &e->pose, &e->grid, err)
+        || (e->vulkan.gpu && !vulkan_set_volume(&e->vulkan, &e->volume, err)))
         return false;
     report_lap(e->report, "pose", &e->since);
     e->share_done = 0;
@@ -59,6 +62,17 @@ static bool choose_grid(Evaluator *e, const EvalOptions *options, Error *err)
     const bool ok =
         bounds_find(&e->grid, &e->pose, e->sculpt, e->volume.kernels, voxel, resolution, err);
     report_lap(e->report, "bounds", &e->since);
+    return ok;
+}
+
+static bool choose_device(Evaluator *e, const DeviceChoice *choice, Error *err)
+{
+    snprintf(e->report->device, sizeof e->report->device, "cpu (%s)", e->volume.kernels->name);
+    if (choice->rule == DEVICE_CPU || choice->rule == DEVICE_AUTO)
+        return true;
+    e->vulkan.native = &e->native;
+    const bool ok = gpu_open(&e->vulkan.gpu, choice, e->report, err);
+    e->since = report_now();
     return ok;
 }
 
@@ -95,9 +109,7 @@ bool eval_write(StreamWriter *writer, const Sculpt *sculpt, const EvalOptions *o
 
     bool ok = frames_narrow(&head.first, &head.last, options->frames, sculpt->name, err)
               && kernels_choose(&e.volume.kernels, err) && choose_grid(&e, options, err)
-              && begin_stream(&e, &head, err);
-    if (ok)
-        snprintf(report->device, sizeof report->device, "cpu (%s)", e.volume.kernels->name);
+              && choose_device(&e, options->device, err) && begin_stream(&e, &head, err);
     e.frame_count = frames_count(options->frames, head.first, head.last);
     for (e.frame = head.first; ok && e.frame <= head.last; e.frames_done++) {
         ok = write_frame(&e, err);
@@ -105,6 +117,7 @@ bool eval_write(StreamWriter *writer, const Sculpt *sculpt, const EvalOptions *o
     }
     report_figures(&e);
 
+    gpu_close(e.vulkan.gpu);
     native_free(&e.native);
     volume_free(&e.volume);
     pose_free(&e.pose);

@@ -195,9 +195,9 @@ LANED real3 cell_centre(real3 first, float size)
 }
 
 /* The radius over which a cell's list must hold. */
-SHARED float cell_radius(float size)
+SHARED float cell_radius(float size, Style style)
 {
-    return size * HALF_DIAGONAL + CELL_APRON;
+    return size * HALF_DIAGONAL + style.apron;
 }
 
 LANED flag is_in_box(real3 p, Style style, float margin)
@@ -213,7 +213,7 @@ LANED flag is_in_box(real3 p, Style style, float margin)
 LANED flag cell_is_live(real3 centre, real distance, float size, Style style)
 {
     return both(below(magnitude(distance), size * HALF_DIAGONAL),
-                is_in_box(centre, style, 0.5f * size + CELL_APRON));
+                is_in_box(centre, style, 0.5f * size + style.apron));
 }
 
 #endif

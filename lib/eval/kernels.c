@@ -8,13 +8,16 @@
 #define SIMD baseline
 #endif
 
+/* The lengths of a leaf's list that are worth pruning once more, voxel by voxel. */
+enum { TRIM_FROM = 2, TRIM_LIMIT = 1024 };
+
 _Static_assert(LEAF_SPLATS_LIMIT == FACES * CHILDREN, "a leaf's splats must fit");
 
 static uint64_t split(Bearing *bearings, const Cell *cell, const Style *style)
 {
     const List list = cell->list;
     const int32_t size = cell->size / 4;
-    const float radius = cell_radius((float)size);
+    const float radius = cell_radius((float)size, *style);
     real3 centres[VECTORS];
     real distances[VECTORS];
     uint32_t wanted[VECTORS], wanted_count = 0;
@@ -162,18 +165,47 @@ LANED Splat *pack_splats(Splat *out, Settled s)
     return out;
 }
 
+/* Splits a leaf into voxels, and leaves in `list` only the edits that the live ones need. */
+static uint64_t trim(List *list, uint32_t *entries, const Cell *leaf, const Style *style)
+{
+    Bearing bearings[TRIM_LIMIT];
+    const uint64_t live = split(bearings, leaf, style);
+    list->count = 0;
+    for (uint32_t i = 0; i < leaf->list.count; i++) {
+        entries[list->count] = leaf->list.entries.at[i];
+        list->count += bearings[i].matters != 0;
+    }
+    list->entries.at = entries;
+    return live;
+}
+
 static uint32_t splats(Splat *out, const Cell *leaf, const Style *style)
 {
-    const List list = leaf->list;
-    Feet starts;
-    Triples rough;
-    uint32_t rough_count = starts.count = 0;
+    List list = leaf->list;
+    uint32_t entries[TRIM_LIMIT];
+    const bool trims = list.count >= TRIM_FROM && list.count <= TRIM_LIMIT;
+    const uint64_t live = trims ? trim(&list, entries, leaf, style) : UINT64_MAX;
+    if (!live)
+        return 0;
+
+    Triples centres, rough;
+    uint32_t count = 0;
     for (uint32_t v = 0; v < VECTORS; v++) {
-        const real3 centre = cell_centre(children_first(leaf->first, v, 1), 1);
+        const flag is_live = lanes_from_bits((uint32_t)(live >> v * LANES));
+        triples_append(&centres, count, cell_centre(children_first(leaf->first, v, 1), 1), is_live);
+        count += lanes_flagged(is_live);
+    }
+    triples_pad(&centres, count);
+
+    Feet starts;
+    uint32_t rough_count = starts.count = 0;
+    for (uint32_t i = 0; i < count; i += LANES) {
+        const real3 centre = triples_load(&centres, i);
         const Voxel voxel = voxel_at(list, centre);
-        feet_append(&starts, voxel.foot, voxel.is_smooth);
-        triples_append(&rough, rough_count, centre, voxel.is_rough);
-        rough_count += lanes_flagged(voxel.is_rough);
+        const flag is_rough = both(voxel.is_rough, lanes_before(i, count));
+        feet_append(&starts, voxel.foot, both(voxel.is_smooth, lanes_before(i, count)));
+        triples_append(&rough, rough_count, centre, is_rough);
+        rough_count += lanes_flagged(is_rough);
     }
     const uint32_t smooth_count = starts.count;
     if (rough_count) {
@@ -186,7 +218,7 @@ static uint32_t splats(Splat *out, const Cell *leaf, const Style *style)
     for (uint32_t i = 0; i < starts.count; i += LANES) {
         const flag is_rough = unless(lanes_before(i, starts.count), lanes_before(i, smooth_count));
         const Settled s = settle(list, feet_load(&starts, i), is_rough, *style);
-        end = pack_splats(end, styled(s, *style, list.count));
+        end = pack_splats(end, styled(s, *style, leaf->list.count));
     }
     return (uint32_t)(end - out);
 }

@@ -11,8 +11,8 @@
 #define BLOCK_SIZE 16
 #define TILE_SIZE 64
 
-/* A cell's list gives the true field this far beyond the cell. */
-#define CELL_APRON 0.75f
+/* How far beyond its voxel the field is read, in making a splat. */
+#define SPLAT_APRON 0.15f
 
 /* Voxel (0, 0, 0) is sampled here on each axis. It is not quite a half, so that faces at round
  * numbers never lie midway between two samples, where rounding would choose between them. */
@@ -51,11 +51,12 @@ STRUCT(List)
     float grain; /* a length that rounding errors stay well below */
 };
 
-/* What decides how a point of the surface becomes a splat. */
+/* What is wanted of the surface. */
 STRUCT(Style)
 {
     vec3 min; /* no cell or splat outside this box is wanted */
     vec3 max;
+    float apron; /* a cell's list gives the true field this far beyond the cell */
     float voxel; /* in the user's units */
     uint heat;   /* not zero to colour by the length of the list */
 };

@@ -33,6 +33,16 @@ LANED flag lanes_before(uint32_t first, uint32_t end)
     return below(__builtin_convertvector(lanes_count(first), real), (float)end);
 }
 
+/* The inverse of lane_bits(); higher bits are ignored. */
+LANED flag lanes_from_bits(uint32_t bits)
+{
+#if LANES == 16
+    return (flag)bits;
+#else
+    return ((int32_t)(bits & 0xffu) & 1 << lanes_count(0)) != 0;
+#endif
+}
+
 /* Stores the flagged lanes side by side, and may write over a whole vector's room. */
 LANED void lanes_append(float *to, real x, flag when)
 {

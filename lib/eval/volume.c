@@ -35,7 +35,8 @@ Style grid_style(const Grid *grid)
 {
     const double *min = grid->extent.min, *max = grid->extent.max;
     return (Style){place_in_voxels(min[0], min[1], min[2], grid),
-                   place_in_voxels(max[0], max[1], max[2], grid), .voxel = (float)grid->voxel};
+                   place_in_voxels(max[0], max[1], max[2], grid), SPLAT_APRON,
+                   .voxel = (float)grid->voxel};
 }
 
 static Edit edit_in_voxels(const PosedEdit *posed, const Grid *grid, float grain)
@@ -62,7 +63,7 @@ static Piece piece_in_voxels(Piece piece, double scale)
 {
     piece.start = point_narrow(point_scale(point_from(piece.start), scale));
     piece.radius = in_voxels(piece.radius, scale);
-    piece.length = in_voxels(piece.length, scale);
+    piece.run = in_voxels(piece.run, scale);
     piece.slack = in_voxels(piece.slack, scale);
     return piece;
 }

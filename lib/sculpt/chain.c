@@ -23,7 +23,7 @@ static Piece bound_of(const Knot *knots, size_t last)
     double radius = 0, shortfall = -INFINITY;
     for (size_t i = 0; i <= last; i++) {
         const Point offset = point_sub(knots[i].at, knots[0].at);
-        const double t = LESSER(GREATER(point_dot(offset, along), 0), bound.length);
+        const double t = LESSER(GREATER(point_dot(offset, along), 0), bound.run);
         const double stray = point_length(point_sub(offset, point_scale(along, t)));
         radius = GREATER(radius, stray + knots[i].radius);
         shortfall = GREATER(shortfall, stray - knots[i].radius);

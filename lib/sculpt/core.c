@@ -8,7 +8,7 @@ static double piece_support(const Piece *piece, Point to)
     const double spread = point_length(to);
     const double rise = point_dot(point_from(piece->along), to) + piece->slope * spread;
     return point_dot(point_from(piece->start), to) + piece->radius * spread
-           + GREATER(rise, 0) * piece->length;
+           + GREATER(rise, 0) * piece->run;
 }
 
 static double chain_support(const Edit *edit, const Piece *pieces, Point to)

@@ -58,11 +58,11 @@ STRUCT(Piece)
     vec3 start;
     float radius; /* at the start */
     vec3 along;   /* a unit vector */
-    float length;
-    float slope; /* the radius's gain per unit of length, between -1 and 1 */
-    float slack; /* the nearest leaf under it is at most this much farther than it is */
-    uint span;   /* pieces in its tree, itself included */
-    uint dents;  /* in an outline: bit 0 if the corner at its start is concave, bit 1 at its end */
+    float run;    /* its length */
+    float slope;  /* the radius's gain per unit of length, between -1 and 1 */
+    float slack;  /* the nearest leaf under it is at most this much farther than it is */
+    uint span;    /* pieces in its tree, itself included */
+    uint dents;   /* in an outline: bit 0 if the corner at its start is concave, bit 1 at its end */
 };
 ASSERT_SIZE(Piece, 48);
 

@@ -1,0 +1,83 @@
+/* A batch of tiles on a Vulkan device, as the passes of shaders/eval see it. Shared by C and GLSL.
+ *
+ * Cells, lists and splats take their room by atomic counters, in any order. Each cell's key says
+ * where it lies, and the last pass puts the splats in order of key. */
+#ifndef IMPASTO_BATCH_H
+#define IMPASTO_BATCH_H
+
+#include "eval/list.h"
+#include "gpu/groups.h"
+#include "splat/splat.h"
+
+#define BATCH_TILES_LIMIT 1024u
+#define BATCH_ROW 256u /* workgroups in a row of an indirect dispatch */
+
+/* Each splits cells of one level, or works on leaves. */
+#define PASS_TILES 0u
+#define PASS_BLOCKS 1u
+#define PASS_TRIM 2u
+#define PASS_SPLATS 3u
+#define PASS_NONE 4u
+
+#define LEVELS 3u /* tiles, blocks and leaves */
+
+STRUCT(BatchCell)
+{
+    int x;
+    int y;
+    int z;
+    uint key; /* its tile's place in the batch, then six bits for each level below */
+    uint first_entry;
+    uint entry_count;
+    uint full_count; /* of entries, before a leaf is trimmed */
+    uint live[2];    /* of a trimmed leaf: the voxels that may hold surface, a bit each */
+};
+ASSERT_SIZE(BatchCell, 36);
+
+/* Part of an array. `used` goes on counting past `size`, which is a failure. */
+STRUCT(Room)
+{
+    uint first;
+    uint size;
+    uint used;
+};
+
+/* The host writes it before the passes, and reads it after them. */
+STRUCT(Ledger)
+{
+    Groups groups[LEVELS]; /* a workgroup for each cell of the level */
+    Room cells[LEVELS];
+    Room entries;
+    Room splats;
+    uint failed_pass;  /* the first that could not finish; later ones then do nothing */
+    uint loops_cut;    /* not zero if that was for want of loop iterations, rather than of room */
+    uint two;          /* 2, but the compiler cannot know it */
+    uint leaf_entries; /* in the lists of all leaves */
+    uint tile_splats[BATCH_TILES_LIMIT];
+};
+
+#ifdef VULKAN
+BUFFER(BatchCells, BatchCell);
+BUFFER(Ledgers, Ledger);
+BUFFER(StagedSplats, Splat);
+#endif
+
+STRUCT(Batch)
+{
+    ADDRESS(Edits) edits;
+    ADDRESS(Pieces) pieces;
+    ADDRESS(Words) entries;
+    ADDRESS(BatchCells) cells;
+    ADDRESS(Ledgers) ledger;
+    ADDRESS(Words) block_splats; /* by key; zeroed first */
+    ADDRESS(Words) leaf_spans;   /* by key, zeroed first: a place in `staged` << 8 | a count */
+    ADDRESS(StagedSplats) staged;
+    ADDRESS(Words) ordered;
+    Style style;
+    float grain;
+    uint pass;
+    uint padding;
+};
+ASSERT_SIZE(Batch, 120);
+
+#endif
