@@ -19,7 +19,7 @@ COMPILE = $(CC) $(LANGUAGE) -fno-math-errno -fno-trapping-math $(WARNINGS) $(CPP
 # libgomp reads its wait policy as it loads; only a static one loads after lib/base/threads.c.
 OPENMP := $(if $(findstring clang,$(shell $(CC) --version 2>&1)),,-l:libgomp.a) -fopenmp
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
-LIBRARIES := $(OPENMP) -ldeflate -llz4 -lpng -lm
+LIBRARIES := $(OPENMP) -ldeflate -llz4 -lpng -lz -lOpenEXR -lm
 SANITISE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 TOOLS := $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))

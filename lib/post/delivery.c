@@ -1,6 +1,7 @@
 #include "post/delivery.h"
 
 #include "base/memory.h"
+#include "image/exr.h"
 #include "image/y4m.h"
 
 /* Closes the gaps that a pitch leaves between rows. */
@@ -39,6 +40,24 @@ static bool write_video(Delivery *delivery, const Print *print, Error *err)
     return y4m_write(delivery->out, tighten(print->bytes.mapped, size, 1), blue, size, err);
 }
 
+static bool write_exr(Delivery *delivery, const Print *print, Error *err)
+{
+    const PictureHeader *header = &print->picture.header;
+    const ImageSize size = picture_size(&print->picture);
+    if (!RESERVE(delivery->scratch, delivery->scratch_capacity, image_area(size) * sizeof(float),
+                 err))
+        return false;
+    float *depths = (float *)delivery->scratch;
+    const uint16_t *codes = tighten((uint8_t *)print->bytes.mapped + print->second, size, 2);
+#pragma omp parallel for
+    for (size_t i = 0; i < image_area(size); i++)
+        depths[i] = depth_unpack(codes[i], header->depth_scale);
+
+    const ExrPicture picture = {size, tighten(print->bytes.mapped, size, sizeof(Pixel)), depths,
+                                .exact = header->pass == PASS_DEPTH};
+    return image_write_exr(delivery->out, &picture, err);
+}
+
 static bool write_image(Delivery *delivery, const Print *print, Error *err)
 {
     const ImageSize size = picture_size(&print->picture);
@@ -47,6 +66,8 @@ static bool write_image(Delivery *delivery, const Print *print, Error *err)
     case POST_PNG:
         return image_write_png(delivery->out, tighten(bytes, size, 4), size, delivery->with_alpha,
                                err);
+    case POST_EXR:
+        return write_exr(delivery, print, err);
     case POST_PFM:
         return image_write_pfm(delivery->out, tighten(bytes, size, sizeof(Pixel)), size, 4, err);
     default:

@@ -1,17 +1,15 @@
-/* PNG through libpng, which reports failure by a long jump. */
+/* Reads PNG through libpng, which reports failure by a long jump. */
 #include <png.h>
-#include <zlib.h>
 
 #include "base/colour.h"
 #include "base/memory.h"
 #include "image/codecs.h"
 
-enum { DATA_CHUNK_BYTES = 256 << 10, LEVELS = 1 << 16 };
+enum { LEVELS = 1 << 16 };
 
 /* What libpng's callbacks need, and what must be freed after a jump. */
 typedef struct Transfer {
     Input *in;
-    Output *out;
     Error *err;
     png_structp png;
     png_infop info;
@@ -21,11 +19,8 @@ typedef struct Transfer {
 static void on_error(png_structp png, png_const_charp message)
 {
     const Transfer *transfer = png_get_error_ptr(png);
-    if (transfer->in)
-        error_record(transfer->err, "%s: the PNG is damaged (%s); make it again",
-                     transfer->in->name, message);
-    else
-        error_record(transfer->err, "%s: cannot encode the PNG: %s", transfer->out->name, message);
+    error_record(transfer->err, "%s: the PNG is damaged (%s); make it again", transfer->in->name,
+                 message);
     png_longjmp(png, 1);
 }
 
@@ -34,16 +29,10 @@ static void on_warning(png_structp png, png_const_charp message)
     (void)png, (void)message;
 }
 
-static void on_flush(png_structp png)
-{
-    (void)png;
-}
-
-static void move_bytes(png_structp png, png_bytep data, size_t size)
+static void take_bytes(png_structp png, png_bytep data, size_t size)
 {
     const Transfer *transfer = png_get_io_ptr(png);
-    if (transfer->in ? !input_read(data, size, transfer->in, transfer->err)
-                     : !output_write(transfer->out, data, size, transfer->err))
+    if (!input_read(data, size, transfer->in, transfer->err))
         png_longjmp(png, 1);
 }
 
@@ -53,46 +42,13 @@ static bool add_info(Transfer *transfer)
     return transfer->info || fail(transfer->err, "out of memory for a PNG");
 }
 
-static bool encode(Transfer *transfer, const uint8_t *pixels, ImageSize size, bool with_alpha)
-{
-    png_structp png = transfer->png;
-    if (setjmp(png_jmpbuf(png)))
-        return false;
-    png_set_write_fn(png, transfer, move_bytes, on_flush);
-    /* Renders are smooth under a little noise, where searching for matches gains almost nothing
-     * over runs and a Huffman code. */
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
-    png_set_compression_strategy(png, Z_RLE);
-    png_set_compression_buffer_size(png, DATA_CHUNK_BYTES);
-    png_set_IHDR(png, transfer->info, size.width, size.height, 8,
-                 with_alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
-                 PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
-    png_set_sRGB_gAMA_and_cHRM(png, transfer->info, PNG_sRGB_INTENT_PERCEPTUAL);
-    png_write_info(png, transfer->info);
-    if (!with_alpha)
-        png_set_filler(png, 0, PNG_FILLER_AFTER);
-    for (size_t y = 0; y < size.height; y++)
-        png_write_row(png, pixels + y * size.width * 4);
-    png_write_end(png, NULL);
-    return true;
-}
-
-bool image_write_png(Output *out, const void *pixels, ImageSize size, bool with_alpha, Error *err)
-{
-    Transfer transfer = {.out = out, .err = err};
-    transfer.png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &transfer, on_error, on_warning);
-    const bool ok = add_info(&transfer) && encode(&transfer, pixels, size, with_alpha);
-    png_destroy_write_struct(&transfer.png, &transfer.info);
-    return ok;
-}
-
 /* Creates the image, and reads any kind of PNG as four 16-bit samples a pixel. */
 static bool decode(Image *image, Transfer *transfer)
 {
     png_structp png = transfer->png;
     if (setjmp(png_jmpbuf(png)))
         return false;
-    png_set_read_fn(png, transfer, move_bytes);
+    png_set_read_fn(png, transfer, take_bytes);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* image_create() has ours */
     png_read_info(png, transfer->info);
     const ImageSize size = {png_get_image_width(png, transfer->info),
