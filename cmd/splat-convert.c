@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 #include "formats/import.h"
+#include "formats/placement.h"
 #include "formats/ply_write.h"
 #include "splat/cut.h"
 
@@ -8,6 +9,7 @@ enum { FORMAT_POINTS, FORMAT_PLY };
 static int lod;
 static Up up = UP_Y;
 static double scale = 1;
+static Normals normals = NORMALS_AUTO;
 
 static const Tool tool = {
     .name = "splat-convert",
@@ -24,6 +26,8 @@ static const Tool tool = {
             {0, "up", UP_WORDS, "the PLY's up axis, in and out (y)", option_word, .target = &up},
             {0, "scale", "F", "multiply all lengths (1)", option_number, &scale, 1e-12,
              .max = 1e12},
+            {0, "normals", NORMALS_WORDS, "a PLY's own normals (auto: keep, unless plainly wrong)",
+             option_word, .target = &normals},
             {0},
         },
 };
@@ -73,6 +77,9 @@ static bool convert_stream(Cli *cli, Error *err)
     if (cli->format == FORMAT_POINTS && up != UP_Y)
         return fail(err, "%s: a stream is always Y-up; give --up only with a PLY, in or out",
                     cli->in->name);
+    if (normals == NORMALS_ESTIMATE)
+        return fail(err, "%s: a stream has its normals; run it through splat-convert -f ply first",
+                    cli->in->name);
     if (!cli_read(cli, STREAM_SPLATS, err))
         return false;
     Job job = {cli, {UP_Y, up, scale, lod}, .source = &cli->reader.head};
@@ -101,11 +108,16 @@ static bool convert_file(Cli *cli, Error *err)
     Import import = {0};
     Job job = {cli, {up, cli->format == FORMAT_PLY ? up : UP_Y, scale, 0}, .source = &import.head};
     const bool ok = frames_narrow(&(int32_t){1}, &(int32_t){1}, &cli->frames, name, err)
-                    && import_file(&import, cli->in, &cli->report, err) && begin(&job, err)
+                    && import_file(&import, cli->in, normals, &cli->report, err) && begin(&job, err)
                     && write_frame(&job, &import.points, 1, err);
     if (ok && import.dropped > 0)
         fprintf(stderr, "%s: %s: left out %zu of %zu points, which are not finite\n", tool.name,
                 name, import.dropped, import.dropped + import.points.count);
+    if (ok && import.normals_wrong)
+        fprintf(stderr,
+                "%s: %s: its normals do not fit its points, so new ones were estimated; --normals "
+                "keep leaves them\n",
+                tool.name, name);
     points_free(&import.points);
     return ok;
 }

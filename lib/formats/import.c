@@ -1,7 +1,6 @@
 #include "formats/import.h"
 
 #include "formats/ply.h"
-#include "formats/surface.h"
 
 enum { TELLING_BYTES = 16 };
 
@@ -20,7 +19,7 @@ static bool read_cloud(Cloud *cloud, Input *in, Error *err)
                 in->name);
 }
 
-bool import_file(Import *import, Input *in, Report *report, Error *err)
+bool import_file(Import *import, Input *in, Normals normals, Report *report, Error *err)
 {
     *import = (Import){.head = {.kind = STREAM_POINTS, .first = 1, .last = 1, .fps = 24}};
     double since = report_now();
@@ -34,5 +33,8 @@ bool import_file(Import *import, Input *in, Report *report, Error *err)
         return false;
     report_lap(report, "read", &since);
     report_progress(report, 0.2);
-    return surface_finish(&import->points, &import->head, report, err);
+    Normals used = normals;
+    const bool finished = surface_finish(&import->points, &import->head, &used, report, err);
+    import->normals_wrong = used != normals;
+    return finished;
 }

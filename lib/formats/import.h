@@ -2,14 +2,15 @@
 #pragma once
 
 #include "base/report.h"
-#include "formats/placement.h"
+#include "formats/surface.h"
 
 /* One frame, in the file's own axes and units. */
 typedef struct Import {
     StreamHead head;
-    Points points;  /* the caller frees them, even after a failure */
-    size_t dropped; /* points that were not finite */
+    Points points;      /* the caller frees them, even after a failure */
+    size_t dropped;     /* points that were not finite */
+    bool normals_wrong; /* NORMALS_AUTO found them so, and replaced them */
 } Import;
 
 /* Reads the whole input. */
-bool import_file(Import *import, Input *in, Report *report, Error *err);
+bool import_file(Import *import, Input *in, Normals normals, Report *report, Error *err);

@@ -10,9 +10,12 @@ enum { PATCH_NEIGHBOURS = 24 };
 #define PATCH_COARSENESS 1.0f
 
 typedef struct Patches {
-    float reach[LANES];     /* the squared distance of the last of the PATCH_NEIGHBOURS */
+    float near[LANES];      /* the squared distance of the third neighbour */
+    float reach[LANES];     /* and of the last of the PATCH_NEIGHBOURS */
     Lanes3 normal;          /* of either sign */
     float roughness[LANES]; /* the share of the neighbours' squared distance that lies along it */
+    float doubt[LANES]; /* near zero if they make a sheet; high for a ball, as in noise, or a thread
+                         */
 } Patches;
 
 /* Fits a plane at each of these lanes. */

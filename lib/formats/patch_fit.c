@@ -31,7 +31,7 @@ static inline vec3 products_of(vec3 v)
 }
 
 /* Points at the very same place are not neighbours. */
-VECTORISED static void find_reach(float reach[LANES], const KdTree *tree, const KdLeaf *leaf,
+VECTORISED static void find_reach(Patches *out, const KdTree *tree, const KdLeaf *leaf,
                                   uint32_t lanes)
 {
     const vec3 whole = box_size(tree->box);
@@ -58,7 +58,8 @@ VECTORISED static void find_reach(float reach[LANES], const KdTree *tree, const 
         }
         memcpy(walk.reach, nearest[PATCH_NEIGHBOURS - 1], sizeof walk.reach);
     }
-    memcpy(reach, walk.reach, sizeof walk.reach);
+    memcpy(out->near, nearest[2], sizeof out->near);
+    memcpy(out->reach, walk.reach, sizeof out->reach);
 }
 
 /* Offsets are measured in reaches, and weights fall to zero at one. */
@@ -132,7 +133,6 @@ static inline vec3 eigenvector_of(Spread s, float value)
     return normalize(choose3(dot(best, best) > 1e-30f, best, vec3(0, 1, 0)));
 }
 
-/* Doubt is high where the neighbours are a ball, as in noise, or a thread, as on a scan line. */
 VECTORISED static void solve(Fits *restrict out, const Moments *m)
 {
     FOR_EACH_LANE (lane) {
@@ -149,12 +149,10 @@ VECTORISED static void solve(Fits *restrict out, const Moments *m)
 
 void patches_fit(Patches *out, const KdTree *tree, const KdLeaf *leaf, uint32_t lanes)
 {
-    find_reach(out->reach, tree, leaf, lanes);
-    float reach[LANES], doubt[LANES];
-    FOR_EACH_LANE (lane) {
+    find_reach(out, tree, leaf, lanes);
+    float reach[LANES];
+    FOR_EACH_LANE (lane)
         reach[lane] = 1.2f * out->reach[lane]; /* so that the last neighbour has some weight */
-        doubt[lane] = INFINITY;
-    }
     for (int round = 0; lanes && round <= WIDENINGS; round++) {
         Moments moments;
         Fits fits;
@@ -162,12 +160,12 @@ void patches_fit(Patches *out, const KdTree *tree, const KdLeaf *leaf, uint32_t 
         solve(&fits, &moments);
         for (int lane = 0; lane < LANES; lane++) {
             /* At a crease or in foliage, a wider fit is no better and only blurs. */
-            if (round == 0 || (lanes >> lane & 1 && fits.doubt[lane] < 0.6f * doubt[lane])) {
+            if (round == 0 || (lanes >> lane & 1 && fits.doubt[lane] < 0.6f * out->doubt[lane])) {
                 lane_set(&out->normal, lane, lane_get(&fits.normal, lane));
                 out->roughness[lane] = fits.roughness[lane];
-                doubt[lane] = fits.doubt[lane];
+                out->doubt[lane] = fits.doubt[lane];
             }
-            lanes &= ~((uint32_t)(doubt[lane] < doubt_limit) << lane);
+            lanes &= ~((uint32_t)(out->doubt[lane] < doubt_limit) << lane);
             reach[lane] = lanes >> lane & 1 ? minf(reach[lane] * widening * widening, FLT_MAX) : 0;
         }
     }

@@ -12,22 +12,25 @@ enum { AXES = 4 };
 /* For the corners that lie between the eight directions. It gives a square grid SPLAT_RADIUS. */
 static const float margin = SPLAT_RADIUS * 1.41421356f;
 
-/* In typical radii: the most for a point on a border or on its own, and in a rough neighbourhood.
- */
-static const float open_limit = 1.5f, rough_limit = 2.5f;
+/* In typical radii. A larger disc has to show that it is no stray's. */
+static const float unquestioned = 2.5f;
 
-/* Directions in each point's plane. The first is towards a nearest neighbour, so that the second
- * runs straight out from a scan line or from the edge of a grid, where cells are long and thin. */
-typedef struct Compass {
+/* A leaf's points, with directions in each one's plane. The first is towards a nearest neighbour,
+ * so that the second runs straight out from a scan line, where cells are long and thin. */
+typedef struct Site {
     Lanes3 u, v;
-} Compass;
+    const KdTree *tree;
+    const KdLeaf *leaf;
+    const Lanes3 *normals;
+} Site;
 
-/* Also gives the squared length of the leaf. */
-VECTORISED static float align(Compass *restrict out, const KdLeaf *leaf, const Lanes3 *normals)
+/* Sets the directions, and gives the squared length of the leaf. */
+VECTORISED static float align(Site *site)
 {
+    const KdLeaf *leaf = site->leaf;
     float furthest[LANES];
     FOR_EACH_LANE (lane) {
-        const vec3 p = lane_get(&leaf->at, lane), n = lane_get(normals, lane);
+        const vec3 p = lane_get(&leaf->at, lane), n = lane_get(site->normals, lane);
         vec3 offset = {0};
         float nearest = FLT_MAX, far = 0;
 #pragma GCC unroll LANES
@@ -41,28 +44,30 @@ VECTORISED static float align(Compass *restrict out, const KdLeaf *leaf, const L
         const vec3 side = cross(n, offset);
         const vec3 v =
             normalize(choose3(dot(side, side) > 1e-4f * nearest, side, tangents_of(n).v));
-        lane_set(&out->u, lane, cross(v, n));
-        lane_set(&out->v, lane, v);
+        lane_set(&site->u, lane, cross(v, n));
+        lane_set(&site->v, lane, v);
         furthest[lane] = far;
     }
     return lanes_most(furthest);
 }
 
-/* How far each cell extends, judging by the points within the squared reach. Never too little. */
-VECTORISED static void measure_cells(float extents[LANES], const KdTree *tree, const KdLeaf *leaf,
-                                     const Compass *compass, const float reach[LANES])
+/* Over the eight directions u, the least of the most that u.d / |d|^power is for any offset d
+ * within the squared reach. The power is 1 or 2. */
+static inline void least_support(float out[LANES], const Site *site, const float reach[LANES],
+                                 int power)
 {
     Walk walk;
-    walk_begin(&walk, tree, &leaf->at, PATCH_COARSENESS);
+    walk_begin(&walk, site->tree, &site->leaf->at, PATCH_COARSENESS);
     memcpy(walk.reach, reach, sizeof walk.reach);
     float high[AXES][LANES] = {0}, low[AXES][LANES] = {0};
     while (walk_next(&walk)) {
         for (int i = 0; i < walk.count; i++) {
             FOR_EACH_LANE (lane) {
                 const vec3 d = walk_offset(&walk, i, lane);
-                const float inverse = 1 / (dot(d, d) + FLT_MIN);
-                const float u = dot(d, lane_get(&compass->u, lane)) * inverse;
-                const float v = dot(d, lane_get(&compass->v, lane)) * inverse;
+                const float inverse = 1 / ((power == 1 ? length(d) : dot(d, d)) + FLT_MIN);
+                const float weight = power == 2 || dot(d, d) < walk.reach[lane] ? inverse : 0;
+                const float u = dot(d, lane_get(&site->u, lane)) * weight;
+                const float v = dot(d, lane_get(&site->v, lane)) * weight;
                 const float along[AXES] = {u, v, u + v, u - v};
 #pragma GCC unroll AXES
                 for (int axis = 0; axis < AXES; axis++) {
@@ -77,69 +82,106 @@ VECTORISED static void measure_cells(float extents[LANES], const KdTree *tree, c
             minf(minf(high[0][lane], -low[0][lane]), minf(high[1][lane], -low[1][lane]));
         const float slanted =
             minf(minf(high[2][lane], -low[2][lane]), minf(high[3][lane], -low[3][lane]));
-        extents[lane] = 0.5f / maxf(minf(straight, slanted * 0.70710678f), FLT_MIN);
+        out[lane] = minf(straight, slanted * 0.70710678f);
     }
 }
 
-/* Which of these lanes lie on a surface. Stray points may line up by chance, but not a leaf of
- * them; so the lanes vote, and then a crease passes too. */
-static uint32_t lanes_on_surface(const Patches *patches, uint32_t lanes)
+/* Radii that cover the cells. They are never too small, and vast where a cell is open. */
+VECTORISED static void cover_cells(float radii[LANES], const Site *site, const float reach[LANES])
 {
-    float total = 0;
-    uint32_t smooth = 0;
-    for (int lane = 0; lane < LANES; lane++) {
-        total += lanes >> lane & 1 ? patches->roughness[lane] : 0;
-        smooth |= (uint32_t)(patches->roughness[lane] < 0.35f) << lane;
+    float support[LANES];
+    least_support(support, site, reach, 2);
+    FOR_EACH_LANE (lane)
+        radii[lane] = margin / 2 / maxf(support[lane], FLT_MIN);
+}
+
+/* A cell on a ragged border may close too, far outside; but no point lies ahead in that direction.
+ */
+VECTORISED static uint32_t lanes_surrounded(const Site *site, const float reach[LANES])
+{
+    float cosine[LANES];
+    least_support(cosine, site, reach, 1);
+    uint32_t lanes = 0;
+    FOR_EACH_LANE (lane)
+        lanes |= (uint32_t)(cosine[lane] > 0.65f) << lane;
+    return lanes;
+}
+
+/* The share of the leaf that lies in a point's plane and faces the same way: nearly all of it on
+ * a surface, and little among strays. A clump's own members are too near to have a say. */
+static float agreement(const Site *site, int lane, float radius)
+{
+    const vec3 p = lane_get(&site->leaf->at, lane), normal = lane_get(site->normals, lane);
+    float voters = 3, votes = 0; /* three against, so that a few votes never make it sure */
+    for (int other = 0; other < LANES; other++) {
+        const vec3 d = sub3(lane_get(&site->leaf->at, other), p);
+        const bool has_say = length(d) > radius / 5;
+        voters += has_say;
+        votes += has_say && absf(dot(d, normal)) < 0.2f * length(d)
+                 && absf(dot(normal, lane_get(site->normals, other))) > 0.9f;
     }
-    return total < 0.13f * (float)__builtin_popcount(lanes) ? lanes & smooth : 0;
+    return votes / voters;
+}
+
+/* The surer it is that a point lies on a surface, the more its disc may exceed the typical. It
+ * must also be in keeping with the nearest points, or a far scan line would bridge a street. */
+static float inner_radius(float covering, const Site *site, const Patches *patches, int lane,
+                          float typical)
+{
+    const float near = sqrtf(patches->near[lane]), last = sqrtf(patches->reach[lane]);
+    /* All neighbours at one distance are the rim of a much denser part. It does not see this far,
+     * so its half of the gap is ours to cover. */
+    const float radius = near > 0.75f * last ? minf(1.15f * last, 2 * covering)
+                                             : minf(covering, minf(3 * near, 0.9f * last));
+    const float doubt = patches->roughness[lane] < 0.15f ? 1 - agreement(site, lane, radius) : 1;
+    return maxf(minf(covering, unquestioned * typical), minf(radius, typical / (doubt * doubt)));
+}
+
+/* On the border of a grid, the last neighbour is about 3.6 spacings away. */
+static float border_radius(const Site *site, const Patches *patches, int lane, float typical)
+{
+    const float radius = SPLAT_RADIUS * sqrtf(patches->reach[lane]) / 3.6f;
+    return minf(radius, typical * mixf(1, unquestioned, agreement(site, lane, 0)));
 }
 
 /* Looks much further from these lanes, whose cells were open or large. */
-static void size_with_care(float radii[LANES], const KdTree *tree, const KdLeaf *leaf,
-                           const Compass *compass, const Patches *patches, uint32_t lanes,
-                           float typical)
+static void size_with_care(float radii[LANES], const Site *site, const Patches *patches,
+                           uint32_t lanes, float typical)
 {
-    float reach[LANES], extents[LANES];
+    float reach[LANES], covering[LANES];
     FOR_EACH_LANE (lane)
         reach[lane] = lanes >> lane & 1 ? minf(9 * patches->reach[lane], FLT_MAX) : 0;
-    measure_cells(extents, tree, leaf, compass, reach);
+    const uint32_t surrounded = lanes_surrounded(site, reach);
+    FOR_EACH_LANE (lane)
+        reach[lane] = surrounded >> lane & 1 ? reach[lane] : 0;
+    cover_cells(covering, site, reach);
 
-    uint32_t large = 0;
     for (int lane = 0; lane < LANES; lane++) {
-        if (!(lanes >> lane & 1))
-            continue;
-        const bool is_closed = 2 * extents[lane] < sqrtf(reach[lane]);
-        /* On the border of a grid, the last neighbour is about 3.6 spacings away. */
-        const float by_density = SPLAT_RADIUS * sqrtf(patches->reach[lane]) / 3.6f;
-        radii[lane] = is_closed ? margin * extents[lane] : minf(by_density, open_limit * typical);
-        large |= (uint32_t)(radii[lane] > rough_limit * typical) << lane;
+        if (surrounded >> lane & 1)
+            radii[lane] = inner_radius(covering[lane], site, patches, lane, typical);
+        else if (lanes >> lane & 1)
+            radii[lane] = border_radius(site, patches, lane, typical);
     }
-    const uint32_t stray = large & ~lanes_on_surface(patches, large);
-    for (int lane = 0; lane < LANES; lane++)
-        if (stray >> lane & 1)
-            radii[lane] = open_limit * typical;
 }
 
 void patches_size(float radii[LANES], const KdTree *tree, const KdLeaf *leaf, const Lanes3 *normals,
                   const Patches *fitted, float typical)
 {
     /* Nearly every cell is closed by points within half a leaf's length. */
-    Compass compass;
-    const float near = minf(0.5f * sqrtf(align(&compass, leaf, normals)), 8 * typical);
+    Site site = {.tree = tree, .leaf = leaf, .normals = normals};
+    const float near = minf(0.5f * sqrtf(align(&site)), 8 * typical);
     float reach[LANES];
     FOR_EACH_LANE (lane)
         reach[lane] = near * near;
-    measure_cells(radii, tree, leaf, &compass, reach);
+    cover_cells(radii, &site, reach);
 
     uint32_t unsure = 0;
-    for (int lane = 0; lane < LANES; lane++) {
-        radii[lane] *= margin;
-        unsure |= (uint32_t)(radii[lane] > minf(near, rough_limit * typical)) << lane;
-    }
+    FOR_EACH_LANE (lane)
+        unsure |= (uint32_t)(radii[lane] > minf(near, unquestioned * typical)) << lane;
     if (!unsure)
         return;
     Patches patches;
     if (!fitted)
         patches_fit(&patches, tree, leaf, unsure);
-    size_with_care(radii, tree, leaf, &compass, fitted ? fitted : &patches, unsure, typical);
+    size_with_care(radii, &site, fitted ? fitted : &patches, unsure, typical);
 }

@@ -80,6 +80,37 @@ static float voxel_from(float *radii, size_t count, const StreamHead *head)
     return known ? quantile(radii, known, 0.5) / SPLAT_RADIUS : is_known(size) ? size : 1;
 }
 
+/* Only where the points are plainly smooth can they prove a normal wrong. */
+static bool normals_are_wrong(const KdTree *tree, const Splat *splats)
+{
+    const size_t leaves = LESSER(tree->leaf_count, SAMPLED_LEAVES);
+    size_t judged = 0, wrong = 0;
+#pragma omp parallel for schedule(dynamic, 16) reduction(+ : judged, wrong)
+    for (size_t i = 0; i < leaves; i++) {
+        const KdLeaf *leaf = &tree->leaves[i * tree->leaf_count / leaves];
+        Patches patches;
+        patches_fit(&patches, tree, leaf, ALL_LANES);
+        for (int lane = 0; lane < LANES; lane++) {
+            const uint32_t given =
+                leaf->index[lane] == KD_FILLER ? NORMAL_UNKNOWN : splats[leaf->index[lane]].normal;
+            if (given != NORMAL_UNKNOWN && patches.roughness[lane] < 0.02f
+                && patches.doubt[lane] < 0.1f) {
+                judged++;
+                wrong += absf(dot(normal_unpack(given), lane_get(&patches.normal, lane)))
+                         < 0.866f; /* 30 degrees */
+            }
+        }
+    }
+    return judged >= SAMPLES / 2 && wrong > judged / 4;
+}
+
+static void forget_normals(Points *points)
+{
+#pragma omp parallel for
+    for (size_t i = 0; i < points->count; i++)
+        points->splats[i].normal = NORMAL_UNKNOWN;
+}
+
 static float sample_voxel(const KdTree *tree, const Splat *splats, const StreamHead *head)
 {
     const size_t leaves = LESSER(tree->leaf_count, SAMPLED_LEAVES);
@@ -147,9 +178,9 @@ static void finish_known(Points *points, StreamHead *head)
         points->splats[i].shape = finished_shape(uintBitsToFloat(points->splats[i].shape), voxel);
 }
 
-bool surface_finish(Points *points, StreamHead *head, Report *report, Error *err)
+bool surface_finish(Points *points, StreamHead *head, Normals *normals, Report *report, Error *err)
 {
-    if (all_is_known(points)) {
+    if (*normals != NORMALS_ESTIMATE && all_is_known(points)) {
         finish_known(points, head);
         return true;
     }
@@ -159,6 +190,10 @@ bool surface_finish(Points *points, StreamHead *head, Report *report, Error *err
     if (ok) {
         report_lap(report, "sort", &since);
         report_progress(report, 0.4);
+        if (*normals == NORMALS_AUTO && normals_are_wrong(&tree, points->splats))
+            *normals = NORMALS_ESTIMATE;
+        if (*normals == NORMALS_ESTIMATE)
+            forget_normals(points);
         head->voxel = sample_voxel(&tree, points->splats, head);
         estimate(points->splats, &tree, (float)head->voxel);
         report_lap(report, "surface", &since);
