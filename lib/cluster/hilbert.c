@@ -3,16 +3,12 @@
  * is too large for the key. */
 #include "cluster/hilbert.h"
 
-#include <pthread.h>
-
 #include "base/memory.h"
+#include "splat/columns.h"
 
 enum {
     INDEX_BITS = 30,
     WINDOW_LEVELS = 11,
-    STRIDE_LEVELS = 3, /* that one look-up descends */
-    STRIDE_CELLS = 1 << 3 * STRIDE_LEVELS,
-    STATES = 24,
     DIGIT_BITS = 11,
     DIGITS = 1 << DIGIT_BITS,
     FEW_ITEMS = 32,         /* are sorted by insertion */
@@ -24,7 +20,12 @@ _Static_assert(POINTS_LIMIT <= 1 << INDEX_BITS, "an item must hold an index");
 /* How the curve crosses one cell: where it enters, plus 8 times the axis along which it leaves. */
 typedef uint32_t State;
 
-/* A cell, and the items in it. */
+/* A place among the 2^WINDOW_LEVELS along each side of a window. */
+typedef struct Cell {
+    uint32_t x, y, z;
+} Cell;
+
+/* A cube of the grid, and the items in it. */
 typedef struct Window {
     size_t first, count;
     Point corner;
@@ -40,44 +41,25 @@ typedef struct Sorter {
     uint8_t *rifts;
 } Sorter;
 
+/* `by` is from 0 to 3. */
 static uint32_t rotate_corner(uint32_t corner, uint32_t by)
 {
-    return (corner * 9 >> by % 3) & 7;
+    return (corner | corner << 3) >> by & 7;
 }
 
-/* Descends one level, after Hamilton's "Compact Hilbert indices" (2006). Returns the place along
- * the curve of the octant whose bits are z, y and x. */
-static uint32_t descend(State *state, uint32_t octant)
+/* Descends one level, after Hamilton's "Compact Hilbert indices" (2006), whose tables are here the
+ * digits of constants. Returns the place along the curve of the point's octant. */
+static uint32_t descend(State *state, Cell cell, int bit)
 {
-    static const uint8_t entries[8] = {0, 0, 0, 3, 3, 6, 6, 5}, axes[8] = {0, 1, 1, 2, 2, 1, 1, 0};
+    const uint32_t octant =
+        (cell.x >> bit & 1) | (cell.y >> bit & 1) << 1 | (cell.z >> bit & 1) << 2;
     const uint32_t entry = *state & 7, axis = *state >> 3;
     const uint32_t gray = rotate_corner(octant ^ entry, axis + 1);
     const uint32_t place = gray ^ gray >> 1 ^ gray >> 2;
-    *state = (entry ^ rotate_corner(entries[place], 2 - axis)) | (axis + axes[place] + 1) % 3 << 3;
+    const uint32_t inner_entry = 0x56633000u >> 4 * place & 7, turn = 0x12200221u >> 4 * place & 3;
+    const uint32_t next_axis = 0x10210u >> 4 * (axis + turn) & 3;
+    *state = (entry ^ rotate_corner(inner_entry, 2 - axis)) | next_axis << 3;
     return place;
-}
-
-static uint32_t descend_levels(State *state, const uint32_t cell[3], int levels)
-{
-    uint32_t place = 0;
-    for (int bit = levels - 1; bit >= 0; bit--)
-        place = place << 3
-                | descend(state, (cell[0] >> bit & 1) | (cell[1] >> bit & 1) << 1
-                                     | (cell[2] >> bit & 1) << 2);
-    return place;
-}
-
-/* For a state times STRIDE_CELLS plus a cell: the next state times STRIDE_CELLS plus the place. */
-static uint16_t strides[STATES * STRIDE_CELLS];
-
-static void make_strides(void)
-{
-    for (uint32_t i = 0; i < COUNT_OF(strides); i++) {
-        State state = i / STRIDE_CELLS;
-        const uint32_t cell[3] = {i & 7, i >> 3 & 7, i >> 6 & 7};
-        const uint32_t place = descend_levels(&state, cell, STRIDE_LEVELS);
-        strides[i] = (uint16_t)(state * STRIDE_CELLS + place);
-    }
 }
 
 static uint32_t index_of(uint64_t item)
@@ -85,39 +67,56 @@ static uint32_t index_of(uint64_t item)
     return (uint32_t)item & ((1u << INDEX_BITS) - 1);
 }
 
-/* The point's cell among the 2^WINDOW_LEVELS along each side of a window; `scale` is theirs. */
-static inline void find_cell(uint32_t cell[3], const Sorter *sorter, const Window *window,
-                             double scale, uint32_t index)
+static uint32_t cell_along(double place)
 {
-    const Point at = point_sub(
-        point_scale(point_from(sorter->splats[index].position), sorter->scale), window->corner);
-    const double axes[3] = {at.x, at.y, at.z};
-    UNROLL
-    for (int i = 0; i < 3; i++) {
-        const int32_t place = (int32_t)(axes[i] * scale);
-        cell[i] = (uint32_t)LESSER(GREATER(place, 0), (1 << WINDOW_LEVELS) - 1);
+    return (uint32_t)LESSER(GREATER((int32_t)place, 0), (1 << WINDOW_LEVELS) - 1);
+}
+
+static Cell find_cell(vec3 position, const Sorter *sorter, Point corner, double scale)
+{
+    const Point at =
+        point_scale(point_sub(point_scale(point_from(position), sorter->scale), corner), scale);
+    return (Cell){cell_along(at.x), cell_along(at.y), cell_along(at.z)};
+}
+
+/* For up to ROWS items, which already hold their indices. */
+VECTORISED static void make_some_keys(uint64_t *items, size_t count, const Sorter *sorter,
+                                      const Window *window)
+{
+    const Sorter fixed = *sorter;
+    const Point corner = window->corner;
+    const double scale = ldexp(1, WINDOW_LEVELS - window->level);
+    Vectors positions;
+    for (size_t i = 0; i < count; i++)
+        vectors_set(&positions, (int)i, fixed.splats[index_of(items[i])].position);
+
+    WordColumn x, y, z, states;
+    uint64_t keys[ROWS];
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        const Cell cell = find_cell(vectors_get(&positions, (int)i), &fixed, corner, scale);
+        x[i] = cell.x;
+        y[i] = cell.y;
+        z[i] = cell.z;
+        states[i] = window->state;
+        keys[i] = 0;
     }
+    for (int bit = WINDOW_LEVELS - 1; bit >= GREATER(WINDOW_LEVELS - window->level, 0); bit--)
+#pragma omp simd
+        for (size_t i = 0; i < count; i++)
+            keys[i] = keys[i] << 3 | descend(&states[i], (Cell){x[i], y[i], z[i]}, bit);
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
+        items[i] = keys[i] << INDEX_BITS | index_of(items[i]);
 }
 
 static void make_keys(const Sorter *sorter, const Window *window, size_t first, size_t end,
                       bool fresh)
 {
-    const double scale = ldexp(1, WINDOW_LEVELS - window->level);
-    const int dropped = 3 * (WINDOW_LEVELS + 1 - LESSER(window->level, WINDOW_LEVELS));
-    for (size_t i = first; i < end; i++) {
-        const uint32_t index = fresh ? (uint32_t)i : index_of(sorter->items[i]);
-        uint32_t cell[3], next = window->state * STRIDE_CELLS;
-        uint64_t key = 0;
-        find_cell(cell, sorter, window, scale, index);
-        const uint64_t x = 2 * cell[0], y = 2 * cell[1] << 3, z = 2 * cell[2] << 6;
-        UNROLL
-        for (int shift = WINDOW_LEVELS + 1 - STRIDE_LEVELS; shift >= 0; shift -= STRIDE_LEVELS) {
-            next = strides[(next - next % STRIDE_CELLS) | (x >> shift & 07) | (y >> shift & 070)
-                           | (z >> shift & 0700)];
-            key = key * STRIDE_CELLS + next % STRIDE_CELLS;
-        }
-        sorter->items[i] = key >> dropped << INDEX_BITS | index;
-    }
+    for (size_t i = first; fresh && i < end; i++)
+        sorter->items[i] = i;
+    for (size_t i = first; i < end; i += ROWS)
+        make_some_keys(sorter->items + i, LESSER(end - i, ROWS), sorter, window);
 }
 
 static void insertion_sort(uint64_t *items, size_t count)
@@ -225,11 +224,12 @@ static void sort_window(const Sorter *sorter, const Window *window, bool fresh, 
 static Window inner_window(const Sorter *sorter, const Window *outer, size_t first, size_t count)
 {
     Window inner = {first, count, outer->corner, outer->level - WINDOW_LEVELS, outer->state};
-    uint32_t cell[3];
-    find_cell(cell, sorter, outer, ldexp(1, -inner.level), sorter->order[first]);
-    descend_levels(&inner.state, cell, WINDOW_LEVELS);
-    inner.corner = point_add(
-        inner.corner, point_scale((Point){cell[0], cell[1], cell[2]}, ldexp(1, inner.level)));
+    const Cell cell = find_cell(sorter->splats[sorter->order[first]].position, sorter,
+                                outer->corner, ldexp(1, -inner.level));
+    for (int bit = WINDOW_LEVELS - 1; bit >= 0; bit--)
+        descend(&inner.state, cell, bit);
+    inner.corner = point_add(inner.corner,
+                             point_scale((Point){cell.x, cell.y, cell.z}, ldexp(1, inner.level)));
     return inner;
 }
 
@@ -295,9 +295,6 @@ static void sort_window(const Sorter *sorter, const Window *window, bool fresh, 
 bool hilbert_sort(uint32_t *order, uint8_t *rifts, const Points *points, const Grid *grid,
                   Error *err)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, make_strides);
-
     uint64_t *items = memory_array(points->count, 2 * sizeof *items, err);
     if (!items)
         return false;

@@ -8,7 +8,7 @@ enum {
     STRETCH_SLACK = 1 << 10,  /* how far it may go on, to end where a large cell does */
     STRETCH_LIMIT = STRETCH_POINTS + STRETCH_SLACK,
     PIECE_POINTS = 32, /* at most */
-    AHEAD = 24,        /* points to prefetch */
+    AHEAD = 96,        /* points to prefetch */
 };
 
 typedef struct Stretch {

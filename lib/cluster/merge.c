@@ -16,36 +16,34 @@ static const float SPREAD = 16, WIRE_SPREAD = 0.35f;
 
 enum { SRGB_STEPS = 2048 };
 
-/* Sums over a group of splats, each times its weight. They fill one cache line. */
-typedef enum Sum {
-    SUM_X,
-    SUM_Y,
-    SUM_Z,
-    SUM_WEIGHT,
-    SUM_NX,
-    SUM_NY,
-    SUM_NZ,
-    SUM_WIRE,
-    SUM_RED,
-    SUM_GREEN,
-    SUM_BLUE,
-    SUM_OPACITY,
-    SUM_GLOSS,
-    SUM_METAL,
-    SUM_GLOW,
-    SUM_TWO_SIDED,
-    SUMS,
-} Sum;
+/* What a group of splats has the mean of, by weight. */
+typedef enum Trait {
+    TRAIT_X,
+    TRAIT_Y,
+    TRAIT_Z,
+    TRAIT_NX,
+    TRAIT_NY,
+    TRAIT_NZ,
+    TRAIT_RED,
+    TRAIT_GREEN,
+    TRAIT_BLUE,
+    TRAIT_OPACITY,
+    TRAIT_GLOSS,
+    TRAIT_METAL,
+    TRAIT_GLOW,
+    TRAIT_WIRE,
+    TRAIT_TWO_SIDED,
+    TRAIT_WEIGHT, /* the total, not a mean */
+    TRAITS,
+} Trait;
 
 typedef struct Groups {
     int count;
     int of[ROWS];   /* each splat's group */
     Column sign;    /* turns a two-sided splat to face as its group does */
     int seed[ROWS]; /* each group's first splat */
-    float sums[ROWS][SUMS] __attribute__((aligned(64)));
-
-    Vectors position, normal;
-    Column reach; /* how far from the position its splats' discs go */
+    Column traits[TRAITS];
+    Column reach; /* how far from its position its splats' discs go */
 } Groups;
 
 static float linear_of[256];
@@ -85,82 +83,108 @@ static void assign(Groups *groups, const Columns *in, const Origin *origins, int
     groups->count = count;
 }
 
-static void add_up(Groups *groups, const Columns *in, const Origin *origins)
+static vec3 trait_vector(const Groups *groups, Trait first, int g)
 {
-    memset(groups->sums, 0, (size_t)groups->count * sizeof *groups->sums);
+    return vec3(groups->traits[first][g], groups->traits[first + 1][g],
+                groups->traits[first + 2][g]);
+}
+
+static void list_traits(Column *traits, const Columns *in, const Origin *origins,
+                        const float *signs)
+{
+    for (int i = 0; i < in->count; i++) {
+        traits[TRAIT_WIRE][i] = origins[i].is_wire;
+        UNROLL
+        for (int c = 0; c < 3; c++)
+            traits[TRAIT_RED + c][i] = linear_of[in->colour[i] >> 8 * c & 255];
+    }
+#pragma omp simd
     for (int i = 0; i < in->count; i++) {
         const Material m = {in->colour[i], in->finish[i]};
-        const vec3 p = vectors_get(&in->position, i);
-        const vec3 n = scale3(vectors_get(&in->normal, i), groups->sign[i]);
-        const float terms[SUMS] = {
-            p.x,
-            p.y,
-            p.z,
-            1,
-            n.x,
-            n.y,
-            n.z,
-            origins[i].is_wire,
-            linear_of[m.colour & 255],
-            linear_of[m.colour >> 8 & 255],
-            linear_of[m.colour >> 16 & 255],
-            material_opacity(m),
-            material_gloss(m),
-            material_metal(m),
-            material_glow(m),
-            (float)(in->shape[i] & SPLAT_TWO_SIDED),
-        };
-        float *sums = groups->sums[groups->of[i]];
+        traits[TRAIT_X][i] = in->position.x[i];
+        traits[TRAIT_Y][i] = in->position.y[i];
+        traits[TRAIT_Z][i] = in->position.z[i];
+        traits[TRAIT_NX][i] = in->normal.x[i] * signs[i];
+        traits[TRAIT_NY][i] = in->normal.y[i] * signs[i];
+        traits[TRAIT_NZ][i] = in->normal.z[i] * signs[i];
+        traits[TRAIT_OPACITY][i] = material_opacity(m);
+        traits[TRAIT_GLOSS][i] = material_gloss(m);
+        traits[TRAIT_METAL][i] = material_metal(m);
+        traits[TRAIT_GLOW][i] = material_glow(m);
+        traits[TRAIT_TWO_SIDED][i] = (float)(int)(in->shape[i] / SPLAT_TWO_SIDED);
+        traits[TRAIT_WEIGHT][i] = 1;
+    }
+}
+
+/* Replaces the traits of the splats with those of their groups. The sums are made in rows, where
+ * adding a splat is one vector operation. */
+static void average(Groups *groups, const Origin *origins, int count)
+{
+    _Alignas(64) float terms[ROWS][TRAITS], sums[ROWS][TRAITS];
+    for (int first = 0; first < count; first += LANES) {
+        for (int i = first; i < first + LANES; i++) {
+            UNROLL
+            for (int t = 0; t < TRAITS; t++)
+                terms[i][t] = groups->traits[t][i];
+        }
+    }
+    memset(sums, 0, (size_t)DIVIDE_UP(groups->count, LANES) * LANES * sizeof *sums);
+    for (int i = 0; i < count; i++) {
+        float *sum = sums[groups->of[i]];
 #pragma omp simd
-        for (int j = 0; j < SUMS; j++)
-            sums[j] += terms[j] * origins[i].weight;
+        for (int t = 0; t < TRAITS; t++)
+            sum[t] += terms[i][t] * origins[i].weight;
+    }
+    for (int first = 0; first < groups->count; first += LANES) {
+#pragma omp simd
+        for (int g = first; g < first + LANES; g++) {
+            const float share = 1 / maxf(sums[g][TRAIT_WEIGHT], FLT_MIN);
+            UNROLL
+            for (int t = 0; t < TRAITS; t++)
+                groups->traits[t][g] = sums[g][t] * (t == TRAIT_WEIGHT ? 1 : share);
+        }
     }
 }
 
-static vec3 sum_vector(const float *sums, Sum first)
+static void measure_reach(Groups *groups, const Columns *in)
 {
-    return vec3(sums[first], sums[first + 1], sums[first + 2]);
-}
-
-static void place(Groups *groups, const Columns *in)
-{
-    for (int g = 0; g < groups->count; g++) {
-        const float *sums = groups->sums[g], share = 1 / sums[SUM_WEIGHT];
-        vectors_set(&groups->position, g, scale3(sum_vector(sums, SUM_X), share));
-        vectors_set(&groups->normal, g, normalize(scale3(sum_vector(sums, SUM_NX), share)));
-        groups->reach[g] = 0;
-    }
-    for (int i = 0; i < in->count; i++) {
-        const int g = groups->of[i];
-        const vec3 offset = sub3(vectors_get(&in->position, i), vectors_get(&groups->position, g));
-        groups->reach[g] = maxf(groups->reach[g], length(offset) + in->radius[i]);
-    }
+    Column reach;
+#pragma omp simd
+    for (int i = 0; i < in->count; i++)
+        reach[i] = length(sub3(vectors_get(&in->position, i),
+                               trait_vector(groups, TRAIT_X, groups->of[i])))
+                   + in->radius[i];
+    memset(groups->reach, 0, sizeof groups->reach);
+    for (int i = 0; i < in->count; i++)
+        groups->reach[groups->of[i]] = maxf(groups->reach[groups->of[i]], reach[i]);
 }
 
 /* Whether the groups of one cell close around something: their normals cancel, as a wall's do
  * too, but point all ways, and outwards, unlike those of a fold in a thin shell. */
 static bool enclose_wire(const Groups *groups, int first, int end)
 {
+    const float *weights = groups->traits[TRAIT_WEIGHT];
     vec3 centre = {0}, net = {0};
     float weight = 0;
     int heaviest = first;
     for (int g = first; g < end; g++) {
-        centre = add3(centre, sum_vector(groups->sums[g], SUM_X));
-        net = add3(net, sum_vector(groups->sums[g], SUM_NX));
-        weight += groups->sums[g][SUM_WEIGHT];
-        heaviest = groups->sums[g][SUM_WEIGHT] > groups->sums[heaviest][SUM_WEIGHT] ? g : heaviest;
+        centre = add3(centre, scale3(trait_vector(groups, TRAIT_X, g), weights[g]));
+        net = add3(net, scale3(trait_vector(groups, TRAIT_NX, g), weights[g]));
+        weight += weights[g];
+        heaviest = weights[g] > weights[heaviest] ? g : heaviest;
     }
-    centre = scale3(centre, 1 / weight);
+    if (length(scale3(net, 1 / weight)) > 0.3f)
+        return false;
 
+    const vec3 axis = normalize(trait_vector(groups, TRAIT_NX, heaviest));
     float flat = 0, inward = 0;
     for (int g = first; g < end; g++) {
-        const vec3 normal = vectors_get(&groups->normal, g);
-        const float cosine = dot(normal, vectors_get(&groups->normal, heaviest));
-        const float share = groups->sums[g][SUM_WEIGHT] / weight;
-        flat += share * cosine * cosine;
-        inward += dot(normal, sub3(vectors_get(&groups->position, g), centre)) < 0 ? share : 0;
+        const vec3 normal = normalize(trait_vector(groups, TRAIT_NX, g));
+        const vec3 offset = sub3(trait_vector(groups, TRAIT_X, g), scale3(centre, 1 / weight));
+        flat += weights[g] * dot(normal, axis) * dot(normal, axis);
+        inward += dot(normal, offset) < 0 ? weights[g] : 0;
     }
-    return length(scale3(net, 1 / weight)) < 0.3f && flat < 0.75f && inward < 0.1f;
+    return flat < 0.75f * weight && inward < 0.1f * weight;
 }
 
 static void find_wires(Groups *groups, const Origin *origins, int level)
@@ -170,38 +194,44 @@ static void find_wires(Groups *groups, const Origin *origins, int level)
             end++;
         if (end - first >= 3 && enclose_wire(groups, first, end))
             for (int g = first; g < end; g++)
-                groups->sums[g][SUM_WIRE] = groups->sums[g][SUM_WEIGHT];
+                groups->traits[TRAIT_WIRE][g] = 1;
     }
-}
-
-static Material mean_material(const float *sums)
-{
-    const float share = 1 / sums[SUM_WEIGHT];
-    Material m = material_pack(vec3(0, 0, 0), sums[SUM_OPACITY] * share, sums[SUM_GLOSS] * share,
-                               sums[SUM_METAL] * share, sums[SUM_GLOW] * share);
-    UNROLL
-    for (int i = 0; i < 3; i++)
-        m.colour |= (uint32_t)srgb_of_root[quantise(sqrtf(sums[SUM_RED + i] * share), SRGB_STEPS)]
-                    << 8 * i;
-    return m;
 }
 
 static void emit(Patch *out, const Groups *groups, const Columns *in, const Origin *origins,
                  float voxel)
 {
+    const Column *traits = groups->traits;
+    WordColumn normals, shapes, colours, finishes, roots[3];
+    for (int first = 0; first < groups->count; first += LANES) {
+#pragma omp simd
+        for (int g = first; g < first + LANES; g++) {
+            const float spread = traits[TRAIT_WIRE][g] > 0.5f ? WIRE_SPREAD : SPREAD;
+            const float radius = minf(groups->reach[g], sqrtf(traits[TRAIT_WEIGHT][g] * spread));
+            const Material m =
+                material_pack(vec3(0, 0, 0), traits[TRAIT_OPACITY][g], traits[TRAIT_GLOSS][g],
+                              traits[TRAIT_METAL][g], traits[TRAIT_GLOW][g]);
+            normals[g] = normal_pack(trait_vector(groups, TRAIT_NX, g));
+            shapes[g] = shape_pack(radius * (1 + 0x1p-11f), traits[TRAIT_TWO_SIDED][g] > 0);
+            colours[g] = m.colour;
+            finishes[g] = m.finish;
+            UNROLL
+            for (int c = 0; c < 3; c++)
+                roots[c][g] = quantise(sqrtf(traits[TRAIT_RED + c][g]), SRGB_STEPS);
+        }
+    }
+
     out->count = groups->count;
     for (int g = 0; g < groups->count; g++) {
-        const float *sums = groups->sums[g], weight = sums[SUM_WEIGHT];
-        const bool is_wire = sums[SUM_WIRE] > weight / 2;
-        const float radius =
-            minf(groups->reach[g], sqrtf(weight * (is_wire ? WIRE_SPREAD : SPREAD)));
-        out->origins[g] = (Origin){weight, origins[groups->seed[g]].rift, is_wire};
-        out->splats[g] = (Splat){
-            .position = add3(in->origin, scale3(vectors_get(&groups->position, g), voxel)),
-            .normal = normal_pack(vectors_get(&groups->normal, g)),
-            .material = mean_material(sums),
-            .shape = shape_pack(radius * (1 + 0x1p-11f), sums[SUM_TWO_SIDED] > 0),
-        };
+        UNROLL
+        for (int c = 0; c < 3; c++)
+            colours[g] |= (uint32_t)srgb_of_root[roots[c][g]] << 8 * c;
+        out->origins[g] = (Origin){traits[TRAIT_WEIGHT][g], origins[groups->seed[g]].rift,
+                                   traits[TRAIT_WIRE][g] > 0.5f};
+        out->splats[g] = (Splat){add3(in->origin, scale3(trait_vector(groups, TRAIT_X, g), voxel)),
+                                 normals[g],
+                                 {colours[g], finishes[g]},
+                                 shapes[g]};
     }
 }
 
@@ -214,8 +244,9 @@ VECTORISED static void merge(Patch *out, const Patch *in, int level, float alike
     Groups groups;
     columns_unpack(&columns, in->splats, in->count, voxel);
     assign(&groups, &columns, in->origins, level, alike);
-    add_up(&groups, &columns, in->origins);
-    place(&groups, &columns);
+    list_traits(groups.traits, &columns, in->origins, groups.sign);
+    average(&groups, in->origins, in->count);
+    measure_reach(&groups, &columns);
     find_wires(&groups, in->origins, level);
     emit(out, &groups, &columns, in->origins, voxel);
 }

@@ -68,8 +68,8 @@ static float knot_gap(const Survey *survey, int a, int b)
     return survey->gaps[a][survey->rows[b]];
 }
 
-/* Puts a row's material into the path, where that lengthens it least. */
-static void add_knot(Survey *survey, int row)
+/* Puts a row's material into the path, where that lengthens it least, and returns the place. */
+static int add_knot(Survey *survey, int row)
 {
     const int knot = survey->knot_count++;
     float *gaps = survey->gaps[knot];
@@ -94,6 +94,7 @@ static void add_knot(Survey *survey, int row)
     }
     memmove(path + best + 1, path + best, (size_t)(knot - best) * sizeof *path);
     path[best] = knot;
+    return best;
 }
 
 /* A segment of the path. Where a row lies beside it follows from its gaps to the two ends. */
@@ -118,13 +119,24 @@ static float segment_gap(Segment s, int row, float fraction)
     return mixf(s.from[row], s.to[row], fraction) - fraction * (1 - fraction) * s.span;
 }
 
-static void measure_path(float *off_path, const Survey *survey)
+/* `beside` keeps each row's gap from the segment that starts at each knot, since a new knot, at
+ * `place` in the path, changes only two. */
+static void measure_path(float *off_path, Column *beside, const Survey *survey, int place)
 {
-    memcpy(off_path, survey->gaps[0], sizeof(Column));
-    for (int k = 1; k < survey->knot_count; k++) {
-        const Segment s = segment_of(survey, survey->path[k - 1], survey->path[k]);
+    const int *path = survey->path, last = survey->knot_count - 1;
+    for (int k = GREATER(place - 1, 0); k <= place; k++) {
+        const Segment s = segment_of(survey, path[k], path[LESSER(k + 1, last)]);
+        float *gaps = beside[path[k]];
         FOR_EACH_ROW (i)
-            off_path[i] = minf(off_path[i], absf(segment_gap(s, i, segment_nearest(s, i))));
+            gaps[i] = absf(segment_gap(s, i, segment_nearest(s, i)));
+    }
+    memcpy(off_path, beside[0], sizeof(Column));
+    for (int k = 1; k <= last; k++) {
+        UNROLL
+        for (int row = 0; row < ROWS; row += LANES)
+#pragma omp simd
+            for (int i = row; i < row + LANES; i++)
+                off_path[i] = minf(off_path[i], beside[k][i]);
     }
 }
 
@@ -132,15 +144,15 @@ VECTORISED void palette_survey(Survey *survey, const Columns *splats)
 {
     find_channels(survey, splats);
     survey->knot_count = 0;
-    Column off_knots, off_path;
+    Column off_knots, off_path, beside[KNOTS];
     FOR_EACH_ROW (i)
         off_knots[i] = FLT_MAX;
 
     for (int row = find_common(&survey->is_exact, splats), k = 1;; k++) {
-        add_knot(survey, row);
+        const int place = add_knot(survey, row);
         FOR_EACH_ROW (i)
             off_knots[i] = minf(off_knots[i], survey->gaps[k - 1][i]);
-        measure_path(off_path, survey);
+        measure_path(off_path, beside, survey, place);
         survey->off_knots[k] = column_mean(off_knots);
         const float error = survey->off_path[k] = column_mean(off_path);
 
