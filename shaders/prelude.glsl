@@ -36,3 +36,6 @@ BUFFER8(Longs, uint64_t);
 /* `layout(LANES) in;` makes a workgroup as wide as the device runs in step: a power of two from 8
  * to 64. It suits work that has a costly set-up, which every such step would repeat. */
 #define LANES local_size_x_id = 0
+
+/* Whether the device is a software driver. */
+layout(constant_id = 1) const bool ON_CPU = false;

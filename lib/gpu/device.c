@@ -122,8 +122,11 @@ static VkPipeline compile(Gpu *gpu, const Shader *shader)
         .codeSize = shader->size,
         .pCode = shader->code,
     };
-    const VkSpecializationMapEntry lanes = {.constantID = 0, .size = sizeof gpu->lanes};
-    const VkSpecializationInfo constants = {1, &lanes, sizeof gpu->lanes, &gpu->lanes};
+    /* LANES and ON_CPU of prelude.glsl. */
+    const uint32_t values[] = {gpu->lanes, gpu->info->type == DEVICE_SOFTWARE};
+    const VkSpecializationMapEntry places[] = {{0, 0, sizeof *values},
+                                               {1, sizeof *values, sizeof *values}};
+    const VkSpecializationInfo constants = {COUNT_OF(places), places, sizeof values, values};
     VkComputePipelineCreateInfo create = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,

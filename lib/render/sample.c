@@ -78,7 +78,7 @@ bool sample_render(Renderer *r, const Shot *shot, int32_t number, int index, con
                               (uint32_t)(options->samples * (options->history + 1)));
     view.target = r->marks.address;
     gpu_fill(r->gpu, &r->marks, 0, image_area(options->size) * sizeof(uint64_t), UINT32_MAX);
-    if (!draw_discs(&r->rasteriser, &r->world, &view, 1, err))
+    if (!draw_camera(&r->rasteriser, &r->world, &view, err))
         return false;
     shade(r, stage, &view);
     return gpu_submit(NULL, r->gpu, err);

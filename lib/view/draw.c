@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 extern const Shader shader_cull_judge, shader_cull_sum, shader_cull_sort;
+extern const Shader shader_cull_none, shader_cull_hidden, shader_horizon;
 extern const Shader shader_draw_small, shader_draw_large, shader_draw_small_soft,
     shader_draw_large_soft;
 extern const Shader shader_draw_voxels;
@@ -24,16 +25,16 @@ _Static_assert(BUNDLE_VIEWS <= 1 << VIEW_BITS && SCENE_INSTANCE_LIMIT <= 1 << (3
 typedef struct Bundle {
     const View *views;
     size_t count, pixels;
-    bool blurred;
+    bool soft; /* there is blur or opacity */
 } Bundle;
 
 static Bundle next_bundle(const World *world, const View *views, size_t count)
 {
-    Bundle bundle = {.views = views};
+    Bundle bundle = {.views = views, .soft = world->all.sheer};
     do {
         const View *view = &views[bundle.count++];
         bundle.pixels += (size_t)view->width * view->height;
-        bundle.blurred |= view->blur > 0;
+        bundle.soft |= view->blur > 0;
     } while (bundle.count < LESSER(count, BUNDLE_VIEWS) && bundle.pixels < BUNDLE_PIXELS
              && (bundle.count + 1) * world->scene->instance_count <= BUNDLE_ROOTS);
     return bundle;
@@ -74,12 +75,20 @@ static bool reserve(DrawArguments *out, Rasteriser *r, const World *world, const
         .verdicts = r->verdicts.address,
         .blocks = r->blocks.address,
         .visible = r->visible.address,
+        .queue = r->frontiers[0].address, /* which culling has done with */
         .patches = r->patches.address,
+        .horizon = r->horizon.address,
         .instance_count = (uint)world->scene->instance_count,
         .entry_capacity = (uint)entries,
         .patch_capacity = (uint)patches,
     };
     return true;
+}
+
+static void run(const Rasteriser *r, const Shader *shader, const DrawArguments *arguments,
+                size_t work)
+{
+    gpu_run_indirect(r->gpu, shader, arguments, sizeof *arguments, &r->tally, work);
 }
 
 /* Each round settles one generation of the trees: an entry is dropped, or moves to the list of
@@ -89,7 +98,8 @@ static void cull(DrawArguments *arguments, const Rasteriser *r, const World *wor
 {
     const uint roots = arguments->instance_count * (uint)bundle->count;
     const Work none = {groups_for(0), 0};
-    const Progress start = {{{groups_for(DIVIDE_UP(roots, CULL_BLOCK)), roots}, none}, none, none};
+    const Progress start = {
+        {{groups_for(DIVIDE_UP(roots, CULL_BLOCK)), roots}, none}, none, none, none};
     gpu_write(r->gpu, &r->views, 0, bundle->views, bundle->count * sizeof(View));
     gpu_write(r->gpu, &r->tally, offsetof(Tally, progress), &start, sizeof start);
 
@@ -98,12 +108,16 @@ static void cull(DrawArguments *arguments, const Rasteriser *r, const World *wor
         arguments->round = round;
         arguments->frontier = r->frontiers[round % 2].address;
         arguments->next_frontier = r->frontiers[1 - round % 2].address;
-        gpu_run_indirect(r->gpu, &shader_cull_judge, arguments, sizeof *arguments, &r->tally,
-                         frontier);
+        run(r, &shader_cull_judge, arguments, frontier);
         gpu_run(r->gpu, &shader_cull_sum, arguments, sizeof *arguments, 1);
-        gpu_run_indirect(r->gpu, &shader_cull_sort, arguments, sizeof *arguments, &r->tally,
-                         frontier);
+        run(r, &shader_cull_sort, arguments, frontier);
     }
+}
+
+static void draw_queue(const Rasteriser *r, const DrawArguments *arguments, bool soft)
+{
+    run(r, soft ? &shader_draw_small_soft : &shader_draw_small, arguments, PROGRESS_OF(queue));
+    run(r, soft ? &shader_draw_large_soft : &shader_draw_large, arguments, PROGRESS_OF(patches));
 }
 
 static bool draw(Rasteriser *r, const World *world, const View *views, size_t count, bool voxels,
@@ -111,22 +125,46 @@ static bool draw(Rasteriser *r, const World *world, const View *views, size_t co
 {
     for (size_t done = 0; done < count;) {
         const Bundle bundle = next_bundle(world, views + done, count - done);
-        const bool soft = bundle.blurred || world->all.sheer;
         DrawArguments arguments;
         if ((done > 0 && !gpu_submit(NULL, r->gpu, err))
             || !reserve(&arguments, r, world, &bundle, err))
             return false;
         cull(&arguments, r, world, &bundle);
-        gpu_run_indirect(r->gpu,
-                         voxels ? &shader_draw_voxels
-                         : soft ? &shader_draw_small_soft
-                                : &shader_draw_small,
-                         &arguments, sizeof arguments, &r->tally, PROGRESS_OF(visible));
-        if (!voxels)
-            gpu_run_indirect(r->gpu, soft ? &shader_draw_large_soft : &shader_draw_large,
-                             &arguments, sizeof arguments, &r->tally, PROGRESS_OF(patches));
+        run(r, &shader_cull_none, &arguments, PROGRESS_OF(visible));
+        if (voxels)
+            run(r, &shader_draw_voxels, &arguments, PROGRESS_OF(queue));
+        else
+            draw_queue(r, &arguments, bundle.soft);
         done += bundle.count;
     }
+    return true;
+}
+
+bool draw_camera(Rasteriser *r, const World *world, const View *view, Error *err)
+{
+    const uint side = 1 << HORIZON_SHIFT;
+    const size_t tiles = (size_t)DIVIDE_UP(view->width, side) * DIVIDE_UP(view->height, side);
+    if (r->horizon.size < tiles * sizeof(uint32_t)) {
+        if (!gpu_reserve(&r->horizon, r->gpu, tiles * sizeof(uint32_t), GPU_LOCAL, "depths", err))
+            return false;
+        gpu_fill(r->gpu, &r->horizon, 0, r->horizon.size, UINT32_MAX);
+    }
+    const Bundle bundle = next_bundle(world, view, 1);
+    DrawArguments arguments;
+    if (!reserve(&arguments, r, world, &bundle, err))
+        return false;
+    cull(&arguments, r, world, &bundle);
+
+    arguments.sift = SIFT_GUESS;
+    run(r, &shader_cull_hidden, &arguments, PROGRESS_OF(visible));
+    draw_queue(r, &arguments, bundle.soft);
+
+    const Work none[] = {{groups_for(0), 0}, {groups_for(0), 0}}; /* the queue, and the patches */
+    gpu_write(r->gpu, &r->tally, PROGRESS_OF(queue), none, sizeof none);
+    gpu_run(r->gpu, &shader_horizon, &arguments, sizeof arguments, DIVIDE_UP(tiles, CULL_BLOCK));
+    arguments.sift = SIFT_CHECK;
+    run(r, &shader_cull_hidden, &arguments, PROGRESS_OF(visible));
+    draw_queue(r, &arguments, bundle.soft);
     return true;
 }
 

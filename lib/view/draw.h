@@ -9,7 +9,7 @@
  * its marks refer to. */
 typedef struct Rasteriser {
     Gpu *gpu;
-    GpuBuffer views, tally, frontiers[2], verdicts, blocks, visible, patches;
+    GpuBuffer views, tally, frontiers[2], verdicts, blocks, visible, patches, horizon;
 } Rasteriser;
 
 /* Records the drawing of a world's discs into each view's target, which holds a mark for each
@@ -17,7 +17,11 @@ typedef struct Rasteriser {
 bool draw_discs(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
                 Error *err);
 
-/* The same, but each target is a grid of one-bit voxels; see grid.glsl. */
+/* The same for one view, skipping what is hidden. It is quickest when each call's view is much
+ * like the last one's, but the marks do not depend on that. */
+bool draw_camera(Rasteriser *rasteriser, const World *world, const View *view, Error *err);
+
+/* draw_discs(), but each target is a grid of one-bit voxels; see grid.glsl. */
 bool draw_voxels(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
                  Error *err);
 

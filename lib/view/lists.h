@@ -12,6 +12,10 @@
 #define VIEW_BITS 10u
 #define CULL_BLOCK 64u /* entries that one workgroup culls */
 
+#define HORIZON_SHIFT 3 /* its tiles are 8 pixels square */
+#define SIFT_GUESS 0u
+#define SIFT_CHECK 1u
+
 /* One cluster of one instance, in one view. */
 STRUCT(Entry)
 {
@@ -37,7 +41,8 @@ STRUCT(Work)
 STRUCT(Progress)
 {
     Work frontier[2]; /* the entries yet to be culled, in even and odd rounds */
-    Work visible;
+    Work visible;     /* a workgroup for each CULL_BLOCK */
+    Work queue;       /* the visible clusters that are to be drawn now */
     Work patches;
 };
 
@@ -68,14 +73,17 @@ STRUCT(DrawArguments)
     ADDRESS(Tallies) tally;
     ADDRESS(Entries) frontier;
     ADDRESS(Entries) next_frontier;
-    ADDRESS(Words) verdicts; /* for each entry of the frontier */
+    ADDRESS(Words) verdicts; /* for each entry of the frontier; later, for each slot */
     ADDRESS(Longs) blocks;   /* for each CULL_BLOCK of them: first its counts, then its offsets */
     ADDRESS(Entries) visible;
+    ADDRESS(Words) queue; /* of slots */
     ADDRESS(Patches) patches;
+    ADDRESS(Words) horizon; /* the high word of each tile's deepest mark */
     uint instance_count;
     uint round;
     uint entry_capacity;
     uint patch_capacity;
+    uint sift;
 };
 
 #endif

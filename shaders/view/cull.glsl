@@ -1,5 +1,4 @@
-/* What the three passes of a round of culling share. A tally packs two counts in 64 bits:
- * children in the low word, and visible clusters in the high one. */
+/* What the culling passes share. They add up two counts at once, in the halves of 64 bits. */
 #include "view/lists.h"
 
 layout(local_size_x = CULL_BLOCK) in;
@@ -39,4 +38,33 @@ uint64_t sum_before(uint64_t count)
     for (uint i = 0u; i < row; i++)
         sum += row_counts[i];
     return sum;
+}
+
+shared uint queue_start;
+
+/* Adds a slot to the queue of clusters to draw, whose order does not matter. All of the workgroup
+ * must call it, once. */
+void enqueue(uint slot, bool wanted)
+{
+    uvec2 own = uvec2(0u);
+    if (wanted) {
+        const Entry entry = args.visible.at[slot];
+        own = uvec2(
+            1u,
+            bits_of(args.instances.at[entry.owner >> VIEW_BITS].clusters.at[entry.cluster].counts,
+                    0u, 8u)
+                + 1u);
+    }
+    const uvec2 before = unpackUint2x32(sum_before(packUint2x32(own))), all = before + own;
+    if (gl_LocalInvocationIndex == CULL_BLOCK - 1u && all.x > 0u) {
+        queue_start = atomicAdd(args.tally.at[0].progress.queue.count, all.x);
+        const uint end = queue_start + all.x;
+        atomicMax(args.tally.at[0].progress.queue.groups.x, min(end, GROUPS_IN_ROW));
+        atomicMax(args.tally.at[0].progress.queue.groups.y, (end - 1u) / GROUPS_IN_ROW + 1u);
+        atomicAdd(args.tally.at[0].totals.clusters, uint64_t(all.x));
+        atomicAdd(args.tally.at[0].totals.splats, uint64_t(all.y));
+    }
+    barrier();
+    if (wanted)
+        args.queue.at[queue_start + before.x] = slot;
 }

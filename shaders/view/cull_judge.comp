@@ -38,11 +38,10 @@ bool faces_away(View view, Instance instance, Cluster cluster, vec3 from_eye)
            > cluster_cone_sine(cluster) * length(sight) + cluster.radius * (1.0 - view.parallel);
 }
 
-uint judge(Entry entry, out uint splats)
+uint judge(Entry entry)
 {
     View view = args.views.at[bits_of(entry.owner, 0u, VIEW_BITS)];
     Instance instance = args.instances.at[entry.owner >> VIEW_BITS];
-    splats = 0u;
     if (instance.voxel == 0.0)
         return 0u;
     const Cluster cluster = instance.clusters.at[entry.cluster];
@@ -56,27 +55,17 @@ uint judge(Entry entry, out uint splats)
         return 0u;
     if (cluster_child_count(cluster) > 0u && too_coarse(view, centre, radius, spacing))
         return cluster_child_count(cluster);
-    if (faces_away(view, instance, cluster, from_eye))
-        return 0u;
-    splats = cluster_splat_count(cluster);
-    return VISIBLE;
+    return faces_away(view, instance, cluster, from_eye) ? 0u : VISIBLE;
 }
 
 void main()
 {
     const uint index = THREAD_INDEX, count = frontier_count();
-    uint verdict = 0u, splats = 0u;
+    const uint verdict = index < count ? judge(frontier_entry(index)) : 0u;
+    const uvec2 own = verdict == VISIBLE ? uvec2(0u, 1u) : uvec2(verdict, 0u);
+    const uvec2 before = unpackUint2x32(sum_before(packUint2x32(own)));
     if (index < count)
-        verdict = judge(frontier_entry(index), splats);
-
-    /* A block's counts are small, which leaves room to add up its splats too. */
-    const uvec2 own = verdict == VISIBLE ? uvec2(splats << 16, 1u) : uvec2(verdict, 0u);
-    const uvec2 before = unpackUint2x32(sum_before(packUint2x32(own))), after = before + own;
-    if (index < count)
-        args.verdicts.at[index] =
-            verdict | (verdict == VISIBLE ? before.y : before.x & 0xffffu) << 8;
-    if (gl_LocalInvocationIndex == CULL_BLOCK - 1u && group_index() * CULL_BLOCK < count) {
-        args.blocks.at[group_index()] = packUint2x32(uvec2(after.x & 0xffffu, after.y));
-        atomicAdd(args.tally.at[0].totals.splats, uint64_t(after.x >> 16));
-    }
+        args.verdicts.at[index] = verdict | (verdict == VISIBLE ? before.y : before.x) << 8;
+    if (gl_LocalInvocationIndex == CULL_BLOCK - 1u && group_index() * CULL_BLOCK < count)
+        args.blocks.at[group_index()] = packUint2x32(before + own);
 }

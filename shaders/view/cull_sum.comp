@@ -26,8 +26,9 @@ void main()
         const uvec2 wanted = unpackUint2x32(offset), total = min(wanted, args.entry_capacity);
         args.tally.at[0].progress.frontier[1u - (args.round & 1u)] =
             Work(groups_for((total.x + CULL_BLOCK - 1u) / CULL_BLOCK), total.x);
-        args.tally.at[0].progress.visible = Work(groups_for(total.y), total.y);
-        args.tally.at[0].totals.clusters += total.y - visible_before;
+        args.tally.at[0].progress.visible =
+            Work(groups_for((total.y + CULL_BLOCK - 1u) / CULL_BLOCK), total.y);
+
         args.tally.at[0].totals.overflows += uint(total != wanted);
     }
 }

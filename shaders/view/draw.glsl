@@ -1,4 +1,5 @@
 /* What the passes that draw a cluster share. With SOFT defined, they honour blur and opacity. */
+#include "bounds.glsl"
 #include "disc.glsl"
 #include "marks.glsl"
 
@@ -33,6 +34,14 @@ Job job_of(uint slot)
                random_hash(view.serial) + (entry.cluster << 8));
 }
 
+/* The workgroup's slot, and whether there is one for it. */
+uint queued_slot(out bool present)
+{
+    const uint count = args.tally.at[0].progress.queue.count;
+    present = group_index() < count;
+    return args.queue.at[min(group_index(), count - 1u)];
+}
+
 float opacity_of(Job job, Disc disc)
 {
 #ifdef SOFT
@@ -63,22 +72,6 @@ bool lets_through(Job job, uvec2 pixel, float opacity)
 #endif
 }
 
-/* The pixels, both ends included, that could see a disc whose centre is here in the view's space,
- * however near the eye. */
-ivec4 pixels_near(Job job, Disc disc, vec3 centre)
-{
-    View view = job.view;
-    const vec3 reach = job.reach * disc.radius;
-    const vec2 depths = max(centre.z + vec2(-reach.z, reach.z), 1e-6 * reach.z);
-    const vec2 scales = view.focal / vec2(divisor(view, depths.x), divisor(view, depths.y));
-    const vec2 blurs = view.blur * abs(1.0 / depths - view.defocus);
-    const vec2 low = centre.xy - reach.xy, high = centre.xy + reach.xy;
-    const vec2 size = vec2(ivec2(view.width, view.height));
-    const vec2 first = min(low * scales.x - blurs.x, low * scales.y - blurs.y) + view.centre;
-    const vec2 last = max(high * scales.x + blurs.x, high * scales.y + blurs.y) + view.centre;
-    return ivec4(ceil(clamp(first, vec2(0.0), size)), floor(clamp(last, vec2(-1.0), size - 1.0)));
-}
-
 ivec2 patches_in(ivec4 box)
 {
     return min((box.zw - box.xy) / PATCH_SIDE + 1, PATCHES_ACROSS);
@@ -93,13 +86,14 @@ vec2 push_of(Job job, Disc disc, uint splat)
     return vec2(push, push * random_fraction(random_hash(job.seed + (splat & 0xffu))));
 }
 
-/* `meeting` is the depth, and the square of the miss in radii. */
+/* `meeting` is the depth, and the square of the miss in radii. On a GPU, looking first saves most
+ * atomics; on a CPU, it costs more than they do. */
 void mark_pixel(Job job, ivec2 pixel, vec2 meeting, vec2 push, float opacity, uint splat)
 {
     const uint index = uint(pixel.y) * job.view.width + uint(pixel.x);
     const uint high =
         mark_high((meeting.x + push.x * meeting.y + push.y) * job.view.depth_scale, splat);
     if (meeting.y <= 1.0 && meeting.x > 0.0 && !lets_through(job, uvec2(pixel), opacity))
-        if (high <= mark_high_at(job.view.target, index))
+        if (ON_CPU || high <= mark_high_at(job.view.target, index))
             atomicMin(job.view.target.at[index], mark_of(high, splat));
 }

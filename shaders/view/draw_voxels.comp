@@ -30,9 +30,10 @@ void set_cell(Job job, vec3 point, float opacity)
 
 void main()
 {
-    const uint slot = group_index(), visible = args.tally.at[0].progress.visible.count;
-    Job job = job_of(min(slot, visible - 1u));
-    const uint count = slot < visible ? cluster_splat_count(job.source.cluster) : 0u;
+    bool present;
+    const uint slot = queued_slot(present);
+    Job job = job_of(slot);
+    const uint count = present ? cluster_splat_count(job.source.cluster) : 0u;
     const float cell = 1.0 / (job.view.focal * max(job.reach.x, max(job.reach.y, job.reach.z)));
     const float shrink = cluster_has(job.source.cluster, CLUSTER_TWO_SIDED) ? 0.0 : SHRINK * cell;
 

@@ -13,7 +13,7 @@ void main()
     const vec2 push = push_of(job, disc, work.splat);
     const float opacity = opacity_of(job, disc);
 
-    const ivec4 box = pixels_near(job, disc, centre);
+    const ivec4 box = pixels_near(job.view, centre, job.reach * disc.radius);
     const ivec2 across = max(patches_in(box), 1), side = (box.zw - box.xy) / across + 1;
     const ivec2 first = box.xy + side * ivec2(int(work.part) % across.x, int(work.part) / across.x);
     const ivec2 last = group_index() < count ? min(first + side - 1, box.zw) : ivec2(-1);

@@ -61,7 +61,7 @@ void draw_disc(Job job, Disc disc, uint splat)
                        && (view.parallel > 0.0 || centre.z > SMALL_RADII_AWAY * depth_reach);
 
     if (shown && !small) {
-        const ivec4 box = pixels_near(job, disc, centre);
+        const ivec4 box = pixels_near(job.view, centre, job.reach * disc.radius);
         if (all(lessThanEqual(box.xy, box.zw)))
             leave_patches(box, splat);
     }
@@ -85,9 +85,10 @@ void draw_disc(Job job, Disc disc, uint splat)
 
 void main()
 {
-    const uint slot = group_index(), visible = args.tally.at[0].progress.visible.count;
-    Job job = job_of(min(slot, visible - 1u));
-    const uint count = slot < visible ? cluster_splat_count(job.source.cluster) : 0u;
+    bool present;
+    const uint slot = queued_slot(present);
+    Job job = job_of(slot);
+    const uint count = present ? cluster_splat_count(job.source.cluster) : 0u;
     for (uint i = gl_LocalInvocationIndex; i < count; i += gl_WorkGroupSize.x)
         draw_disc(job, disc_of(job.source, i), slot << 8 | i);
 }

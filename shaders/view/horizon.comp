@@ -1,0 +1,22 @@
+/* An invocation finds the deepest mark in one tile of the view. */
+#version 460
+#include "prelude.glsl"
+
+#include "marks.glsl"
+
+layout(local_size_x = CULL_BLOCK) in;
+ARGUMENTS(DrawArguments, args);
+
+void main()
+{
+    View view = args.views.at[0];
+    const uint side = 1u << HORIZON_SHIFT, across = (view.width + side - 1u) / side;
+    const uvec2 first = uvec2(THREAD_INDEX % across, THREAD_INDEX / across) * side;
+    uint deepest = 0u;
+    for (uint y = first.y; y < min(first.y + side, view.height) && deepest != NO_MARK; y++) {
+        [[unroll]] for (uint x = 0u; x < side; x++) deepest = max(
+            deepest, mark_high_at(view.target, y * view.width + min(first.x + x, view.width - 1u)));
+    }
+    if (first.y < view.height)
+        args.horizon.at[THREAD_INDEX] = deepest;
+}
