@@ -104,7 +104,7 @@ $(BUILD)/shaders/%.spv: shaders/%.comp | needs
 
 $(BUILD)/shaders/%.o: $(BUILD)/shaders/%.spv lib/gpu/shader.h
 	@printf '%s\n' '#include "gpu/shader.h"' 'static const uint32_t code[] =' '#include "$<"' \
-		'; const Shader shader_$(*F) = {"$(*F)", code, sizeof code};' | $(COMPILE) -xc -c -o $@ -
+		'; const Shader shader_$(*F) = {"$(*F)", code, sizeof code, 0};' | $(COMPILE) -xc -c -o $@ -
 
 $(BUILD)/libimpasto.a: $(OBJECTS) $(SIMD_OBJECTS)
 	@rm -f $@

@@ -39,3 +39,8 @@ BUFFER8(Longs, uint64_t);
 
 /* Whether the device is a software driver. */
 layout(constant_id = 1) const bool ON_CPU = false;
+
+/* Bits that the host fixes with SHADER_WITH(). The driver drops the code under `if (HAS(bit))`
+ * where the bit is clear, so a feature costs nothing unless it is used. */
+layout(constant_id = 2) const uint FEATURES = 0u;
+#define HAS(feature) ((FEATURES & (feature)) != 0u)

@@ -8,7 +8,7 @@
 enum {
     GPU_BATCHES = 4,        /* submissions in flight */
     GPU_TIMED_LIMIT = 2048, /* dispatches in one submission, when they are timed */
-    GPU_SHADER_LIMIT = 64,
+    GPU_SHADER_LIMIT = 256,
 };
 
 /* Vulkan itself, and the devices that it found. */
@@ -29,7 +29,7 @@ typedef struct Batch {
 } Batch;
 
 typedef struct Pipeline {
-    const Shader *shader;
+    Shader shader;
     VkPipeline handle;
 } Pipeline;
 

@@ -122,10 +122,11 @@ static VkPipeline compile(Gpu *gpu, const Shader *shader)
         .codeSize = shader->size,
         .pCode = shader->code,
     };
-    /* LANES and ON_CPU of prelude.glsl. */
-    const uint32_t values[] = {gpu->lanes, gpu->info->type == DEVICE_SOFTWARE};
+    /* LANES, ON_CPU and FEATURES of prelude.glsl. */
+    const uint32_t values[] = {gpu->lanes, gpu->info->type == DEVICE_SOFTWARE, shader->features};
     const VkSpecializationMapEntry places[] = {{0, 0, sizeof *values},
-                                               {1, sizeof *values, sizeof *values}};
+                                               {1, sizeof *values, sizeof *values},
+                                               {2, 2 * sizeof *values, sizeof *values}};
     const VkSpecializationInfo constants = {COUNT_OF(places), places, sizeof values, values};
     VkComputePipelineCreateInfo create = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
@@ -149,13 +150,14 @@ static VkPipeline compile(Gpu *gpu, const Shader *shader)
 VkPipeline pipeline_for(Gpu *gpu, const Shader *shader)
 {
     for (int i = 0; i < gpu->pipeline_count; i++)
-        if (gpu->pipelines[i].shader == shader)
+        if (gpu->pipelines[i].shader.code == shader->code
+            && gpu->pipelines[i].shader.features == shader->features)
             return gpu->pipelines[i].handle;
 
     assert(gpu->pipeline_count < GPU_SHADER_LIMIT);
     double since = report_now();
     VkPipeline pipeline = compile(gpu, shader);
-    gpu->pipelines[gpu->pipeline_count++] = (Pipeline){shader, pipeline};
+    gpu->pipelines[gpu->pipeline_count++] = (Pipeline){*shader, pipeline};
     report_lap(gpu->report, "compile", &since);
     return pipeline;
 }
