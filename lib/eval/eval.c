@@ -1,10 +1,16 @@
 #include "eval/eval.h"
 
+#include <omp.h>
+
 #include "eval/bounds.h"
+#include "eval/forecast.h"
 #include "eval/vulkan.h"
 #include "splat/points.h"
 
-enum { PROGRESS_TILES = 2048 }; /* between two reports of progress */
+enum {
+    PROGRESS_TILES = 2048, /* between two reports of progress */
+    LARGE_GRID = 6000, /* voxels along a side, from which a frame may well have too many splats */
+};
 
 typedef struct Evaluator {
     const Sculpt *sculpt;
@@ -23,6 +29,18 @@ typedef struct Evaluator {
     uint64_t splats_before_frame;
 } Evaluator;
 
+static bool refuse_splats(const Evaluator *e, Error *err)
+{
+    return fail(err, "%s: frame %d passes the limit of %d splats; use a larger voxel",
+                e->sculpt->name, e->frame, POINTS_LIMIT);
+}
+
+static bool set_volume(Evaluator *e, Error *err)
+{
+    return pose_set(&e->pose, e->sculpt, e->frame, err)
+           && volume_set(&e->volume, &e->pose, &e->grid, err);
+}
+
 static bool write_tiles(void *context, const Cell *tiles, size_t count, double done, Error *err)
 {
     Evaluator *e = context;
@@ -33,8 +51,7 @@ static bool write_tiles(void *context, const Cell *tiles, size_t count, double d
                             : native_write_splats(&e->native, &e->volume, tiles + first, run, err)))
             return false;
         if (e->tally.splats - e->splats_before_frame > POINTS_LIMIT)
-            return fail(err, "%s: frame %d passes the limit of %d splats; use a larger voxel",
-                        e->sculpt->name, e->frame, POINTS_LIMIT);
+            return refuse_splats(e, err);
         e->share_done += (done - e->share_done) * (double)run / (double)(count - first);
         report_progress(e->report, (e->frames_done + e->share_done) / e->frame_count);
     }
@@ -44,9 +61,7 @@ static bool write_tiles(void *context, const Cell *tiles, size_t count, double d
 
 static bool write_frame(Evaluator *e, Error *err)
 {
-    if (!pose_set(&e->pose, e->sculpt, e->frame, err)
-        || !volume_set(&e->volume, &e->pose, &e->grid, err)
-        || (e->vulkan.gpu && !vulkan_set_volume(&e->vulkan, &e->volume, err)))
+    if (!set_volume(e, err) || (e->vulkan.gpu && !vulkan_set_volume(&e->vulkan, &e->volume, err)))
         return false;
     report_lap(e->report, "pose", &e->since);
     e->share_done = 0;
@@ -65,15 +80,43 @@ static bool choose_grid(Evaluator *e, const EvalOptions *options, Error *err)
     return ok;
 }
 
+/* Of the sculpt's middle frame, whichever frames are wanted. */
+static bool look_ahead(Forecast *forecast, Evaluator *e, Error *err)
+{
+    e->frame = (e->sculpt->text.first + e->sculpt->text.last) / 2;
+    const bool ok = set_volume(e, err) && forecast_make(forecast, &e->volume, err);
+    report_lap(e->report, "forecast", &e->since);
+    return ok && (forecast->splats < 1.5 * POINTS_LIMIT || refuse_splats(e, err));
+}
+
+/* `auto` goes on without a GPU that cannot be used, or that is no faster than the cores. */
+static void try_gpu(Evaluator *e, const DeviceChoice *choice)
+{
+    if (!gpu_open(&e->vulkan.gpu, choice, e->report, &(Error){0})
+        || gpu_device(e->vulkan.gpu)->type != DEVICE_DISCRETE) {
+        gpu_close(e->vulkan.gpu);
+        e->vulkan.gpu = NULL;
+    }
+}
+
+/* The choice is for the whole sculpt, so that a frame is the same alone as with the rest. */
 static bool choose_device(Evaluator *e, const DeviceChoice *choice, Error *err)
 {
-    snprintf(e->report->device, sizeof e->report->device, "cpu (%s)", e->volume.kernels->name);
-    if (choice->rule == DEVICE_CPU || choice->rule == DEVICE_AUTO)
-        return true;
-    e->vulkan.native = &e->native;
-    const bool ok = gpu_open(&e->vulkan.gpu, choice, e->report, err);
+    const bool is_open = choice->rule == DEVICE_AUTO && forecast_sees_gpu();
+    const bool is_large = extent_longest(&e->grid.extent) > LARGE_GRID * e->grid.voxel;
+    Forecast forecast = {0};
+    if ((is_open || is_large) && !look_ahead(&forecast, e, err))
+        return false;
+
+    const int frames = e->sculpt->text.last - e->sculpt->text.first + 1;
+    if (is_open && forecast_favours_gpu(&forecast, frames, omp_get_num_procs()))
+        try_gpu(e, choice);
+    else if (choice->rule != DEVICE_AUTO && choice->rule != DEVICE_CPU)
+        gpu_open(&e->vulkan.gpu, choice, e->report, err);
+    if (!e->vulkan.gpu)
+        snprintf(e->report->device, sizeof e->report->device, "cpu (%s)", e->volume.kernels->name);
     e->since = report_now();
-    return ok;
+    return !err->failed;
 }
 
 static bool begin_stream(Evaluator *e, StreamHead *head, Error *err)
@@ -105,6 +148,7 @@ bool eval_write(StreamWriter *writer, const Sculpt *sculpt, const EvalOptions *o
     Evaluator e = {sculpt, writer, report, .since = report_now()};
     e.volume.style.heat = options->heat;
     e.native = (Native){.writer = writer, .tally = &e.tally};
+    e.vulkan.native = &e.native;
     StreamHead head = {STREAM_POINTS, text->first, text->last, .fps = (float)text->fps};
 
     bool ok = frames_narrow(&head.first, &head.last, options->frames, sculpt->name, err)

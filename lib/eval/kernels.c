@@ -223,6 +223,6 @@ static uint32_t splats(Splat *out, const Cell *leaf, const Style *style)
     return (uint32_t)(end - out);
 }
 
-#define DEFINE_KERNELS(simd) const Kernels kernels_##simd = {#simd, split, splats}
+#define DEFINE_KERNELS(simd) const Kernels kernels_##simd = {#simd, LANES, split, splats}
 #define DEFINE_KERNELS_FOR(simd) DEFINE_KERNELS(simd)
 DEFINE_KERNELS_FOR(SIMD);

@@ -21,6 +21,7 @@ typedef struct Bearing {
 
 typedef struct Kernels {
     const char *name;
+    int lanes;
 
     /* Returns the children that may hold surface, a bit each, and for each entry of the cell's list
      * leaves in `matters` those of them that need it. */

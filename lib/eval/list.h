@@ -12,7 +12,7 @@
 #define TILE_SIZE 64
 
 /* How far beyond its voxel the field is read, in making a splat. */
-#define SPLAT_APRON 0.15f
+#define SPLAT_APRON 0.3f
 
 /* Voxel (0, 0, 0) is sampled here on each axis. It is not quite a half, so that faces at round
  * numbers never lie midway between two samples, where rounding would choose between them. */

@@ -16,7 +16,8 @@
 
 #define OWN_REACH 0.51f    /* half a voxel, and a little, so that no point falls between two */
 #define SAME_FACE 0.7f     /* the least cosine between two normals of one face */
-#define THIN_PART 0.55f    /* a thinner part may have no seed on one of its sides */
+#define THIN_PART 0.62f    /* a thinner part may have no seed on one of its sides */
+#define EDGE_SETBACK 0.62f /* discs this far from a convex edge cover it, and hardly overhang */
 #define SMOOTH_ERROR 0.04f /* so near a smooth surface, one more step needs no check */
 
 /* A point near the surface, with the unit normal there. */
@@ -127,10 +128,9 @@ STRUCT(Settled)
     flag is_thin;
 };
 
-/* A rough voxel's splat must prove that it is between solid and air, since the field also touches
- * zero where a cut is flush with a face, and where two solids meet. It settles a grain inside the
- * solid, where the gradient is also that of a face rather than of an edge. */
-LANED Settled settle(List list, Foot start, flag is_rough, Style style)
+/* Newton's method, for the lanes that are `wanted`. A rough voxel's splat settles a grain inside
+ * the solid, where the gradient is that of a face rather than of an edge. */
+LANED Settled project(List list, Foot start, flag wanted, flag is_rough)
 {
     const real tolerance = pick(is_rough, 0.5f * list.grain, maxf(SMOOTH_ERROR, list.grain));
     const real depth = pick(is_rough, list.grain, 0.0f);
@@ -141,30 +141,72 @@ LANED Settled settle(List list, Foot start, flag is_rough, Style style)
         s.foot = foot_of(p, s.matter.field);
         const real error = s.foot.height + depth;
         s.is_found = below(magnitude(error), tolerance);
-        if (!any_lane(unless(has_foot(start), s.is_found)))
+        if (!any_lane(unless(wanted, s.is_found)))
             break;
         p = pick3(s.is_found, p, stepped(p, s.foot.normal, -between(error, -0.5f, 0.5f)));
     }
     const real3 moved = minus(s.foot.position, start.position);
-    s.is_found =
-        both(both(s.is_found, has_foot(start)),
-             both(below(inner(moved, moved), 0.3f), is_in_box(s.foot.position, style, 0.0f)));
-    s.is_thin = both(is_rough, s.is_found);
-    if (!any_lane(s.is_thin))
-        return s;
+    s.is_found = both(both(s.is_found, wanted), below(inner(moved, moved), 0.3f));
+    s.is_thin = s.is_found;
+    return s;
+}
 
-    flag in_air = s.is_thin;
-    flag was_in_air = in_air;
-    for (uint i = 0u; i < 2u; i++) { /* above the splat, then under it */
-        const float height = i == 0u ? 4.0f * list.grain : -THIN_PART;
-        was_in_air = in_air;
-        in_air = below(
-            0.0f, field_at(list, stepped(s.foot.position, s.foot.normal, spread(height))).distance);
+/* What the field shows THIN_PART under a splat. */
+STRUCT(Depths)
+{
+    flag is_thin;
+    real3 retreat; /* the move along its face that would set it back from a convex edge */
+};
+
+/* If another face is the nearest one down there, the field gives that face's plane. */
+LANED Depths sound_depths(List list, Foot splat)
+{
+    const real3 deep = stepped(splat.position, splat.normal, spread(-THIN_PART));
+    const Foot under = foot_of(deep, field_at(list, deep));
+    const real cosine = inner(under.normal, splat.normal);
+    const real3 outwards = stepped(under.normal, splat.normal, -cosine);
+    const real sine = norm(outwards);
+    const real to_edge = -(under.height + THIN_PART * cosine) / sine;
+    const flag is_edge = both(below(-0.6f, cosine), below(cosine, 0.8f));
+
+    Depths depths;
+    depths.is_thin = unless(below(0.0f, under.height), is_edge);
+    depths.retreat = times(
+        outwards, pick(is_edge, between(to_edge - EDGE_SETBACK, -EDGE_SETBACK, 0.0f) / sine, 0.0f));
+    return depths;
+}
+
+/* A rough voxel's splat must also prove that it is between solid and air, since the field touches
+ * zero where a cut is flush with a face, and where two solids meet. */
+LANED Settled settle(List list, Foot start, flag is_rough, Style style)
+{
+    Settled s;
+    flag wanted = has_foot(start);
+    flag is_thin = unless(wanted, wanted);
+    for (uint attempt = 0u; attempt < 2u; attempt++) {
+        s = project(list, start, wanted, is_rough);
+        /* One that has slid onto another face lies on a crease, which has splats enough. */
+        const flag slid = both(is_rough, below(inner(s.foot.normal, start.normal), 0.9f));
+        if (attempt == 0u && any_lane(both(s.is_found, is_rough))) {
+            const Depths depths = sound_depths(list, s.foot);
+            const flag moves = both(unless(both(s.is_found, is_rough), slid),
+                                    below(0.01f, inner(depths.retreat, depths.retreat)));
+            is_thin = both(is_rough, depths.is_thin);
+            start.position = pick3(moves, plus(s.foot.position, depths.retreat), start.position);
+            wanted = unless(s.is_found, unless(slid, is_thin));
+            if (any_lane(moves))
+                continue;
+        }
+        s.is_found = unless(s.is_found, unless(slid, is_thin));
+        break;
     }
-    /* A splat that has slid onto another face lies on a crease, which has splats enough. */
-    const flag kept_face = below(0.9f, inner(s.foot.normal, start.normal));
-    s.is_found = unless(s.is_found, unless(is_rough, both(was_in_air, either(kept_face, in_air))));
-    s.is_thin = both(s.is_thin, in_air);
+    s.is_thin = is_thin;
+    s.is_found = both(s.is_found, is_in_box(s.foot.position, style, 0.0f));
+    if (any_lane(both(s.is_found, is_rough))) {
+        const real3 above = stepped(s.foot.position, s.foot.normal, spread(4.0f * list.grain));
+        s.is_found =
+            unless(s.is_found, both(is_rough, below(field_at(list, above).distance, 0.0f)));
+    }
     return s;
 }
 
