@@ -32,7 +32,7 @@ OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/*/*.c)) \
 SIMD_FLAGS.avx2 := -mavx2 -mfma -mbmi -mbmi2
 SIMD_FLAGS.avx512 := $(SIMD_FLAGS.avx2) -mavx512f -mavx512dq -mprefer-vector-width=512
 SIMD_SETS := $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>&1)),avx2 avx512)
-SIMD_OBJECTS := $(SIMD_SETS:%=$(BUILD)/lib/eval/kernels-%.o)
+SIMD_OBJECTS := $(foreach kernel,kernels band_kernel,$(SIMD_SETS:%=$(BUILD)/lib/eval/$(kernel)-%.o))
 C_FILES := $(wildcard cmd/*.c lib/*/*.c tests/*/*.c)
 FORMATTED := $(C_FILES) $(wildcard lib/*/*.h tests/*/*.h shaders/*.glsl shaders/*/*)
 SCRIPTS := $(wildcard .ci/run .ci/packages tests/run tests/bench/run tests/*/*.bats tests/*/*.bash)
@@ -91,10 +91,12 @@ $(BUILD)/%.o: %.c | needs
 	@echo '  cc    $<'
 	@$(COMPILE) -MMD -MP -c -o $@ $<
 
-$(SIMD_OBJECTS): $(BUILD)/lib/eval/kernels-%.o: lib/eval/kernels.c | needs
+SIMD = $(lastword $(subst -, ,$*))
+.SECONDEXPANSION:
+$(SIMD_OBJECTS): $(BUILD)/%.o: $$(firstword $$(subst -, ,$$*)).c | needs
 	@mkdir -p $(@D)
-	@echo '  cc    $< ($*)'
-	@$(COMPILE) $(SIMD_FLAGS.$*) -ffp-contract=fast -DSIMD=$* -MMD -MP -c -o $@ $<
+	@echo '  cc    $< ($(SIMD))'
+	@$(COMPILE) $(SIMD_FLAGS.$(SIMD)) -ffp-contract=fast -DSIMD=$(SIMD) -MMD -MP -c -o $@ $<
 
 # shaders/FOLDER/NAME.comp becomes the C object `const Shader shader_NAME`.
 $(BUILD)/shaders/%.spv: shaders/%.comp | needs

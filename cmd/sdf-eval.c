@@ -10,6 +10,8 @@ static const Option options[] = {
      &settings.resolution, 1, GRID_LIMIT, false},
     {0, "voxel", "SIZE", "the voxel's size instead [the sculpt's grid line]", option_number,
      &settings.voxel, 1e-15, 1e15, false},
+    {0, "emit", "points|bricks", "splats, or the field near the surface [points]", option_word,
+     .target = &settings.emit},
     {0, "edits", "N", "apply only the first N edits", option_integer, &edit_lines, 1, INT_MAX,
      false},
     {0, "heat", NULL, "colour by edits evaluated: blue 1, green 4, yellow 16, red 64", option_flag,
@@ -19,7 +21,8 @@ static const Option options[] = {
 
 static const Tool tool = {
     .name = "sdf-eval",
-    .summary = "Reads a sculpt, a list of edits as text, and writes its surface as points.",
+    .summary =
+        "Reads a sculpt, a list of edits as text, and writes its surface as points or bricks.",
     .example = "echo add sphere radius=1 | sdf-eval -r 200 | splat-convert -o ball.ply",
     .shared = CLI_COMPRESS | CLI_DEVICE | CLI_FRAMES | CLI_DEPS,
     .options = options,

@@ -1,6 +1,7 @@
 #include "diff/source.h"
 
 #include "base/memory.h"
+#include "brick/bricks.h"
 #include "splat/cut.h"
 #include "splat/kdtree.h"
 
@@ -22,7 +23,7 @@ bool source_open(Source *source, Input *in, const FrameList *wanted, Error *err)
     if (!stream_open(&source->reader, in, STREAM_ANY, wanted, err))
         return false;
     const uint32_t kind = source->reader.head.kind;
-    source->has_splats = kind & STREAM_SPLATS;
+    source->has_splats = kind & STREAM_GEOMETRY;
     return source->has_splats || kind == STREAM_FRAMES
            || fail(err, "%s: a %s stream; run it through splat-render first", in->name,
                    stream_kind_name(kind));
@@ -47,6 +48,19 @@ static bool read_pictures(Source *source, Error *err)
     return !err->failed && picture_compose(&source->image, picture, source->planes, err);
 }
 
+static bool read_crossings(Points *points, StreamReader *reader, Error *err)
+{
+    Bricks bricks = {0};
+    points->count = 0;
+    if (bricks_read(&bricks, reader, err)
+        && RESERVE(points->splats, points->capacity, bricks.crossing_count + 1, err))
+        for (size_t i = 0; i < bricks.count; i++)
+            points->count += brick_splats(points->splats + points->count, bricks_at(&bricks, i),
+                                          (float)reader->head.voxel);
+    bricks_free(&bricks);
+    return !err->failed;
+}
+
 bool source_next(Source *source, Error *err)
 {
     if (!source->is_stream)
@@ -54,6 +68,8 @@ bool source_next(Source *source, Error *err)
     if (!stream_next_frame(&source->reader, err))
         return false;
     source->frame = source->reader.frame;
+    if (source->reader.head.kind == STREAM_BRICKS)
+        return read_crossings(&source->points, &source->reader, err);
     return source->has_splats ? cut_read(&source->points, &source->reader, 0, err)
                               : read_pictures(source, err);
 }

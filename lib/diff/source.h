@@ -1,4 +1,5 @@
-/* One side of a comparison, frame by frame: a stream of splats or of frames, or a run of images. */
+/* One side of a comparison, frame by frame: a stream of splats or of frames, or a run of images.
+ * Bricks count as splats, one at each crossing. */
 #pragma once
 
 #include "frame/frame.h"

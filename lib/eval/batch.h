@@ -76,7 +76,6 @@ STRUCT(Batch)
     Style style;
     float grain;
     uint pass;
-    uint padding;
 };
 ASSERT_SIZE(Batch, 120);
 

@@ -41,14 +41,21 @@ static bool set_volume(Evaluator *e, Error *err)
            && volume_set(&e->volume, &e->pose, &e->grid, err);
 }
 
+static bool write_run(Evaluator *e, const Cell *tiles, size_t count, Error *err)
+{
+    if (e->volume.for_bricks)
+        return native_write_bricks(&e->native, &e->volume, tiles, count, err);
+    return e->vulkan.gpu ? vulkan_write_splats(&e->vulkan, &e->volume, tiles, count, err)
+                         : native_write_splats(&e->native, &e->volume, tiles, count, err);
+}
+
 static bool write_tiles(void *context, const Cell *tiles, size_t count, double done, Error *err)
 {
     Evaluator *e = context;
     report_lap(e->report, "tiles", &e->since);
     for (size_t first = 0; first < count; first += PROGRESS_TILES) {
         const size_t run = LESSER(count - first, PROGRESS_TILES);
-        if (!(e->vulkan.gpu ? vulkan_write_splats(&e->vulkan, &e->volume, tiles + first, run, err)
-                            : native_write_splats(&e->native, &e->volume, tiles + first, run, err)))
+        if (!write_run(e, tiles + first, run, err))
             return false;
         if (e->tally.splats - e->splats_before_frame > POINTS_LIMIT)
             return refuse_splats(e, err);
@@ -135,7 +142,10 @@ static void report_figures(const Evaluator *e)
     report_count(e->report, "edits", (double)e->pose.count);
     report_count(e->report, "frames", e->frames_done);
     report_count(e->report, "voxel", e->grid.voxel);
-    report_count(e->report, "splats", (double)tally->splats);
+    if (e->volume.for_bricks)
+        report_count(e->report, "bricks", (double)tally->bricks);
+    else
+        report_count(e->report, "splats", (double)tally->splats);
     report_count(e->report, "leaves", (double)tally->leaves);
     report_count(e->report, "edits_per_leaf",
                  (double)tally->entries / (double)GREATER(tally->leaves, 1));
@@ -147,9 +157,11 @@ bool eval_write(StreamWriter *writer, const Sculpt *sculpt, const EvalOptions *o
     const Text *text = &sculpt->text;
     Evaluator e = {sculpt, writer, report, .since = report_now()};
     e.volume.style.heat = options->heat;
+    e.volume.for_bricks = options->emit == EMIT_BRICKS;
     e.native = (Native){.writer = writer, .tally = &e.tally};
     e.vulkan.native = &e.native;
-    StreamHead head = {STREAM_POINTS, text->first, text->last, .fps = (float)text->fps};
+    StreamHead head = {e.volume.for_bricks ? STREAM_BRICKS : STREAM_POINTS, text->first, text->last,
+                       .fps = (float)text->fps};
 
     bool ok = frames_narrow(&head.first, &head.last, options->frames, sculpt->name, err)
               && kernels_choose(&e.volume.kernels, err) && choose_grid(&e, options, err)

@@ -10,7 +10,10 @@
 
 enum { EVAL_DEFAULT_RESOLUTION = 1000 };
 
+typedef enum Emit { EMIT_POINTS, EMIT_BRICKS } Emit;
+
 typedef struct EvalOptions {
+    Emit emit;
     double voxel;   /* in the user's units */
     int resolution; /* voxels along the longest side; with neither, the sculpt's `grid` decides */
     bool heat;

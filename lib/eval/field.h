@@ -212,7 +212,7 @@ LANED flag is_in_box(real3 p, Style style, float margin)
 /* Whether any surface that is wanted may pass through the cell. */
 LANED flag cell_is_live(real3 centre, real distance, float size, Style style)
 {
-    return both(below(magnitude(distance), size * HALF_DIAGONAL),
+    return both(below(magnitude(distance), size * HALF_DIAGONAL + style.band),
                 is_in_box(centre, style, 0.5f * size + style.apron));
 }
 

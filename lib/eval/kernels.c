@@ -1,12 +1,8 @@
-/* The Makefile compiles this for each instruction set, with SIMD as its name. */
 #include "eval/kernels.h"
 
+#include "eval/band_kernel.h"
 #include "eval/queue.h"
 #include "eval/surface.h"
-
-#ifndef SIMD
-#define SIMD baseline
-#endif
 
 /* The lengths of a leaf's list that are worth pruning once more, voxel by voxel. */
 enum { TRIM_FROM = 2, TRIM_LIMIT = 1024 };
@@ -52,42 +48,11 @@ static uint64_t split(Bearing *bearings, const Cell *cell, const Style *style)
     return live;
 }
 
-/* Three coordinates of each of a leaf's seeds at most, with room to store a vector past them. */
-typedef struct Triples {
-    _Alignas(64) float x[SEEDS * CHILDREN + LANES], y[SEEDS * CHILDREN + LANES],
-        z[SEEDS * CHILDREN + LANES];
-} Triples;
-
 typedef struct Feet {
     Triples positions, normals;
     float heights[SEEDS * CHILDREN + LANES];
     uint32_t count;
 } Feet;
-
-LANED real3 triples_load(const Triples *from, uint32_t at)
-{
-    return real3(lanes_load(from->x + at), lanes_load(from->y + at), lanes_load(from->z + at));
-}
-
-LANED void triples_store(Triples *to, uint32_t at, real3 v)
-{
-    lanes_store(to->x + at, v.x);
-    lanes_store(to->y + at, v.y);
-    lanes_store(to->z + at, v.z);
-}
-
-LANED void triples_append(Triples *to, uint32_t at, real3 v, flag when)
-{
-    lanes_append(to->x + at, v.x, when);
-    lanes_append(to->y + at, v.y, when);
-    lanes_append(to->z + at, v.z, when);
-}
-
-/* Repeats an earlier triple over a vector's room, so that spare lanes do no new work. */
-LANED void triples_pad(Triples *to, uint32_t at)
-{
-    triples_store(to, at, real3(to->x[0], to->y[0], to->z[0]));
-}
 
 LANED Foot feet_load(const Feet *from, uint32_t at)
 {
@@ -223,6 +188,4 @@ static uint32_t splats(Splat *out, const Cell *leaf, const Style *style)
     return (uint32_t)(end - out);
 }
 
-#define DEFINE_KERNELS(simd) const Kernels kernels_##simd = {#simd, LANES, split, splats}
-#define DEFINE_KERNELS_FOR(simd) DEFINE_KERNELS(simd)
-DEFINE_KERNELS_FOR(SIMD);
+const Kernels FOR_SIMD(kernels) = {SIMD_NAME, LANES, split, splats, FOR_SIMD(band_brick)};

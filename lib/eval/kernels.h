@@ -29,6 +29,10 @@ typedef struct Kernels {
 
     /* Returns how many splats it wrote, at most LEAF_SPLATS_LIMIT. */
     uint32_t (*splats)(Splat *out, const Cell *leaf, const Style *style);
+
+    /* Returns how many words it wrote: none if the leaf is outside the band. It may write over all
+     * of BRICK_WORDS_LIMIT. */
+    uint32_t (*brick)(uint32_t *out, const Cell *leaf, const Style *style);
 } Kernels;
 
 /* The fastest that this processor runs, or those that IMPASTO_SIMD names. */

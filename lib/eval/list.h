@@ -57,6 +57,7 @@ STRUCT(Style)
     vec3 min; /* no cell or splat outside this box is wanted */
     vec3 max;
     float apron; /* a cell's list gives the true field this far beyond the cell */
+    float band;  /* a cell is wanted if the surface may come this near it */
     float voxel; /* in the user's units */
     uint heat;   /* not zero to colour by the length of the list */
 };

@@ -1,6 +1,7 @@
 #include "eval/native.h"
 
 #include "base/threads.h"
+#include "brick/bricks.h"
 #include "splat/points.h"
 
 /* Tiles differ widely in cost, so a thread must be able to run ahead of a slow one. */
@@ -19,6 +20,7 @@ static void fill_parcel(Parcel *parcel, const Cell *tile, Codec codec, uint32_t 
 static void send_parcel(Native *native, const Parcel *parcel, Error *err)
 {
     native->tally->splats += parcel->tally.splats;
+    native->tally->bricks += parcel->tally.bricks;
     native->tally->leaves += parcel->tally.leaves;
     native->tally->entries += parcel->tally.entries;
     if (!err->failed && parcel->size > 0)
@@ -49,26 +51,49 @@ bool native_write(Native *native, const Volume *volume, const Cell *tiles, size_
     return !err->failed;
 }
 
+/* Counts a leaf, and returns where its bytes go; NULL on failure. */
+static void *make_room(Parcel *parcel, const Cell *leaf, size_t size, Error *err)
+{
+    const size_t room = parcel->size + size;
+    if (room > parcel->capacity && !RESERVE(parcel->bytes, parcel->capacity, room, err))
+        return NULL;
+    parcel->tally.leaves++;
+    parcel->tally.entries += leaf->list.count;
+    return parcel->bytes + parcel->size;
+}
+
 static bool add_splats(void *context, const Cell *leaf, Error *err)
 {
     Parcel *parcel = context;
-    const size_t room = parcel->size + LEAF_SPLATS_LIMIT * sizeof(Splat);
-    if (room > parcel->capacity && !RESERVE(parcel->bytes, parcel->capacity, room, err))
-        return false;
-    const Volume *volume = parcel->volume;
-    void *end = parcel->bytes + parcel->size;
-    const uint32_t count = volume->kernels->splats(end, leaf, &volume->style);
+    void *end = make_room(parcel, leaf, LEAF_SPLATS_LIMIT * sizeof(Splat), err);
+    const uint32_t count =
+        end ? parcel->volume->kernels->splats(end, leaf, &parcel->volume->style) : 0;
     parcel->size += count * sizeof(Splat);
     parcel->tally.splats += count;
-    parcel->tally.leaves++;
-    parcel->tally.entries += leaf->list.count;
-    return true;
+    return end;
 }
 
 bool native_write_splats(Native *native, const Volume *volume, const Cell *tiles, size_t count,
                          Error *err)
 {
     return native_write(native, volume, tiles, count, TAG_POINTS, add_splats, err);
+}
+
+static bool add_brick(void *context, const Cell *leaf, Error *err)
+{
+    Parcel *parcel = context;
+    void *end = make_room(parcel, leaf, BRICK_WORDS_LIMIT * sizeof(uint32_t), err);
+    const uint32_t words =
+        end ? parcel->volume->kernels->brick(end, leaf, &parcel->volume->style) : 0;
+    parcel->size += words * sizeof(uint32_t);
+    parcel->tally.bricks += words > 0;
+    return end;
+}
+
+bool native_write_bricks(Native *native, const Volume *volume, const Cell *tiles, size_t count,
+                         Error *err)
+{
+    return native_write(native, volume, tiles, count, TAG_BRICKS, add_brick, err);
 }
 
 void native_free(Native *native)

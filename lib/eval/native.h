@@ -6,7 +6,7 @@
 
 /* What has been made so far. */
 typedef struct Tally {
-    uint64_t splats, leaves;
+    uint64_t splats, bricks, leaves;
     uint64_t entries; /* in the lists of those leaves */
 } Tally;
 
@@ -35,6 +35,10 @@ bool native_write(Native *native, const Volume *volume, const Cell *tiles, size_
 
 /* native_write() for the splats of a points stream. */
 bool native_write_splats(Native *native, const Volume *volume, const Cell *tiles, size_t count,
+                         Error *err);
+
+/* And for the bricks of a bricks stream. */
+bool native_write_bricks(Native *native, const Volume *volume, const Cell *tiles, size_t count,
                          Error *err);
 
 void native_free(Native *native);

@@ -4,7 +4,24 @@
 #include "eval/lanes.h"
 #include "eval/list.h"
 
-enum { VECTORS = CHILDREN / LANES }; /* that a cell's children fill */
+/* The Makefile compiles each kernel for each instruction set, with SIMD as its name. */
+#ifndef SIMD
+#define SIMD baseline
+#endif
+#define JOINED(a, b) a##_##b
+#define EXPANDED(macro, ...) macro(__VA_ARGS__)
+#define QUOTED(word) #word
+#define FOR_SIMD(name) EXPANDED(JOINED, name, SIMD)
+#define SIMD_NAME EXPANDED(QUOTED, SIMD)
+
+enum {
+    VECTORS = CHILDREN / LANES,        /* that a cell's children fill */
+    QUEUE_ROOM = 8 * CHILDREN + LANES, /* for eight points a voxel, and a vector past them */
+};
+
+typedef struct Triples {
+    _Alignas(64) float x[QUEUE_ROOM], y[QUEUE_ROOM], z[QUEUE_ROOM];
+} Triples;
 
 LANED real lanes_load(const float *from)
 {
@@ -60,6 +77,31 @@ LANED void lanes_append(float *to, real x, flag when)
 LANED uint32_t lanes_flagged(flag when)
 {
     return (uint32_t)__builtin_popcount(lane_bits(when));
+}
+
+LANED real3 triples_load(const Triples *from, uint32_t at)
+{
+    return real3(lanes_load(from->x + at), lanes_load(from->y + at), lanes_load(from->z + at));
+}
+
+LANED void triples_store(Triples *to, uint32_t at, real3 v)
+{
+    lanes_store(to->x + at, v.x);
+    lanes_store(to->y + at, v.y);
+    lanes_store(to->z + at, v.z);
+}
+
+LANED void triples_append(Triples *to, uint32_t at, real3 v, flag when)
+{
+    lanes_append(to->x + at, v.x, when);
+    lanes_append(to->y + at, v.y, when);
+    lanes_append(to->z + at, v.z, when);
+}
+
+/* Repeats an earlier triple over a vector's room, so that spare lanes do no new work. */
+LANED void triples_pad(Triples *to, uint32_t at)
+{
+    triples_store(to, at, real3(to->x[0], to->y[0], to->z[0]));
 }
 
 /* The first voxels of the children in one of a cell's VECTORS, each `size` voxels wide. */

@@ -227,17 +227,23 @@ SHARED vec3 heat_colour(uint edits)
                 clampf(1.0f - level, 0.0f, 1.0f));
 }
 
-/* Turns the colour to sRGB, and the position to the user's units. */
+/* Turns the colour to sRGB, or to the heat of that many edits. */
+LANED Matter as_shown(Matter m, Style style, uint edits)
+{
+    m.colour = real3(quick_srgb(m.colour.x), quick_srgb(m.colour.y), quick_srgb(m.colour.z));
+    if (style.heat != 0u) {
+        m.colour = spread3(heat_colour(edits));
+        m.finish = real3(0.0f, 0.0f, 0.0f);
+        m.opacity = spread(1.0f);
+    }
+    return m;
+}
+
+/* The same, and turns the position to the user's units. */
 LANED Settled styled(Settled s, Style style, uint edits)
 {
-    const real3 c = s.matter.colour;
-    s.matter.colour = real3(quick_srgb(c.x), quick_srgb(c.y), quick_srgb(c.z));
+    s.matter = as_shown(s.matter, style, edits);
     s.foot.position = times(s.foot.position, style.voxel);
-    if (style.heat != 0u) {
-        s.matter.colour = spread3(heat_colour(edits));
-        s.matter.finish = real3(0.0f, 0.0f, 0.0f);
-        s.matter.opacity = spread(1.0f);
-    }
     return s;
 }
 

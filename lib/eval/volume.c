@@ -1,5 +1,7 @@
 #include "eval/volume.h"
 
+#include "eval/band.h"
+
 #define FINEST_GRAIN 0.004f
 #define COARSEST_GRAIN 0.05f
 #define GRAIN_PER_VOXEL 5e-7f /* about eight times a float's rounding */
@@ -37,6 +39,20 @@ Style grid_style(const Grid *grid)
     return (Style){place_in_voxels(min[0], min[1], min[2], grid),
                    place_in_voxels(max[0], max[1], max[2], grid), SPLAT_APRON,
                    .voxel = (float)grid->voxel};
+}
+
+/* The style for bricks. A leaf is live if its farthest sample may be in the band, and its list
+ * holds as far as its own samples probe. */
+static Style band_style(Style style)
+{
+    const float corner = (BRICK_SIZE - 1) * HALF_DIAGONAL;
+    const float radius = BRICK_SIZE * HALF_DIAGONAL;
+    const vec3 margin = vec3(BRICK_BAND_OUTSIDE, BRICK_BAND_OUTSIDE, BRICK_BAND_OUTSIDE);
+    style.band = corner + BRICK_BAND_OUTSIDE - radius;
+    style.apron = corner + THIN_PROBE - radius;
+    style.min = sub3(style.min, margin);
+    style.max = add3(style.max, margin);
+    return style;
 }
 
 static Edit edit_in_voxels(const PosedEdit *posed, const Grid *grid, float grain)
@@ -102,7 +118,7 @@ bool volume_set(Volume *volume, const Pose *pose, const Grid *grid, Error *err)
         volume->pieces[i] = piece_in_voxels(pose->pieces[i], 1 / grid->voxel);
 
     const uint heat = volume->style.heat;
-    volume->style = grid_style(grid);
+    volume->style = volume->for_bricks ? band_style(grid_style(grid)) : grid_style(grid);
     volume->style.heat = heat;
     volume->piece_count = pose->piece_count;
     volume->list =

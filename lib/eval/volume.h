@@ -15,9 +15,11 @@ typedef struct Grid {
     Extent extent;    /* holds all of the surface that is wanted, in the user's space */
 } Grid;
 
-/* Set `kernels` and `style.heat` in a zeroed one, which then serves pose after pose. */
+/* Set `kernels`, `for_bricks` and `style.heat` in a zeroed one, which then serves pose after pose.
+ */
 typedef struct Volume {
     const Kernels *kernels;
+    bool for_bricks;
     Style style;
     List list; /* of every edit */
     size_t piece_count;

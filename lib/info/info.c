@@ -15,10 +15,19 @@ static bool describe_container(Facts *facts, size_t *frames, StreamReader *reade
     return !err->failed;
 }
 
+void describe_place(Facts *facts, const StreamHead *head, Box box)
+{
+    facts_numbers(facts, "voxel", &head->voxel, 1, facts->json ? 15 : 6);
+    facts_place(facts, "min", head->origin, box.min);
+    facts_place(facts, "max", head->origin, box.max);
+    facts_place(facts, "origin", head->origin, vec3(0, 0, 0));
+}
+
 bool info_describe(Facts *facts, StreamReader *reader, Report *report, Error *err)
 {
     const StreamHead *head = &reader->head;
     Describer *describe = head->kind & STREAM_SPLATS    ? describe_splats
+                          : head->kind == STREAM_BRICKS ? describe_bricks
                           : head->kind == STREAM_FRAMES ? describe_pictures
                                                         : describe_container;
     size_t frames = 0;

@@ -2,10 +2,15 @@
 #pragma once
 
 #include "info/info.h"
+#include "splat/box.h"
 
 /* Each reads the stream's frames, then adds its facts, and counts the frames. */
 typedef bool Describer(Facts *facts, size_t *frames, StreamReader *reader, Report *report,
                        Error *err);
 
 Describer describe_splats;
+Describer describe_bricks;
 Describer describe_pictures;
+
+/* Adds the voxel, the origin, and a box about that origin. */
+void describe_place(Facts *facts, const StreamHead *head, Box box);

@@ -58,10 +58,7 @@ static void add_facts(Facts *facts, const Counted *frames, size_t count, const S
 {
     const Census most = largest_of(frames, count);
     add_counts(facts, &most, head);
-    facts_numbers(facts, "voxel", &head->voxel, 1, facts->json ? 15 : 6);
-    facts_place(facts, "min", head->origin, most.outline.min);
-    facts_place(facts, "max", head->origin, most.outline.max);
-    facts_place(facts, "origin", head->origin, vec3(0, 0, 0));
+    describe_place(facts, head, (Box){most.outline.min, most.outline.max});
     if (count == 1)
         return;
     facts_open(facts, "sequence");

@@ -1,0 +1,110 @@
+/* From a leaf to its brick: the distance at each sample, and the crossing on each edge whose ends
+ * differ in sign. Shared by C and GLSL. */
+#ifndef IMPASTO_BAND_H
+#define IMPASTO_BAND_H
+
+#include "brick/brick.h"
+#include "eval/surface.h"
+
+/* A leaf's own samples, and then those past its +X, +Y and +Z faces, in the order of `beyond`. */
+#define BAND_SAMPLES (BRICK_SAMPLES + 48u)
+
+#define THIN_PROBE 1.75f     /* how far from a sample the far side of a thin part is sought */
+#define THICKENED (-0.3125f) /* the distance of a sample that is inside to stand for a thin part \
+                              */
+#define CROSSING_STEPS 8u
+#define SMOOTH_MISS 0.03f /* so near a smooth surface, one more step needs no check */
+
+/* A sample's steps from its leaf's first, along X, Y or Z. */
+SHARED uint band_step(uint index, uint axis)
+{
+    const uint face = index / 16u - 4u;
+    if (index < BRICK_SAMPLES)
+        return bits_of(index, 2u * axis, 2u);
+    return axis == face ? 4u : bits_of(index, 2u * (axis > face ? axis - 1u : axis), 2u);
+}
+
+/* The sample at the far end of one of the leaf's own samples' edges. */
+SHARED uint band_next(uint index, uint axis)
+{
+    const uint stride = brick_stride(axis);
+    if (bits_of(index, 2u * axis, 2u) < 3u)
+        return index + stride;
+    return BRICK_SAMPLES + 16u * axis + (index & (stride - 1u)) + (index >> 2 & ~(stride - 1u));
+}
+
+LANED flag is_in_band(real distance)
+{
+    return both(below(distance, BRICK_BAND_OUTSIDE), below(-BRICK_BAND_INSIDE, distance));
+}
+
+/* Such a sample needs settled_distance(), if its margin is below zero too. */
+LANED flag is_near(List list, real distance)
+{
+    return both(below(-list.grain, distance), below(distance, HALF_DIAGONAL));
+}
+
+/* A part that slips between the samples would be lost, so a sample counts as inside if the middle
+ * of such a part lies in its voxel. And one that is inside by mere rounding, as on a flush cut, is
+ * not, unless there is solid under it. */
+LANED real settled_distance(List list, real3 p)
+{
+    const Sample s = field_at(list, p);
+    const Foot foot = foot_of(p, s);
+    const real3 n = foot.normal;
+    const real steepest = greater(magnitude(n.x), greater(magnitude(n.y), magnitude(n.z)));
+    real depth = spread(THIN_PROBE), middle = depth, under = depth;
+    for (uint i = 0u; i < 2u; i++) { /* past the part, then in the middle of it */
+        middle = depth;
+        under = field_at(list, stepped(p, n, -depth)).distance;
+        depth = 0.5f * (foot.height + THIN_PROBE - under);
+    }
+    const flag is_solid = below(under, -list.grain);
+    const flag is_thin = both(is_solid, below(middle * steepest, 0.5f));
+    return pick(is_thin, THICKENED, pick(is_solid, s.distance, magnitude(s.distance)));
+}
+
+STRUCT(Crossing)
+{
+    real along;
+    Matter matter;
+};
+
+/* Newton's method, kept within a bracket, on the edge from `start` by the unit step `way`. The ends
+ * have the distances `here` and `there`, of opposite signs. An edge from a thickened sample may not
+ * meet the surface, and then its crossing comes to rest near that sample. */
+LANED Crossing crossing_on(List list, real3 start, real3 way, real here, real there)
+{
+    const flag leaves = below(here, 0.0f);
+    const flag is_thickened = below(magnitude(lesser(here, there) - THICKENED), 1e-9f);
+    const real3 from = pick3(leaves, start, plus(start, way));
+    const real3 outwards = times(way, -sign_of(here));
+
+    real low = pick(is_thickened, 0.125f, 0.0f), high = spread(1.0f);
+    real t = pick(is_thickened, 0.625f, -lesser(here, there) / magnitude(here - there));
+    real best = t;
+    Crossing c;
+    for (uint i = 0u; i < CROSSING_STEPS; i++) {
+        c.matter = matter_at(list, stepped(from, outwards, t), true);
+        const Sample s = c.matter.field;
+        const flag is_inside = below(s.distance, 0.0f);
+        low = pick(is_inside, t, low);
+        high = pick(is_inside, high, t);
+        const real slope = inner(s.gradient, outwards);
+        const real guess = t - s.distance / greater(slope, 1e-6f);
+        const flag is_between =
+            both(below(low - list.grain, guess), below(guess, high + list.grain));
+        const real miss = pick(below(0.0f, s.margin), SMOOTH_MISS, list.grain);
+        const flag has_landed = both(is_between, below(magnitude(s.distance), miss));
+        const flag goes_on = unless(below(SMOOTH_MISS, high - low), has_landed);
+        best = pick(is_between, guess, t);
+        if (!any_lane(goes_on))
+            break;
+        t = pick(goes_on, pick(is_between, guess, 0.5f * (low + high)), t);
+    }
+    c.along = pick(leaves, best, 1.0f - best);
+    c.matter.field.gradient = stepped(c.matter.field.gradient, outwards, spread(1e-9f));
+    return c;
+}
+
+#endif
