@@ -52,7 +52,7 @@ LANED real settled_distance(List list, real3 p)
     const Sample s = field_at(list, p);
     const Foot foot = foot_of(p, s);
     const real3 n = foot.normal;
-    const real steepest = greater(magnitude(n.x), greater(magnitude(n.y), magnitude(n.z)));
+    const real reach = 0.5f * (magnitude(n.x) + magnitude(n.y) + magnitude(n.z)); /* of a voxel */
     real depth = spread(THIN_PROBE), middle = depth, under = depth;
     for (uint i = 0u; i < 2u; i++) { /* past the part, then in the middle of it */
         middle = depth;
@@ -60,7 +60,7 @@ LANED real settled_distance(List list, real3 p)
         depth = 0.5f * (foot.height + THIN_PROBE - under);
     }
     const flag is_solid = below(under, -list.grain);
-    const flag is_thin = both(is_solid, below(middle * steepest, 0.5f));
+    const flag is_thin = both(is_solid, below(middle, reach));
     return pick(is_thin, THICKENED, pick(is_solid, s.distance, magnitude(s.distance)));
 }
 
