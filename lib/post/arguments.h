@@ -50,6 +50,41 @@ STRUCT(MeanArguments)
     uint count;
 };
 
+STRUCT(LinkArguments)
+{
+    ADDRESS(Longs) links;
+    ADDRESS(Longs) links_before;
+    ADDRESS(Words) alphas;
+    ADDRESS(Words) depths;
+    ADDRESS(Words) motions;
+    ADDRESS(Words) approaches;
+    ADDRESS(Words) weights;
+    Grid grid;
+    float scale_stops; /* log2 of the picture's depth scale */
+    float scale_stops_before;
+    uint moves; /* if zero, only links, alphas and depths are there */
+    uint has_weights;
+};
+
+/* History is weighed in spans, each some times longer than the one before. */
+#define SPANS 3u
+
+/* In 64-bit items: what is kept of the spans for each pixel, and for each square of 2 by 2. */
+#define GLEANING_SIZE (SPANS + 1u)
+#define EVIDENCE_SIZE (SPANS + 1u)
+
+STRUCT(HistoryArguments)
+{
+    ADDRESS(Longs) pixels;
+    ADDRESS(Pasts) pasts;
+    ADDRESS(Longs) gleanings;
+    ADDRESS(Longs) evidence;
+    ADDRESS(Longs) verdicts; /* one for each square */
+    Grid grid;
+    Grid squares;
+    uint ends[SPANS]; /* the first age after each span; the last is the number of pictures */
+};
+
 STRUCT(ShowArguments)
 {
     ADDRESS(Longs) pixels;

@@ -6,6 +6,7 @@
 /* Starts zeroed; gpu_close() frees it. */
 typedef struct Resolver {
     GpuBuffer pasts, pixels;
+    GpuBuffer gleanings, evidence, verdicts; /* as shaders/post/history.glsl describes */
 } Resolver;
 
 /* Records the work. The result depends on nothing but the pictures in the window, and points into

@@ -6,7 +6,8 @@
 /* What is kept of each picture. Its buffers serve later pictures once it has left the window. */
 typedef struct Layer {
     GpuBuffer planes; /* colour, then alpha */
-    bool is_still;
+    GpuBuffer links;  /* to the picture before; made only once something in the window moves */
+    bool is_still, is_linked;
 } Layer;
 
 /* Starts zeroed; gpu_close() frees it. */
@@ -18,6 +19,12 @@ typedef struct Window {
 
 /* Copies a picture in, and drops those that are not in its history. */
 bool window_add(Window *window, const Picture *picture, const uint8_t *bytes, Gpu *gpu, Error *err);
+
+/* Whether nothing changed in the whole window. */
+bool window_is_still(const Window *window);
+
+/* Gives links to every picture that has none yet. */
+bool window_link(Window *window, Gpu *gpu, Error *err);
 
 /* Where shaders find the picture of this age. */
 Past window_past(const Window *window, uint32_t age);

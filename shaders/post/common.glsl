@@ -55,3 +55,20 @@ void pixel_store(Longs pixels, uint cell, vec4 pixel)
     floats_store(pixels, 2 * cell, pixel.rg);
     floats_store(pixels, 2 * cell + 1, pixel.ba);
 }
+
+vec4 halves_load(Longs longs, uint i)
+{
+    const uvec2 words = unpackUint2x32(longs.at[i]);
+    return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y));
+}
+
+void halves_store(Longs longs, uint i, vec4 value)
+{
+    value = clamp(value, -65504, 65504);
+    longs.at[i] = packUint2x32(uvec2(packHalf2x16(value.xy), packHalf2x16(value.zw)));
+}
+
+uint byte_load(Words bytes, uint cell)
+{
+    return bits_of(bytes.at[cell / 4], cell % 4 * 8, 8);
+}

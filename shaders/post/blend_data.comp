@@ -1,0 +1,3 @@
+#version 460
+#define DATA_PASS
+#include "blend.glsl"
