@@ -2,10 +2,17 @@
 #ifndef IMPASTO_LIGHTING_H
 #define IMPASTO_LIGHTING_H
 
-#include "view/view.h"
+#include "light/lamp_light.h"
 
 #define SUN_LIMIT 8u
 #define CASCADE_LIMIT 6u
+
+/* The features of a shader that lights points; see Lights.features. */
+#define LIGHT_LAMPS 1u
+#define LIGHT_MANY_LAMPS 2u
+#define LIGHT_WIDE_LAMPS 4u
+#define LIGHT_SPOTS 8u
+#define LIGHT_COOKIES 16u
 
 /* One of a sun's shadow maps. A point whose place along the sun's axes is p lies at pixel
  * p.xy * focal + offset. */
@@ -53,10 +60,11 @@ STRUCT(Lighting)
     uint has_ground; /* 0 or 1 */
     uint grid_count;
     uint sun_count;
+    LampSet lamps;
     Grid grids[CASCADE_LIMIT]; /* the finest first; the last holds the whole world */
     Sun suns[SUN_LIMIT];
 };
-ASSERT_SIZE(Lighting, 56 + CASCADE_LIMIT * 40 + SUN_LIMIT * (64 + CASCADE_LIMIT * 24));
+ASSERT_SIZE(Lighting, 120 + CASCADE_LIMIT * 40 + SUN_LIMIT * (64 + CASCADE_LIMIT * 24));
 
 #ifdef VULKAN
 BUFFER8(Lightings, Lighting);

@@ -162,6 +162,11 @@ bool lights_set(Lights *lights, Rasteriser *rasteriser, const LightsRequest *req
         || (!request->sky_only && !set_suns(&lighting, &lights->shadows, rasteriser, request, err))
         || (needs_grids && !set_grids(&lighting, &lights->grids, rasteriser, request, err)))
         return false;
+    if (!request->sky_only
+        && !lamps_set(&lights->lamps, rasteriser, world, stage, request->camera, err))
+        return false;
+    lighting.lamps = lights->lamps.set;
+    lights->features = lights->lamps.features;
     if (fresh || !SAME_BYTES(&lighting, &lights->sent, 1))
         gpu_write(world->gpu, &lights->buffer, 0, &lighting, sizeof lighting);
     lights->sent = lighting;
@@ -172,4 +177,5 @@ void lights_free(Lights *lights)
 {
     plates_free(&lights->shadows);
     plates_free(&lights->grids);
+    lamps_free(&lights->lamps);
 }

@@ -1,6 +1,7 @@
 /* A stage's lights on the device, with the shadow maps and voxel grids that they need. */
 #pragma once
 
+#include "light/lamps.h"
 #include "light/lighting.h"
 #include "light/plates.h"
 
@@ -9,6 +10,8 @@ typedef struct Lights {
     GpuBuffer buffer; /* one Lighting */
     Lighting sent;
     Plates shadows, grids;
+    Lamps lamps;
+    uint32_t features; /* for SHADER_WITH(), on any shader that calls light_surface() */
 } Lights;
 
 typedef struct LightsRequest {

@@ -37,9 +37,11 @@ bool plates_draw(Plates *plates, PlateKind kind, Rasteriser *rasteriser, const W
     memcpy(plates->drawn, plates->views, plates->count * sizeof(View));
     plates->drawn_count = plates->count;
     plates->drawn_version = world->version;
-    gpu_fill(world->gpu, &plates->buffer, 0, plates->bytes, kind == PLATE_VOXELS ? 0 : UINT32_MAX);
-    return (kind == PLATE_VOXELS ? draw_voxels : draw_discs)(rasteriser, world, plates->views,
-                                                             plates->count, err)
+    gpu_fill(world->gpu, &plates->buffer, 0, plates->bytes, kind == PLATE_MARKS ? UINT32_MAX : 0);
+    return (kind == PLATE_VOXELS ? draw_voxels
+            : kind == PLATE_MARKS
+                ? draw_discs
+                : draw_paraboloids)(rasteriser, world, plates->views, plates->count, err)
            && gpu_submit(NULL, world->gpu, err);
 }
 

@@ -15,7 +15,7 @@ typedef struct Plates {
     uint64_t drawn_version;
 } Plates;
 
-typedef enum PlateKind { PLATE_MARKS, PLATE_VOXELS } PlateKind;
+typedef enum PlateKind { PLATE_MARKS, PLATE_VOXELS, PLATE_PARABOLOIDS } PlateKind;
 
 void plates_begin(Plates *plates);
 

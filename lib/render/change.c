@@ -29,7 +29,10 @@ static float trust_in_light(const Stage *now, const Stage *before)
     add_light(&change, &whole, now->sky.below, before->sky.below);
     for (size_t i = 0; i < now->light_count; i++)
         add_light(&change, &whole, now->lights[i].colour, before->lights[i].colour);
-    return trust_after(change, whole);
+    return minf(
+        trust_after(change, whole),
+        trust_after(lamps_change(now->lamps, before->lamps, now->lamp_count, now->camera.focus),
+                    1));
 }
 
 static bool follow(Trail *trail, Change *change, const Renderer *renderer,

@@ -45,8 +45,8 @@ static void shade(const Renderer *r, const Stage *stage, const View *view)
     gpu_run(r->gpu, &shader_list_tiles, &arguments, sizeof arguments, DIVIDE_UP(tiles, PASS_GROUP));
     gpu_run_indirect(r->gpu, &shader_resolve_splats, &arguments, sizeof arguments, &r->tile_work,
                      0);
-    gpu_run_indirect(r->gpu, shader_for(r->options->pass), &arguments, sizeof arguments,
-                     &r->tile_work, 0);
+    gpu_run_indirect(r->gpu, &SHADER_WITH(*shader_for(r->options->pass), r->lights.features),
+                     &arguments, sizeof arguments, &r->tile_work, 0);
 }
 
 static bool set_lights(Renderer *r, const Stage *stage, const View *camera, Error *err)

@@ -24,6 +24,11 @@ const Key scene_key_size = {"size", KEY_NUMBER, RANGE_BETWEEN, 0, 90, .fallback 
 const Key scene_key_ground = {.name = "ground", .type = KEY_COLOUR};
 const Key scene_key_bounce = {"bounce", KEY_NUMBER, RANGE_BETWEEN, 0, .max = 1};
 
+const Key scene_key_radius = {"radius", KEY_NUMBER, .range = RANGE_NOT_NEGATIVE};
+const Key scene_key_cookie = {.name = "cookie", .type = KEY_PATH};
+const Key scene_key_angle = {"angle", KEY_NUMBER, RANGE_BETWEEN, 0.1, 180, .fallback = 45};
+const Key scene_key_soft = {"soft", KEY_NUMBER, RANGE_BETWEEN, 0, 1, .fallback = 0.2};
+
 static const Key *const placed[] = {&key_at, &key_rotate, &key_scale, &key_in, NULL};
 static const Key *const shining[] = {&scene_key_color, &scene_key_intensity, &key_in, NULL};
 
@@ -39,6 +44,11 @@ static const Form forms[LINE_KINDS] = {
                                              &scene_key_shutter, &scene_key_start, &key_in)}},
     [LINE_SUN] = {"sun", .keys = {shining, KEYS(&scene_key_from, &scene_key_size)}},
     [LINE_SKY] = {"sky", .keys = {shining, KEYS(&scene_key_ground, &scene_key_bounce)}},
+    [LINE_LAMP] = {"lamp", .keys = {shining, KEYS(&key_at, &scene_key_look, &scene_key_radius,
+                                                  &scene_key_cookie)}},
+    [LINE_SPOT] = {"spot",
+                   .keys = {shining, KEYS(&key_at, &scene_key_look, &scene_key_radius,
+                                          &scene_key_cookie, &scene_key_angle, &scene_key_soft)}},
 };
 
 const Language scene_language = {"scene", forms, LINE_KINDS, SCENE_LINE_LIMIT};

@@ -3,7 +3,12 @@
 
 #include "text/text.h"
 
-enum { SCENE_LINE_LIMIT = 1100000, SCENE_INSTANCE_LIMIT = 1000000, SCENE_SUN_LIMIT = 8 };
+enum {
+    SCENE_LINE_LIMIT = 1100000,
+    SCENE_INSTANCE_LIMIT = 1000000,
+    SCENE_SUN_LIMIT = 8,
+    SCENE_LAMP_LIMIT = 1024
+};
 
 typedef enum LineKind {
     LINE_INSTANCE, /* first, since most lines are */
@@ -13,6 +18,8 @@ typedef enum LineKind {
     LINE_CAMERA,
     LINE_SUN,
     LINE_SKY,
+    LINE_LAMP,
+    LINE_SPOT,
     LINE_KINDS, /* also what a built-in line, such as `frames`, is */
 } LineKind;
 
@@ -25,3 +32,4 @@ extern const Key scene_key_tint, scene_key_opacity, scene_key_unlit, scene_key_f
 extern const Key scene_key_look, scene_key_up, scene_key_fov, scene_key_aperture, scene_key_focus,
     scene_key_shutter, scene_key_start;
 extern const Key scene_key_from, scene_key_size, scene_key_ground, scene_key_bounce;
+extern const Key scene_key_radius, scene_key_cookie, scene_key_angle, scene_key_soft;

@@ -70,6 +70,14 @@ static void order_shots(Scene *scene)
     scene->shots[0].start = scene->first;
 }
 
+static bool names_image(const Scene *scene, const Statement *line, Error *err)
+{
+    const uint32_t asset = scene_asset(scene, line);
+    return asset == SCENE_NO_ASSET || !scene->store.assets[asset].reader
+           || text_fail(line, err, "%s is a model; a %s takes an EXR, PFM or PNG image",
+                        text_path(line), line->form->words);
+}
+
 static bool sort_line(Scene *scene, const Statement *line, size_t *suns, Error *err)
 {
     switch (line_kind(line)) {
@@ -85,6 +93,13 @@ static bool sort_line(Scene *scene, const Statement *line, size_t *suns, Error *
         scene->lights[scene->light_count++] = line;
         return ++*suns <= SCENE_SUN_LIMIT
                || text_fail(line, err, "the scene passes the limit of %d suns", SCENE_SUN_LIMIT);
+    case LINE_LAMP:
+    case LINE_SPOT:
+        scene->lamps[scene->lamp_count++] = line;
+        return scene->lamp_count <= SCENE_LAMP_LIMIT
+                   ? names_image(scene, line, err)
+                   : text_fail(line, err, "the scene passes the limit of %d lamps and spots",
+                               SCENE_LAMP_LIMIT);
     case LINE_SKY:
         scene->sky = line;
         return true;
@@ -102,6 +117,7 @@ static bool sort_lines(Scene *scene, Error *err)
     scene->instances = memory_array(text->count, sizeof *scene->instances, err);
     scene->shots = memory_array(text->count, sizeof *scene->shots, err);
     scene->lights = memory_array(text->count, sizeof(void *), err);
+    scene->lamps = memory_array(text->count, sizeof(void *), err);
     size_t suns = 0;
     for (size_t i = 0; i < text->count && !err->failed; i++)
         sort_line(scene, &text->statements[i], &suns, err);
@@ -214,5 +230,6 @@ void scene_free(Scene *scene)
     free(scene->instances);
     free(scene->shots);
     free(scene->lights);
+    free(scene->lamps);
     *scene = (Scene){0};
 }

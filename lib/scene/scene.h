@@ -36,8 +36,10 @@ typedef struct Scene {
     size_t instance_count, changing_count;
     Shot *shots; /* in order; there is at least one */
     size_t shot_count;
-    const Statement **lights; /* all but the sky */
+    const Statement **lights; /* the suns */
     size_t light_count;
+    const Statement **lamps; /* and spots */
+    size_t lamp_count;
     const Statement *sky, *ground; /* either may be NULL */
 } Scene;
 

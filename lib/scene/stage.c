@@ -115,6 +115,7 @@ bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Mom
                Error *err)
 {
     if (!RESERVE(stage->lights, stage->light_capacity, scene->light_count + STUDIO_LIGHTS, err)
+        || !RESERVE(stage->lamps, stage->lamp_capacity, scene->lamp_count + 1, err)
         || !stage_camera(&stage->camera, survey, moment, err)
         || !set_sky(&stage->sky, scene->sky, moment, err))
         return false;
@@ -123,7 +124,11 @@ bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Mom
     for (size_t i = 0; i < scene->light_count; i++)
         if (!set_light(&stage->lights[i], scene->lights[i], moment, err))
             return false;
-    if (scene->sky || scene->light_count > 0)
+    stage->lamp_count = scene->lamp_count;
+    for (size_t i = 0; i < scene->lamp_count; i++)
+        if (!lamp_set(&stage->lamps[i], scene, scene->lamps[i], moment->time, moment->frame, err))
+            return false;
+    if (scene->sky || scene->light_count + scene->lamp_count > 0)
         return true;
 
     /* The rig is set up for the camera as its shot opens, and stays. */
@@ -170,7 +175,8 @@ bool stage_equals(const Stage *a, const Stage *b)
     return SAME_BYTES(&a->camera, &b->camera, 1) && SAME_BYTES(&a->sky, &b->sky, 1)
            && a->ground.height == b->ground.height
            && SAME_BYTES(&a->ground.colour, &b->ground.colour, 1)
-           && SAME_BYTES(a->lights, b->lights, a->light_count);
+           && SAME_BYTES(a->lights, b->lights, a->light_count)
+           && SAME_BYTES(a->lamps, b->lamps, a->lamp_count);
 }
 
 bool stage_rehearse(const Scene *scene, const Survey *survey, Error *err)
@@ -190,5 +196,6 @@ bool stage_rehearse(const Scene *scene, const Survey *survey, Error *err)
 void stage_free(Stage *stage)
 {
     free(stage->lights);
+    free(stage->lamps);
     *stage = (Stage){0};
 }

@@ -1,7 +1,7 @@
 /* A scene at one moment, in the user's coordinates: what its keys, groups and defaults come to. */
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/lamp.h"
 
 typedef struct Moment {
     const Shot *shot;
@@ -53,6 +53,8 @@ typedef struct Stage {
     Ground ground;
     Light *lights;
     size_t light_count, light_capacity;
+    Lamp *lamps;
+    size_t lamp_count, lamp_capacity;
 } Stage;
 
 typedef struct Pose {

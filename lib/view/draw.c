@@ -6,7 +6,7 @@ extern const Shader shader_cull_judge, shader_cull_sum, shader_cull_sort;
 extern const Shader shader_cull_none, shader_cull_hidden, shader_horizon;
 extern const Shader shader_draw_small, shader_draw_large, shader_draw_small_soft,
     shader_draw_large_soft;
-extern const Shader shader_draw_voxels;
+extern const Shader shader_draw_voxels, shader_shadow_small, shader_shadow_large;
 
 enum {
     /* Views share a dispatch while they have no more than this many roots and pixels. */
@@ -22,10 +22,13 @@ _Static_assert(BUNDLE_VIEWS <= 1 << VIEW_BITS && SCENE_INSTANCE_LIMIT <= 1 << (3
 
 #define PROGRESS_OF(member) offsetof(Tally, progress.member)
 
+typedef enum Target { TARGET_MARKS, TARGET_VOXELS, TARGET_PARABOLOIDS } Target;
+
 typedef struct Bundle {
     const View *views;
     size_t count, pixels;
     bool soft; /* there is blur or opacity */
+    uint32_t features;
 } Bundle;
 
 static Bundle next_bundle(const World *world, const View *views, size_t count)
@@ -108,7 +111,7 @@ static void cull(DrawArguments *arguments, const Rasteriser *r, const World *wor
         arguments->round = round;
         arguments->frontier = r->frontiers[round % 2].address;
         arguments->next_frontier = r->frontiers[1 - round % 2].address;
-        run(r, &shader_cull_judge, arguments, frontier);
+        run(r, &SHADER_WITH(shader_cull_judge, bundle->features), arguments, frontier);
         gpu_run(r->gpu, &shader_cull_sum, arguments, sizeof *arguments, 1);
         run(r, &shader_cull_sort, arguments, frontier);
     }
@@ -120,19 +123,28 @@ static void draw_queue(const Rasteriser *r, const DrawArguments *arguments, bool
     run(r, soft ? &shader_draw_large_soft : &shader_draw_large, arguments, PROGRESS_OF(patches));
 }
 
-static bool draw(Rasteriser *r, const World *world, const View *views, size_t count, bool voxels,
+static void shadow_queue(const Rasteriser *r, const DrawArguments *arguments, uint32_t features)
+{
+    run(r, &SHADER_WITH(shader_shadow_small, features), arguments, PROGRESS_OF(queue));
+    run(r, &SHADER_WITH(shader_shadow_large, features), arguments, PROGRESS_OF(patches));
+}
+
+static bool draw(Rasteriser *r, const World *world, const View *views, size_t count, Target target,
                  Error *err)
 {
     for (size_t done = 0; done < count;) {
-        const Bundle bundle = next_bundle(world, views + done, count - done);
+        Bundle bundle = next_bundle(world, views + done, count - done);
+        bundle.features = target == TARGET_PARABOLOIDS ? DRAW_PARABOLOIDS : 0;
         DrawArguments arguments;
         if ((done > 0 && !gpu_submit(NULL, r->gpu, err))
             || !reserve(&arguments, r, world, &bundle, err))
             return false;
         cull(&arguments, r, world, &bundle);
         run(r, &shader_cull_none, &arguments, PROGRESS_OF(visible));
-        if (voxels)
+        if (target == TARGET_VOXELS)
             run(r, &shader_draw_voxels, &arguments, PROGRESS_OF(queue));
+        else if (target == TARGET_PARABOLOIDS)
+            shadow_queue(r, &arguments, world->all.sheer || world->all.glows ? DRAW_MATERIALS : 0);
         else
             draw_queue(r, &arguments, bundle.soft);
         done += bundle.count;
@@ -171,13 +183,19 @@ bool draw_camera(Rasteriser *r, const World *world, const View *view, Error *err
 bool draw_discs(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
                 Error *err)
 {
-    return draw(rasteriser, world, views, count, false, err);
+    return draw(rasteriser, world, views, count, TARGET_MARKS, err);
 }
 
 bool draw_voxels(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
                  Error *err)
 {
-    return draw(rasteriser, world, views, count, true, err);
+    return draw(rasteriser, world, views, count, TARGET_VOXELS, err);
+}
+
+bool draw_paraboloids(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
+                      Error *err)
+{
+    return draw(rasteriser, world, views, count, TARGET_PARABOLOIDS, err);
 }
 
 void draw_copy_totals(const Rasteriser *rasteriser, const GpuBuffer *to, size_t offset)

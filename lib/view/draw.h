@@ -25,6 +25,10 @@ bool draw_camera(Rasteriser *rasteriser, const World *world, const View *view, E
 bool draw_voxels(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
                  Error *err);
 
+/* The same, but each view is a lamp's; see paraboloid.glsl. */
+bool draw_paraboloids(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
+                      Error *err);
+
 /* Records a copy of the Totals of all draws so far. */
 void draw_copy_totals(const Rasteriser *rasteriser, const GpuBuffer *to, size_t offset);
 

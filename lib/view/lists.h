@@ -16,6 +16,10 @@
 #define SIFT_GUESS 0u
 #define SIFT_CHECK 1u
 
+/* Features of the passes: the views are lamps', and some splats are sheer or glow. */
+#define DRAW_PARABOLOIDS 1u
+#define DRAW_MATERIALS 2u
+
 /* One cluster of one instance, in one view. */
 STRUCT(Entry)
 {

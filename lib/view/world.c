@@ -41,6 +41,19 @@ static bool is_sheer(const Model *model)
     return false;
 }
 
+static bool has_glow(const Model *model)
+{
+    for (const Cluster *c = model->clusters; c < model->clusters + model->outline.clusters; c++) {
+        const uint32_t size = cluster_palette_size(*c);
+        const uint32_t *finishes =
+            model->words + c->words + cluster_splat_count(*c) * cluster_stride(*c) + size;
+        for (uint32_t i = 0; i < (cluster_has(*c, CLUSTER_FINISHES) ? size : 1); i++)
+            if (material_glow((Material){.finish = finishes[i]}) > 0)
+                return true;
+    }
+    return false;
+}
+
 static size_t cluster_bytes(const Model *model)
 {
     return model->outline.clusters * sizeof(Cluster);
@@ -66,12 +79,13 @@ static bool make_resident(World *world, uint32_t slot, Error *err)
               model->word_count * sizeof *model->words);
     resident->serial = geometry->serial;
     resident->sheer = is_sheer(model);
+    resident->glows = has_glow(model);
     world->version++;
     return true;
 }
 
 static void summarise(Summary *summary, const Instance *instance, const Outline *outline,
-                      bool sheer)
+                      const Resident *resident)
 {
     Box own = {outline->min, outline->max};
     own = box_grown(own, MARGIN_VOXELS * instance->voxel + MARGIN_SHARE * box_longest(own));
@@ -81,7 +95,8 @@ static void summarise(Summary *summary, const Instance *instance, const Outline 
     summary->clusters += outline->clusters;
     summary->finest = minf(summary->finest, instance->voxel * instance->stretch);
     summary->levels = GREATER(summary->levels, outline->levels);
-    summary->sheer |= sheer || instance->opacity < 1;
+    summary->sheer |= resident->sheer || instance->opacity < 1;
+    summary->glows |= resident->glows;
 }
 
 static bool place(Instance *out, Summary *summary, World *world, const SceneInstance *instance,
@@ -112,7 +127,7 @@ static bool place(Instance *out, Summary *summary, World *world, const SceneInst
         .flags = pose.unlit > 0 ? INSTANCE_UNLIT : 0,
     };
     if (shown)
-        summarise(summary, out, &model->outline, resident->sheer);
+        summarise(summary, out, &model->outline, resident);
     return true;
 }
 

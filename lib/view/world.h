@@ -11,6 +11,7 @@ typedef struct Resident {
     GpuBuffer buffer;
     uint64_t serial;
     bool sheer; /* some of its splats are not opaque */
+    bool glows;
 } Resident;
 
 /* What holds for some instances together. */
@@ -19,7 +20,7 @@ typedef struct Summary {
     double clusters;
     float finest; /* the least voxel, in world units */
     uint32_t levels;
-    bool sheer;
+    bool sheer, glows;
 } Summary;
 
 /* The caller sets the first three members, and zeroes the rest. */

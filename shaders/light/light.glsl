@@ -2,6 +2,7 @@
 #ifndef LIGHT_GLSL
 #define LIGHT_GLSL
 
+#include "lamps.glsl"
 #include "occlusion.glsl"
 #include "sky.glsl"
 #include "sun.glsl"
@@ -36,6 +37,8 @@ Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, u
         if (dot(surface.normal, axes.z) < 0.0)
             lit.shadowed += open * sun_reaches(lighting, i, axes, spread, surface, disc, jitter);
     }
+    if (HAS(LIGHT_LAMPS))
+        add_lamps(lit.shadowed, lit.open, lighting.at[0].lamps, surface, finish, serial);
     lit.shadowed += surface.albedo * surface.glow;
     return lit;
 }

@@ -4,6 +4,7 @@
 #include "prelude.glsl"
 
 #include "cull.glsl"
+#include "paraboloid.glsl"
 #include "rays.glsl"
 
 /* Out of focus, splats may be this share of the blur apart: the eye cannot tell, and each covers
@@ -12,6 +13,8 @@ const float DETAIL_IN_BLUR = 0.7;
 
 bool in_frustum(View view, vec3 centre, float radius)
 {
+    if (HAS(DRAW_PARABOLOIDS))
+        return paraboloid_sees(view, centre, radius);
     const float w = divisor(view, centre.z);
     const float blur = view.blur * (abs(1.0 - centre.z * view.defocus) + radius * view.defocus);
     const vec4 edges = vec4(view.centre, vec2(ivec2(view.width, view.height)) - view.centre) + 1.0;
@@ -24,6 +27,8 @@ bool in_frustum(View view, vec3 centre, float radius)
 
 bool too_coarse(View view, vec3 centre, float radius, float spacing)
 {
+    if (HAS(DRAW_PARABOLOIDS))
+        return spacing * view.focal > view.detail * paraboloid_divisor(view, centre, radius);
     const float nearest = divisor(view, max(centre.z - radius, 0.0));
     const float blur =
         view.blur * max(abs(1.0 - centre.z * view.defocus) - radius * view.defocus, 0.0);

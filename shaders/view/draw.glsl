@@ -77,6 +77,38 @@ ivec2 patches_in(ivec4 box)
     return min((box.zw - box.xy) / PATCH_SIDE + 1, PATCHES_ACROSS);
 }
 
+void leave_patches(ivec4 box, uint splat)
+{
+    const ivec2 across = patches_in(box);
+    const uint count = uint(across.x * across.y);
+    const uint first = atomicAdd(args.tally.at[0].progress.patches.count, count);
+    if (first + count > args.patch_capacity) {
+        atomicAdd(args.tally.at[0].totals.overflows, 1ul);
+        return;
+    }
+    atomicMax(args.tally.at[0].progress.patches.groups.x, min(first + count, GROUPS_IN_ROW));
+    atomicMax(args.tally.at[0].progress.patches.groups.y, (first + count) / GROUPS_IN_ROW + 1u);
+    for (uint part = 0u; part < count; part++)
+        args.patches.at[first + part] = Patch(splat, part);
+}
+
+/* The workgroup's. After an overflow, which fails the picture, the end of the list is not written.
+ */
+Patch own_patch()
+{
+    const uint count = args.tally.at[0].progress.patches.count;
+    return args.patches.at[count > args.patch_capacity ? 0u : min(group_index(), count - 1u)];
+}
+
+/* Its part of its disc's box; empty for a workgroup past the end of the list. */
+ivec4 patch_pixels(Patch work, ivec4 box)
+{
+    const ivec2 across = max(patches_in(box), 1), side = (box.zw - box.xy) / across + 1;
+    const ivec2 first = box.xy + side * ivec2(int(work.part) % across.x, int(work.part) / across.x);
+    const bool present = group_index() < args.tally.at[0].progress.patches.count;
+    return ivec4(first, present ? min(first + side - 1, box.zw) : ivec2(-1));
+}
+
 /* Overlapping discs lie at nearly one depth. Each is pushed back by how far the pixel is from its
  * centre, and by a chance drawn for each sample, so that it mostly wins near its centre, and the
  * mean of many samples blends neighbours smoothly. This gives the push for each, in depth. */

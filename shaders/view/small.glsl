@@ -25,21 +25,6 @@ Footprint footprint_of(Job job, Disc disc, vec3 direction, float depth)
                      travel * disc.radius);
 }
 
-void leave_patches(ivec4 box, uint splat)
-{
-    const ivec2 across = patches_in(box);
-    const uint count = uint(across.x * across.y);
-    const uint first = atomicAdd(args.tally.at[0].progress.patches.count, count);
-    if (first + count > args.patch_capacity) {
-        atomicAdd(args.tally.at[0].totals.overflows, 1ul);
-        return;
-    }
-    atomicMax(args.tally.at[0].progress.patches.groups.x, min(first + count, GROUPS_IN_ROW));
-    atomicMax(args.tally.at[0].progress.patches.groups.y, (first + count) / GROUPS_IN_ROW + 1u);
-    for (uint part = 0u; part < count; part++)
-        args.patches.at[first + part] = Patch(splat, part);
-}
-
 void draw_disc(Job job, Disc disc, uint splat)
 {
     View view = job.view;

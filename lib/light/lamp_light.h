@@ -1,0 +1,66 @@
+/* Lamps and spots, as shaders see them. Shared by C and GLSL. */
+#ifndef IMPASTO_LAMP_LIGHT_H
+#define IMPASTO_LAMP_LIGHT_H
+
+#include "light/texture.h"
+#include "view/view.h"
+
+/* A sample lights a point with this many lamps, or with all if there are no more. */
+#define LAMP_PICKS 4u
+
+/* Paraboloid shadow maps: one about axes.z and, if need be, one about its opposite. */
+STRUCT(LampMap)
+{
+    ADDRESS(Longs) texels; /* see view/paraboloid.glsl */
+    Axes axes;
+    float focal;
+    uint side;
+    uint count; /* 0, 1 or 2 */
+};
+
+STRUCT(LampLight)
+{
+    LampMap map;
+    Texture cookie; /* of no width if there is none */
+    vec3 at;
+    float radius;
+    vec3 colour; /* the radiance of white matte that faces it from a distance of one */
+    Axes beam;   /* x and y are to the right and down in the cookie, and z is a spot's axis */
+    float edge;  /* the chord from that axis to the cone, on a unit sphere; over 2 for a lamp */
+    float sharp; /* one over the width of the cone's fading rim, likewise */
+    float cookie_focal; /* cookies that one unit spans at a depth of one; zero for a panorama */
+};
+ASSERT_SIZE(LampLight, 152);
+
+#ifdef VULKAN
+BUFFER8(LampLights, LampLight);
+#endif
+
+/* All of space, cut into cells that grow away from `centre`. Each has a row of count + 1 numbers
+ * that rise from 0 to LAMP_PICKS, by each lamp's chance of being among a sample's picks. */
+STRUCT(LampGrid)
+{
+    ADDRESS(Floats) rows;
+    vec3 centre;
+    vec3 scale;
+    vec3 cells; /* along each axis */
+    uint spare;
+};
+
+/* Along one axis, from a coordinate to a share of the grid's cells. */
+SHARED float lamp_grid_share(float place, float centre, float scale)
+{
+    const float x = (place - centre) / scale;
+    return 0.5f + 0.5f * x / sqrtf(1.0f + x * x);
+}
+
+STRUCT(LampSet)
+{
+    ADDRESS(LampLights) lamps;
+    LampGrid grid; /* only for more than LAMP_PICKS */
+    uint count;
+    uint spare;
+};
+ASSERT_SIZE(LampSet, 64);
+
+#endif

@@ -1,0 +1,148 @@
+#include "light/lamps.h"
+
+#include "base/memory.h"
+#include "light/lamp_grid.h"
+#include "light/lamp_maps.h"
+#include "light/lighting.h"
+
+static const float NO_EDGE = 3; /* longer than any chord of the unit sphere */
+
+static bool send_cookie(Gpu *gpu, const GpuBuffer *to, size_t offset, const Image *image,
+                        Error *err)
+{
+    const size_t area = image_area(image->size);
+    uint32_t *texels = memory_array(area, sizeof *texels, err);
+    if (!texels)
+        return false;
+    for (size_t i = 0; i < area; i++) {
+        const Pixel p = image->pixels[i];
+        texels[i] = rgb9e5_pack(scale3(vec3(p.red, p.green, p.blue), p.alpha));
+    }
+    gpu_write(gpu, to, offset, texels, area * sizeof *texels);
+    free(texels);
+    return true;
+}
+
+static bool send_cookies(Lamps *lamps, const World *world, Error *err)
+{
+    const Scene *scene = world->scene;
+    const Asset *assets = scene->store.assets;
+    lamps->by_asset = memory_zeroed(scene->store.asset_count, sizeof(Texture), err);
+    if (!lamps->by_asset)
+        return false;
+    size_t bytes = 0;
+    for (size_t i = 0; i < scene->lamp_count; i++) {
+        const uint32_t asset = scene_asset(scene, scene->lamps[i]);
+        if (asset != SCENE_NO_ASSET && !lamps->by_asset[asset].width) {
+            const ImageSize size = assets[asset].image.size;
+            lamps->by_asset[asset] = (Texture){bytes, size.width, size.height};
+            bytes += image_area(size) * sizeof(uint32_t);
+        }
+    }
+    if (bytes && !gpu_reserve(&lamps->cookies, world->gpu, bytes, GPU_LOCAL, "cookies", err))
+        return false;
+    for (size_t i = 0; i < scene->store.asset_count; i++) {
+        Texture *cookie = &lamps->by_asset[i];
+        if (cookie->width
+            && !send_cookie(world->gpu, &lamps->cookies, cookie->texels, &assets[i].image, err))
+            return false;
+        cookie->texels += lamps->cookies.address;
+    }
+    return true;
+}
+
+static float chord(double angle)
+{
+    return (float)(2 * sin(angle / 2));
+}
+
+static LampLight light_of(const Lamp *lamp, const Lamps *lamps, const World *world)
+{
+    LampLight light = {
+        .at = world_point(world, lamp->at),
+        .radius = (float)lamp->radius,
+        .colour = point_narrow(lamp->colour),
+        .beam = {point_narrow(lamp->right), scale3(point_narrow(lamp->up), -1),
+                 point_narrow(lamp->forward)},
+        .edge = NO_EDGE,
+        .sharp = 1,
+    };
+    if (lamp->angle > 0) {
+        light.edge = chord(lamp->angle);
+        light.sharp = 1 / (light.edge - chord(lamp->angle * (1 - fmax(lamp->soft, 1e-3))));
+        light.cookie_focal = (float)fmax(0.5 / tan(lamp->angle), 1e-6);
+    }
+    if (lamp->cookie != SCENE_NO_ASSET)
+        light.cookie = lamps->by_asset[(size_t)lamp->cookie];
+    return light;
+}
+
+static bool shines(const Lamp *lamp, const Ground *ground)
+{
+    return length(point_narrow(lamp->colour)) > 0
+           && (ground->kind != GROUND_MATTE || lamp->at.y + lamp->radius >= ground->height);
+}
+
+static uint32_t features_of(const LampLight *lights, size_t count)
+{
+    uint32_t features = count > LAMP_PICKS ? LIGHT_MANY_LAMPS : 0;
+    for (const LampLight *light = lights; light < lights + count; light++)
+        features |= LIGHT_LAMPS | (light->radius > 0 ? LIGHT_WIDE_LAMPS : 0)
+                    | (light->edge < NO_EDGE ? LIGHT_SPOTS : 0)
+                    | (light->cookie.width ? LIGHT_COOKIES : 0);
+    return features;
+}
+
+static bool send_grid(Lamps *lamps, Gpu *gpu, const LampLight *lights, size_t count, Error *err)
+{
+    LampGrid *grid = &lamps->set.grid;
+    float *rows = lamp_grid_build(grid, lights, count, err);
+    const size_t bytes = lamp_grid_cells(grid) * (count + 1) * sizeof *rows;
+    const bool ok = rows && gpu_reserve(&lamps->rows, gpu, bytes, GPU_LOCAL, "lamps", err);
+    if (ok)
+        gpu_write(gpu, &lamps->rows, 0, rows, bytes);
+    grid->rows = lamps->rows.address;
+    free(rows);
+    return ok;
+}
+
+static bool send(Lamps *lamps, Gpu *gpu, const LampLight *lights, size_t count, Error *err)
+{
+    if (count == lamps->set.count && (count == 0 || SAME_BYTES(lights, lamps->sent, count)))
+        return true;
+    if (!gpu_reserve(&lamps->buffer, gpu, count * sizeof *lights, GPU_LOCAL, "lamps", err))
+        return false;
+    gpu_write(gpu, &lamps->buffer, 0, lights, count * sizeof *lights);
+    lamps->set = (LampSet){lamps->buffer.address, .count = (uint)count};
+    lamps->features = features_of(lights, count);
+    return count <= LAMP_PICKS || send_grid(lamps, gpu, lights, count, err);
+}
+
+bool lamps_set(Lamps *lamps, Rasteriser *rasteriser, const World *world, const Stage *stage,
+               const View *camera, Error *err)
+{
+    if (stage->lamp_count == 0)
+        return true;
+    if (!lamps->by_asset && !send_cookies(lamps, world, err))
+        return false;
+    LampLight *lights = memory_array(stage->lamp_count, sizeof *lights, err);
+    size_t count = 0;
+    for (size_t i = 0; lights && i < stage->lamp_count; i++)
+        if (shines(&stage->lamps[i], &stage->ground))
+            lights[count++] = light_of(&stage->lamps[i], lamps, world);
+
+    const bool ok = lights
+                    && lamp_maps_set(lights, count, &lamps->maps, rasteriser, world, camera, err)
+                    && send(lamps, world->gpu, lights, count, err);
+    free(lamps->sent);
+    lamps->sent = lights;
+    return ok;
+}
+
+void lamps_free(Lamps *lamps)
+{
+    plates_free(&lamps->maps);
+    free(lamps->sent);
+    free(lamps->by_asset);
+    *lamps = (Lamps){0};
+}

@@ -1,0 +1,93 @@
+/* The light of lamps and spots. Where there are many, a sample takes a few, at equal steps along a
+ * row of their chances. So those that matter most are in every sample, and the rest take turns. */
+#ifndef LAMPS_GLSL
+#define LAMPS_GLSL
+
+#include "sequence.glsl"
+
+#include "lamp_shadow.glsl"
+
+struct LampPick {
+    uint lamp;
+    float weight; /* one over its chance */
+};
+
+/* Where the row for a point begins. */
+uint lamp_row(LampSet set, vec3 point)
+{
+    LampGrid grid = set.grid;
+    const vec3 share = vec3(lamp_grid_share(point.x, grid.centre.x, grid.scale.x),
+                            lamp_grid_share(point.y, grid.centre.y, grid.scale.y),
+                            lamp_grid_share(point.z, grid.centre.z, grid.scale.z));
+    const ivec3 cells = ivec3(grid.cells),
+                cell = clamp(ivec3(share * grid.cells), ivec3(0), cells - 1);
+    return uint((cell.z * cells.y + cell.y) * cells.x + cell.x) * (set.count + 1u);
+}
+
+LampPick pick_lamp(LampSet set, uint row, float along)
+{
+    uvec2 ends = uvec2(0u, set.count);
+    vec2 sums = vec2(0.0, float(LAMP_PICKS));
+    do {
+        const uint middle = (ends.x + ends.y) >> 1;
+        const float sum = set.grid.rows.at[row + middle];
+        const bvec2 moves = bvec2(sum <= along, sum > along);
+        ends = mix(ends, uvec2(middle), moves);
+        sums = mix(sums, vec2(sum), moves);
+    } while (ends.y - ends.x > 1u);
+    return LampPick(ends.x, 1.0 / (sums.y - sums.x));
+}
+
+vec3 cookie_colour(LampLights lamp, vec3 way, vec2 jitter)
+{
+    Texture cookie = lamp.at[0].cookie;
+    const float focal = lamp.at[0].cookie_focal;
+    const vec3 own = axes_project(lamp.at[0].beam, way);
+    const vec2 place = focal > 0.0 ? 0.5 + clamp(own.xy * (focal / max(own.z, 1e-6)), -0.5, 0.5)
+                                   : panorama_place(own);
+    if (cookie.width == 0u)
+        return vec3(1.0);
+    return texture_texel(cookie, place * vec2(ivec2(cookie.width, cookie.height)) + jitter - 0.5,
+                         focal == 0.0);
+}
+
+/* What a lamp sends along a unit direction. */
+vec3 lamp_colour(LampLights lamp, vec3 way, vec2 jitter)
+{
+    vec3 colour = lamp.at[0].colour;
+    if (HAS(LIGHT_SPOTS))
+        colour *= smoothstep(
+            0.0, 1.0, (lamp.at[0].edge - distance(way, lamp.at[0].beam.z)) * lamp.at[0].sharp);
+    if (HAS(LIGHT_COOKIES))
+        colour *= cookie_colour(lamp, way, jitter);
+    return colour;
+}
+
+/* Adds what goes to the eye, with shadows and without. */
+void add_lamps(inout vec3 shadowed, inout vec3 open, LampSet set, Surface surface, Finish finish,
+               uint serial)
+{
+    const uint row = HAS(LIGHT_MANY_LAMPS) ? lamp_row(set, surface.position) : 0u;
+    const float start = sequence_pair(serial, STRIDES_STEP).x;
+    const vec2 disc = in_disc(sequence_pair(serial, STRIDES_SUN)),
+               jitter = sequence_pair(serial, STRIDES_STRAY);
+
+    for (uint i = 0u; i < min(set.count, LAMP_PICKS); i++) {
+        const LampPick pick =
+            HAS(LIGHT_MANY_LAMPS) ? pick_lamp(set, row, float(int(i)) + start) : LampPick(i, 1.0);
+        LampLights lamp = LampLights(uint64_t(set.lamps) + uint64_t(pick.lamp * LampLight_bytes));
+        const vec3 from_lamp = surface.position - lamp.at[0].at;
+        const float radius = HAS(LIGHT_WIDE_LAMPS) ? lamp.at[0].radius : 0.0;
+        const float away = max(length(from_lamp), 1e-15),
+                    beyond = max(away, max(radius, surface.grain));
+        const vec3 way = from_lamp / away;
+        const vec3 light = lamp_colour(lamp, way, jitter) * (pick.weight / (beyond * beyond))
+                           * reflect_light(surface, finish, -way, radius / beyond);
+        open += light;
+        if (light.r + light.g + light.b > 0.0)
+            shadowed +=
+                light * lamp_reaches(lamp.at[0].map, from_lamp, radius, surface, disc, jitter);
+    }
+}
+
+#endif

@@ -1,0 +1,68 @@
+/* What the passes that draw a cluster into a lamp's view share. */
+#define SOFT
+#include "draw.glsl"
+#include "paraboloid.glsl"
+
+/* How much light a disc stops. */
+struct Cover {
+    float opacity;
+    bool veil;
+};
+
+/* In a model that stands around the lamp, what glows is taken to be its bulb or its shade, and lets
+ * all light by. */
+Cover cover_of(Job job, Disc disc)
+{
+    if (!HAS(DRAW_MATERIALS))
+        return Cover(1.0, false);
+    Clusters clusters = args.instances.at[job.instance].clusters;
+    const bool around = distance(clusters.at[0].centre, job.sight.eye) < clusters.at[0].radius;
+    const Material material = disc_material(job.source, disc);
+    const float opacity = job.opacity * material_opacity(material);
+    return Cover(around && material_glow(material) > 0.0 ? 0.0 : opacity, around && opacity < 1.0);
+}
+
+/* The texels, both ends included, that could see a disc whose centre is here in the view's space.
+ * They lie in the circle of its ball; from far enough off, they follow its own outline. */
+ivec4 texels_near(Job job, Disc disc, vec3 centre)
+{
+    View view = job.view;
+    const float radius = disc.radius * max(job.reach.x, max(job.reach.y, job.reach.z));
+    const float grazing = grazing_length(centre, radius), divisor = centre.z + grazing;
+    const float scale = view.focal / max(divisor, 1e-6 * radius);
+
+    const vec2 place = centre.xy * (scale / view.focal);
+    const vec3 outwards =
+        axes_apply(job.sight.rows, centre / max(grazing, radius)) + job.sight.rows.z;
+    const vec3 x = job.sight.rows.x - place.x * outwards, y = job.sight.rows.y - place.y * outwards;
+    const vec2 edge_on = vec2(dot(x, disc.normal), dot(y, disc.normal));
+    const vec2 outline =
+        disc.radius
+        * sqrt(max(vec2(dot(x, x), dot(y, y))
+                       - edge_on * edge_on * (disc.flatness / (disc.flatness + 1.0)),
+                   0.0));
+    const vec2 reach = grazing > 0.0 && divisor > 0.0
+                           ? scale * min(outline + 2.0 * radius * radius / grazing, radius)
+                           : vec2(1e30);
+
+    const vec2 middle = view.centre + centre.xy * scale, size = vec2(int(view.width));
+    return ivec4(ceil(clamp(middle - reach, vec2(0.0), size)),
+                 floor(clamp(middle + reach, vec2(-1.0), size - 1.0)));
+}
+
+/* What lies within the lamp's radius casts no shadow. */
+void shadow_texel(Job job, Disc disc, Cover cover, float away, ivec2 texel)
+{
+    View view = job.view;
+    const vec3 own = paraboloid_direction((vec2(texel) - view.centre) / view.focal);
+    const Ray ray = Ray(job.sight.eye, axes_apply(job.sight.axes, own / (2.0 - own.z)));
+    const vec2 meeting = disc_meet(disc, ray, away);
+    const uint index = 2u * (uint(texel.y) * view.width + uint(texel.x)) + uint(cover.veil);
+    const uint nearness = floatBitsToUint(1.0 / max(meeting.x, 1e-20));
+    const uint word = cover.veil ? nearness & ~0xffu | quantise(cover.opacity, 255.0) : nearness;
+    const bool passes =
+        HAS(DRAW_MATERIALS) && !cover.veil && lets_through(job, uvec2(texel), cover.opacity);
+    if (meeting.y <= 1.0 && meeting.x * view.focal > view.blur && !passes)
+        if (ON_CPU || word > Words(view.target).at[index])
+            atomicMax(Words(view.target).at[index], word);
+}

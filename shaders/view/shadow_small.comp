@@ -1,0 +1,43 @@
+/* A workgroup draws one visible cluster into a lamp's view. An invocation marks the texels of one
+ * small disc after another, and leaves large ones on the list of patches. */
+#version 460
+#include "prelude.glsl"
+
+#include "shadow.glsl"
+
+const int SMALL_TEXELS = 256;
+
+/* A solid shows no face to a lamp inside it, and so does not hide its light. */
+void shadow_disc(Job job, Disc disc, uint splat)
+{
+    const vec3 centre = sight_see(job.sight, disc.centre), from_eye = disc.centre - job.sight.eye;
+    const float radius = disc.radius * max(job.reach.x, max(job.reach.y, job.reach.z));
+    const Cover cover = cover_of(job, disc);
+    const ivec4 box = texels_near(job, disc, centre);
+    const ivec2 size = box.zw - box.xy + 1;
+    const bool faces = cluster_has(job.source.cluster, CLUSTER_TWO_SIDED)
+                       || dot(disc.normal, from_eye) < FACING_SLACK * length(from_eye);
+    if (!faces || cover.opacity == 0.0 || min(size.x, size.y) < 1
+        || !paraboloid_sees(job.view, centre, radius))
+        return;
+    if (size.x * size.y > SMALL_TEXELS) {
+        leave_patches(box, splat);
+        return;
+    }
+    const float away = length(centre);
+    ivec2 texel = box.xy;
+    do {
+        shadow_texel(job, disc, cover, away, texel);
+        texel = texel.x < box.z ? ivec2(texel.x + 1, texel.y) : ivec2(box.x, texel.y + 1);
+    } while (texel.y <= box.w);
+}
+
+void main()
+{
+    bool present;
+    const uint slot = queued_slot(present);
+    Job job = job_of(slot);
+    const uint count = present ? cluster_splat_count(job.source.cluster) : 0u;
+    for (uint i = gl_LocalInvocationIndex; i < count; i += gl_WorkGroupSize.x)
+        shadow_disc(job, disc_of(job.source, i), slot << 8 | i);
+}
