@@ -6,6 +6,14 @@
 extern const Shader shader_mark_ground, shader_list_tiles, shader_resolve_splats;
 extern const Shader shader_shade_beauty, shader_shade_openness, shader_shade_data;
 
+/* Past this many samples, pixels pool their sky rays less, and at twice as many not at all. */
+enum { POOLED_SAMPLES = 128 };
+
+static uint32_t samples_in_image(const RenderOptions *options)
+{
+    return (uint32_t)(options->samples * (options->history + 1));
+}
+
 static const Shader *shader_for(Pass pass)
 {
     return pass == PASS_BEAUTY ? &shader_shade_beauty
@@ -28,6 +36,7 @@ static SampleArguments arguments_for(const Renderer *r, const Ground *ground)
         .ground_height = world_point(&r->world, (Point){0, ground->height, 0}).y,
         .ground_owner = OWNER_GROUND | (ground->kind == GROUND_SHADOWS ? OWNER_SHADOWS_ONLY : 0),
         .pass = r->options->pass,
+        .pooling = clampf(2 - (float)samples_in_image(r->options) / POOLED_SAMPLES, 0, 1),
     };
 }
 
@@ -74,8 +83,8 @@ bool sample_render(Renderer *r, const Shot *shot, int32_t number, int index, con
     if ((shutter > 0 || index == 0) && !set_lights(r, stage, camera, err))
         return false;
 
-    View view = camera_sample(&stage->camera, &r->world, options->size, serial,
-                              (uint32_t)(options->samples * (options->history + 1)));
+    View view =
+        camera_sample(&stage->camera, &r->world, options->size, serial, samples_in_image(options));
     view.target = r->marks.address;
     gpu_fill(r->gpu, &r->marks, 0, image_area(options->size) * sizeof(uint64_t), UINT32_MAX);
     if (!draw_camera(&r->rasteriser, &r->world, &view, err))

@@ -3,14 +3,14 @@
 /* A large, warm key from high on the left, and a cool rim from behind on the right. Directions
  * are to the camera's right, upwards, and back towards the camera. */
 static const Light rig[STUDIO_LIGHTS] = {
-    {.direction = {-0.66, 0.62, 0.45}, .colour = {0.98, 0.89, 0.77}, .size = 14},
+    {.direction = {-0.60, 0.58, 0.55}, .colour = {1.08, 0.99, 0.87}, .size = 14},
     {.direction = {0.74, 0.32, -0.62}, .colour = {0.52, 0.62, 0.80}, .size = 20},
 };
 
 static const Sky fill = {
     .up = {0, 1, 0},
-    .above = {0.37, 0.41, 0.48},
-    .below = {0.17, 0.15, 0.13},
+    .above = {0.42, 0.46, 0.53},
+    .below = {0.22, 0.20, 0.175},
     .bounce = 0.6,
     .studio = 1,
 };

@@ -7,10 +7,12 @@
 #include "sky.glsl"
 #include "sun.glsl"
 
-/* Radiance towards the eye. */
+/* Radiance towards the eye: shadowed + sky * clear. */
 struct Lit {
     vec3 shadowed;
-    vec3 open; /* were nothing in the way of any light */
+    vec3 open;   /* were nothing in the way of any light */
+    vec3 sky;    /* what depends on the sky ray */
+    float clear; /* 1 if that ray got away, or else 0 */
 };
 
 /* One sample, whose mean over `serial` is the true light. `view` shows the surface. */
@@ -24,8 +26,8 @@ Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, u
     const SkySample from_sky =
         sample_sky(sky, surface, finish, sequence_pair(serial, STRIDES_SKY), jitter.y);
     const float clear = sky_reaches(lighting, view, surface, from_sky.direction, jitter.x);
-    Lit lit =
-        Lit(from_sky.open * mix(sky.bounce * surface.albedo, vec3(1.0), clear), from_sky.open);
+    const vec3 bounced = from_sky.open * sky.bounce * surface.albedo;
+    Lit lit = Lit(bounced, from_sky.open, from_sky.open - bounced, clear);
 
     const vec2 disc = in_disc(sequence_pair(serial, STRIDES_SUN));
     for (uint i = 0u; i < suns; i++) {

@@ -70,17 +70,19 @@ float sun_reaches(Lightings lighting, uint index, Axes axes, float spread, Surfa
     receiver.depth = lighting.at[0].suns[index].depth;
     receiver.slack = 0.5 * texel;
 
-    /* Along the ray, from near to far, take the first blocker high enough for the ray to meet. */
+    /* Look for blockers straight towards the sun, and at two places along the ray. The ray is
+     * blocked if, on reaching the height of one, it finds something there. */
     const vec2 drift = disc * (spread * focal);
-    float height = blocker_height(receiver, vec2(0.0));
-    float reach = max(receiver.place.z, 0.0) * exp2(-4.0 - 2.0 * jitter.x);
+    const float far = max(receiver.place.z, 0.0) * exp2(-2.0 * jitter.x);
+    const vec3 reaches = vec3(0.0, 0.25 * far, far);
+    bool blocked = false;
     [[unroll]] for (int i = 0; i < 3; i++)
     {
-        const float found = blocker_height(receiver, drift * reach);
-        height = height == 0.0 && found > 0.25 * reach ? found : height;
-        reach *= 4.0;
+        const float height = blocker_height(receiver, drift * reaches[i]);
+        blocked =
+            blocked || (height > 0.0 && blocker_height(receiver, drift * height) > 0.5 * height);
     }
-    return height > 0.0 && blocker_height(receiver, drift * height) > 0.0 ? 0.0 : 1.0;
+    return blocked ? 0.0 : 1.0;
 }
 
 #endif

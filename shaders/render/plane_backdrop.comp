@@ -13,7 +13,7 @@ ARGUMENTS(BackdropArguments, args);
 vec3 studio_wall(vec2 place)
 {
     const vec2 apart = (place - vec2(0.54, 0.46)) * vec2(2.1, 1.6);
-    return mix(vec3(0.050, 0.054, 0.064), vec3(0.215, 0.205, 0.195),
+    return mix(vec3(0.085, 0.090, 0.104), vec3(0.335, 0.325, 0.315),
                exp(-1.25 * dot(apart, apart)));
 }
 

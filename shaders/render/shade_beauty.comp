@@ -3,25 +3,30 @@
 #include "prelude.glsl"
 
 #include "light/light.glsl"
-#include "tile.glsl"
+#include "pool.glsl"
 
 void main()
 {
     View view = args.views.at[VIEW_SAMPLE];
     const Place place = listed_place(view);
-    if (!is_marked(view, place))
-        return;
-    const Texel texel = args.texels.at[place.index];
+    const bool marked = is_marked(view, place);
+    const Texel texel = texel_at(place, marked);
     const Ray ray = world_ray(view, place.pixel);
     const Surface surface = surface_of(texel, ray);
-    const Lit lit = light_surface(args.lighting, view, surface, -normalize(ray.direction),
-                                  pixel_serial(place.pixel, view.serial));
+    const vec3 to_eye = -normalize(ray.direction);
 
-    vec4 seen = vec4((texel.owner & OWNER_UNLIT) != 0u ? surface.albedo * (1.0 + surface.glow)
-                                                       : lit.shadowed,
-                     1.0);
+    Lit lit = Lit(vec3(0.0), vec3(0.0), vec3(0.0), 0.0);
+    if (marked)
+        lit = light_surface(args.lighting, view, surface, to_eye,
+                            pixel_serial(place.pixel, view.serial));
+    const vec3 light =
+        lit.shadowed
+        + lit.sky * pooled(view, marked, texel.depth, surface.normal, to_eye, lit.clear);
+
+    vec4 seen = vec4(
+        (texel.owner & OWNER_UNLIT) != 0u ? surface.albedo * (1.0 + surface.glow) : light, 1.0);
     if ((texel.owner & OWNER_SHADOWS_ONLY) != 0u)
-        seen = vec4(0.0, 0.0, 0.0,
-                    luminance(lit.open - lit.shadowed) / max(luminance(lit.open), 1e-20));
-    args.sums.at[place.index] += seen;
+        seen = vec4(0.0, 0.0, 0.0, luminance(lit.open - light) / max(luminance(lit.open), 1e-20));
+    if (marked)
+        args.sums.at[place.index] += seen;
 }

@@ -4,19 +4,25 @@
 
 #include "light/occlusion.glsl"
 #include "light/sky.glsl"
-#include "tile.glsl"
+#include "pool.glsl"
 
 void main()
 {
     View view = args.views.at[VIEW_SAMPLE];
     const Place place = listed_place(view);
-    if (!is_marked(view, place))
-        return;
-    const Surface surface = surface_of(args.texels.at[place.index], world_ray(view, place.pixel));
+    const bool marked = is_marked(view, place);
+    const Texel texel = texel_at(place, marked);
+    const Ray ray = world_ray(view, place.pixel);
+    const Surface surface = surface_of(texel, ray);
     const uint serial = pixel_serial(place.pixel, view.serial);
     const vec3 direction =
         about_normal(surface.normal, in_disc(sequence_pair(serial, STRIDES_SKY)));
-    const float open =
-        sky_reaches(args.lighting, view, surface, direction, sequence_pair(serial, STRIDES_STEP).x);
-    args.sums.at[place.index] += vec4(vec3(open), 1.0);
+
+    float clear = 0.0;
+    if (marked)
+        clear = sky_reaches(args.lighting, view, surface, direction,
+                            sequence_pair(serial, STRIDES_STEP).x);
+    clear = pooled(view, marked, texel.depth, surface.normal, -normalize(ray.direction), clear);
+    if (marked)
+        args.sums.at[place.index] += vec4(vec3(clear), 1.0);
 }

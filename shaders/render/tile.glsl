@@ -34,3 +34,12 @@ bool is_marked(View view, Place place)
 {
     return place.inside && mark_high_at(view.target, place.index) != NO_MARK;
 }
+
+/* Where there is no mark, a harmless stand-in. */
+Texel texel_at(Place place, bool marked)
+{
+    Texel texel = Texel(1.0, 0u, 0u, 0u, 0u, 0u);
+    if (marked)
+        texel = args.texels.at[place.index];
+    return texel;
+}
