@@ -24,17 +24,19 @@ uint lamp_row(LampSet set, vec3 point)
     return uint((cell.z * cells.y + cell.y) * cells.x + cell.x) * (set.count + 1u);
 }
 
+/* Every invocation takes the same number of steps: lavapipe 22.3 spoils what a `do` loop leaves
+ * behind for those that end it early. */
 LampPick pick_lamp(LampSet set, uint row, float along)
 {
     uvec2 ends = uvec2(0u, set.count);
     vec2 sums = vec2(0.0, float(LAMP_PICKS));
-    do {
+    for (uint left = set.count - 1u; left > 0u; left >>= 1) {
         const uint middle = (ends.x + ends.y) >> 1;
         const float sum = set.grid.rows.at[row + middle];
         const bvec2 moves = bvec2(sum <= along, sum > along);
         ends = mix(ends, uvec2(middle), moves);
         sums = mix(sums, vec2(sum), moves);
-    } while (ends.y - ends.x > 1u);
+    }
     return LampPick(ends.x, 1.0 / (sums.y - sums.x));
 }
 
