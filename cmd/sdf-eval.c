@@ -6,9 +6,9 @@ static EvalOptions settings;
 static int edit_lines;
 
 static const Option options[] = {
-    {'r', "resolution", "N", "voxels along the longest side [1000]", option_integer,
+    {'r', "resolution", "N", "voxels along the longest side (1000)", option_integer,
      &settings.resolution, 1, GRID_LIMIT, false},
-    {0, "voxel", "SIZE", "the voxel's size instead [the sculpt's grid line]", option_number,
+    {0, "voxel", "SIZE", "the voxel's size instead (the sculpt's grid line)", option_number,
      &settings.voxel, 1e-15, 1e15, false},
     {0, "emit", "points|bricks", "splats, or the field near the surface [points]", option_word,
      .target = &settings.emit},

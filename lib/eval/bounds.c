@@ -13,7 +13,13 @@
 #define SIDE_SETTLED 0.7 /* a box that shrinks to less than this is searched again, more finely */
 #define FARTHEST_VOXEL 1e13 /* beyond it, doubles cannot place an edit */
 
-enum { DIRECTIONS = 6, COARSEST_SEARCH = 256, SEARCH_LIMIT = 16 };
+enum {
+    DIRECTIONS = 6,
+    SEARCH_LIMIT = 16,
+    /* The fewest voxels along the longest side: to find a box, and to measure the side. */
+    ROUGH_SEARCH = 32,
+    EXACT_SEARCH = 256,
+};
 
 /* The search in one direction. Places along it are in voxels, and grow with it. */
 typedef struct Reach {
@@ -195,9 +201,11 @@ bool bounds_find(Grid *grid, Pose *pose, const Sculpt *sculpt, const Kernels *ke
     for (int attempt = 0; attempt < SEARCH_LIMIT; attempt++) {
         if (extent_is_empty(&outer))
             return refuse_empty(sculpt, err);
-        const double wanted = voxel ? voxel : side / resolution, coarsest = side / COARSEST_SEARCH;
+        const double wanted = voxel ? voxel : side / resolution;
         const bool fits = side <= GRID_LIMIT * wanted;
-        const double step = fits ? fmin(2 * wanted, coarsest) : coarsest;
+        const int fewest =
+            voxel ? ROUGH_SEARCH : LESSER(ROUGH_SEARCH + 4 * resolution, EXACT_SEARCH);
+        const double step = fits ? fmin(2 * wanted, side / fewest) : side / EXACT_SEARCH;
         const Extent room = extent_grown(outer, step);
         const Grid coarse = grid_over(&room, step);
         if (!check_place(&outer, step, sculpt, err)

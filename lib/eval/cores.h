@@ -209,19 +209,16 @@ LANED Sample chain(real3 p, Pieces pieces, uint first, uint count, bool closed)
         const Piece piece = pieces.at[i];
         Sample s = swept_ball(p, piece);
         ceiling = lesser(ceiling, s.distance + piece.slack);
-        if (!any_lane(below(s.distance, ceiling + 1.25f))) {
-            i += piece.span;
-            continue;
+        const bool is_near = any_lane(below(s.distance, ceiling + 1.25f));
+        if (is_near && piece.span == 1u) {
+            if (closed) {
+                const Wall wall = wall_of(p, piece, s);
+                side = pick(below(s.distance, nearest.distance), wall.side, side);
+                s = wall.field;
+            }
+            nearest = hard_union(nearest, s);
         }
-        i++;
-        if (piece.span > 1u)
-            continue;
-        if (closed) {
-            const Wall wall = wall_of(p, piece, s);
-            side = pick(below(s.distance, nearest.distance), wall.side, side);
-            s = wall.field;
-        }
-        nearest = hard_union(nearest, s);
+        i += is_near ? 1u : piece.span;
     }
     nearest.distance *= side;
     return nearest;

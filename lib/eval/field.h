@@ -7,22 +7,21 @@
 #define HALF_DIAGONAL 0.8661f /* of a voxel */
 
 /* The cores that have pieces. */
-LANED Sample chained_core(List list, uint e, real3 p)
+LANED Sample chained_core(List list, uint e, real3 p, float reach)
 {
     const uint core = list.edits.at[e].core;
-    Sample axis = empty_space();
+
+    const Sample axis = column(p, 0.0f);
     real3 q = p;
-    if (core == CORE_LATHE) {
-        axis = column(p, 0.0f);
-        q = real3(axis.distance, 0.0f, p.y);
-    } else if (core == CORE_EXTRUDE) {
-        q.y = spread(0.0f);
-    }
-    const Sample s = chain(q, list.pieces, list.edits.at[e].first_piece,
-                           list.edits.at[e].piece_count, core != CORE_STROKE);
+    if (core != CORE_STROKE)
+        q = core == CORE_LATHE ? real3(axis.distance, 0.0f, p.y) : real3(p.x, 0.0f, p.z);
+    Sample s = chain(q, list.pieces, list.edits.at[e].first_piece, list.edits.at[e].piece_count,
+                     core != CORE_STROKE);
     if (core == CORE_LATHE)
-        return revolved(s, axis);
-    return core == CORE_EXTRUDE ? extruded(s, p, list.edits.at[e].size.y) : s;
+        s = revolved(s, axis);
+    else if (core == CORE_EXTRUDE)
+        s = extruded(s, p, reach);
+    return s;
 }
 
 LANED Sample elliptic_core(real3 p, vec3 size, bool oval, float inset)
@@ -39,7 +38,7 @@ LANED Sample elliptic_core(real3 p, vec3 size, bool oval, float inset)
 LANED Sample turned_core(List list, uint e, real3 p)
 {
     const uint core = list.edits.at[e].core;
-    const vec3 size = list.edits.at[e].size;
+    const vec3 size = list.edits.at[e].size; /* whole: lavapipe 22.3 reads a lone Y or Z as X */
     if (core == CORE_BOX)
         return box(p, size);
     if (core == CORE_CYLINDER)
@@ -52,7 +51,7 @@ LANED Sample turned_core(List list, uint e, real3 p)
         return superellipsoid(p, size, list.edits.at[e].power);
     if (core == CORE_PYRAMID)
         return pyramid(p, size, list.edits.at[e].ridge);
-    return chained_core(list, e, p);
+    return chained_core(list, e, p, size.y);
 }
 
 /* The shape of the edit at place `e` in list.edits. */
