@@ -11,7 +11,7 @@
 
 static const Material plain_grey = {.colour = 0xffcccccc};
 
-Field field_named(const char *name)
+Field field_named(int *rank, const char *name)
 {
     static const char *const names[FIELD_COUNT] = {
         [FIELD_X] = "x|px|pos_x|position_x",
@@ -20,23 +20,25 @@ Field field_named(const char *name)
         [FIELD_NX] = "nx|normal_x|normalx",
         [FIELD_NY] = "ny|normal_y|normaly",
         [FIELD_NZ] = "nz|normal_z|normalz",
-        [FIELD_RED] = "red|r|diffuse_red",
-        [FIELD_GREEN] = "green|g|diffuse_green",
-        [FIELD_BLUE] = "blue|b|diffuse_blue",
+        [FIELD_RED] = "red|diffuse_red|r",
+        [FIELD_GREEN] = "green|diffuse_green|g",
+        [FIELD_BLUE] = "blue|diffuse_blue|b",
         [FIELD_ALPHA] = "alpha|diffuse_alpha",
         [FIELD_GLOSS] = "gloss",
         [FIELD_METAL] = "metal",
         [FIELD_GLOW] = "glow",
         [FIELD_RADIUS] = "radius",
-        [FIELD_INTENSITY] = "intensity|i|reflectance|reflectivity|remission|gray|grey",
+        [FIELD_INTENSITY] = "intensity|reflectance|reflectivity|remission|gray|grey|i",
     };
     static const char prefix[] = "scalar_"; /* CloudCompare's */
     if (strncasecmp(name, prefix, sizeof prefix - 1) == 0)
         name += sizeof prefix - 1;
-    Field field = FIELD_X;
-    while (field < FIELD_COUNT && words_find(names[field], name) < 0)
-        field++;
-    return field;
+    for (Field field = FIELD_X; field < FIELD_COUNT; field++) {
+        *rank = words_find(names[field], name);
+        if (*rank >= 0)
+            return field;
+    }
+    return FIELD_NONE;
 }
 
 static bool has_three(const Cloud *cloud, Field first)

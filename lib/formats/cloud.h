@@ -59,8 +59,9 @@ static inline uint8_t *shade_of(Splat *splat, Field field)
     return (uint8_t *)&splat->material + (field - FIELD_RED);
 }
 
-/* The field that a column of this name usually holds, in either case, or FIELD_NONE. */
-Field field_named(const char *name);
+/* The field that a column of this name usually holds, in either case, or FIELD_NONE. Of
+ * two columns with names for one field, the one of lower `rank` is the likelier. */
+Field field_named(int *rank, const char *name);
 
 /* Makes room for this many rows in all. */
 bool cloud_reserve(Cloud *cloud, size_t rows, Error *err);

@@ -10,8 +10,8 @@ enum { PATCH_NEIGHBOURS = 24 };
 #define PATCH_COARSENESS 1.0f
 
 typedef struct Patches {
-    float near[LANES];      /* the squared distance of the third neighbour */
-    float reach[LANES];     /* and of the last of the PATCH_NEIGHBOURS */
+    /* Squared distances: of the third neighbour, the middle one and the last. */
+    float near[LANES], middle[LANES], reach[LANES];
     Lanes3 normal;          /* of either sign */
     float roughness[LANES]; /* the share of the neighbours' squared distance that lies along it */
     float doubt[LANES]; /* near zero if they make a sheet; high for a ball, as in noise, or a thread

@@ -59,6 +59,7 @@ VECTORISED static void find_reach(Patches *out, const KdTree *tree, const KdLeaf
         memcpy(walk.reach, nearest[PATCH_NEIGHBOURS - 1], sizeof walk.reach);
     }
     memcpy(out->near, nearest[2], sizeof out->near);
+    memcpy(out->middle, nearest[PATCH_NEIGHBOURS / 2], sizeof out->middle);
     memcpy(out->reach, walk.reach, sizeof out->reach);
 }
 

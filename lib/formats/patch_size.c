@@ -128,11 +128,12 @@ static float agreement(const Site *site, int lane, float radius)
 static float inner_radius(float covering, const Site *site, const Patches *patches, int lane,
                           float typical)
 {
-    const float near = sqrtf(patches->near[lane]), last = sqrtf(patches->reach[lane]);
-    /* All neighbours at one distance are the rim of a much denser part. It does not see this far,
+    const float last = sqrtf(patches->reach[lane]);
+    /* Many neighbours at one distance are the rim of a much denser part. It does not see this far,
      * so its half of the gap is ours to cover. */
-    const float radius = near > 0.75f * last ? minf(1.15f * last, 2 * covering)
-                                             : minf(covering, minf(3 * near, 0.9f * last));
+    const bool is_by_rim = sqrtf(patches->middle[lane]) > 0.85f * last;
+    const float wanted = is_by_rim ? minf(2 * covering, 1.1f * last) : minf(covering, 0.9f * last);
+    const float radius = minf(wanted, 3.5f * sqrtf(patches->near[lane]));
     const float doubt = patches->roughness[lane] < 0.15f ? 1 - agreement(site, lane, radius) : 1;
     return maxf(minf(covering, unquestioned * typical), minf(radius, typical / (doubt * doubt)));
 }

@@ -33,7 +33,7 @@ bool place_head(StreamHead *head, const Placement *placement, const char *name, 
     memcpy(head->origin, &origin, sizeof head->origin);
     head->min = min3(a, b);
     head->max = max3(a, b);
-    return (isfinite(length(a) + length(b) + point_length(origin)) && isnormal((float)head->voxel))
+    return (stream_head_is_possible(head) && isfinite(length(a) + length(b)))
            || fail(
                err,
                "%s: at this scale its size passes the limit of a float; use a --scale nearer to 1",

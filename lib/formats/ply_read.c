@@ -48,15 +48,29 @@ static Storage storage_of(PlyType type, PlyEncoding encoding)
     return type.size == 1 ? STORAGE_BYTE : STORAGE_INTEGER;
 }
 
-/* The first property with one of a field's names gives that field. */
-static bool assign_fields(Cloud *cloud, PlyElement *points, const Ply *ply, Error *err)
+/* The property with the likeliest of a field's names, or NULL. */
+static PlyProperty *property_for(const PlyElement *points, Field field)
 {
-    for (PlyProperty *p = points->properties; p < points->properties + points->property_count;
-         p++) {
-        const Field field = field_named(p->name);
-        if (field != FIELD_NONE && !p->length_type.size && !cloud->storage[field]) {
-            p->field = field;
-            cloud->storage[field] = storage_of(p->type, ply->encoding);
+    PlyProperty *best = NULL;
+    int best_rank = INT_MAX, rank = 0;
+    for (size_t i = 0; i < points->property_count; i++) {
+        PlyProperty *property = &points->properties[i];
+        if (!property->length_type.size && field_named(&rank, property->name) == field
+            && rank < best_rank) {
+            best = property;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+static bool assign_fields(Cloud *cloud, const PlyElement *points, const Ply *ply, Error *err)
+{
+    for (Field field = FIELD_X; field < FIELD_COUNT; field++) {
+        PlyProperty *property = property_for(points, field);
+        if (property) {
+            property->field = field;
+            cloud->storage[field] = storage_of(property->type, ply->encoding);
         }
     }
     for (Field field = FIELD_X; field <= FIELD_Z; field++)

@@ -6,12 +6,12 @@
 #include "formats/cloud.h"
 #include "splat/kdtree.h"
 
-enum { SAMPLES = 4096 };
+enum { SAMPLES = 1024 };
 
 /* An even spread of rows that does not fall in step with a scanner's pattern. */
 static size_t sampled_row(size_t sample, size_t rows)
 {
-    return (size_t)(fmod((double)sample * 0.6180339887498949, 1) * (double)rows);
+    return (uint32_t)(sample * 0x9e3779b9u) * rows >> 32;
 }
 
 static bool is_finite(const Splat *splat)
