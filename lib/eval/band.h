@@ -9,9 +9,10 @@
 /* A leaf's own samples, and then those past its +X, +Y and +Z faces, in the order of `beyond`. */
 #define BAND_SAMPLES (BRICK_SAMPLES + 48u)
 
-#define THIN_PROBE 1.75f     /* how far from a sample the far side of a thin part is sought */
-#define THICKENED (-0.3125f) /* the distance of a sample that is inside to stand for a thin part \
-                              */
+#define THIN_PROBE 1.75f /* how far from a sample the far side of a thin part is sought */
+#define THICKENED                                                                  \
+    (-0.3125f) /* the distance of a sample that is inside to stand for a thin part \
+                */
 #define CROSSING_STEPS 8u
 #define SMOOTH_MISS 0.03f /* so near a smooth surface, one more step needs no check */
 

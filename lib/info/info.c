@@ -2,19 +2,6 @@
 
 #include "info/kinds.h"
 
-static bool describe_container(Facts *facts, size_t *frames, StreamReader *reader, Report *report,
-                               Error *err)
-{
-    size_t chunks = 0;
-    for (; stream_next_frame(reader, err); ++*frames) {
-        while (stream_next_chunk(reader, err))
-            chunks++;
-        report_progress(report, stream_progress(reader, 1));
-    }
-    facts_count(facts, "chunks", chunks);
-    return !err->failed;
-}
-
 void describe_place(Facts *facts, const StreamHead *head, Box box)
 {
     facts_numbers(facts, "voxel", &head->voxel, 1, facts->json ? 15 : 6);
@@ -29,7 +16,7 @@ bool info_describe(Facts *facts, StreamReader *reader, Report *report, Error *er
     Describer *describe = head->kind & STREAM_SPLATS    ? describe_splats
                           : head->kind == STREAM_BRICKS ? describe_bricks
                           : head->kind == STREAM_FRAMES ? describe_pictures
-                                                        : describe_container;
+                                                        : describe_scene;
     size_t frames = 0;
     facts_text(facts, "kind", stream_kind_name(head->kind));
     if (!describe(facts, &frames, reader, report, err))

@@ -11,6 +11,7 @@ typedef bool Describer(Facts *facts, size_t *frames, StreamReader *reader, Repor
 Describer describe_splats;
 Describer describe_bricks;
 Describer describe_pictures;
+Describer describe_scene;
 
 /* Adds the voxel, the origin, and a box about that origin. */
 void describe_place(Facts *facts, const StreamHead *head, Box box);

@@ -1,4 +1,5 @@
 /* Reading PLY point clouds, and writing them. */
+#include "base/threads.h"
 #include "files.h"
 #include "formats/import.h"
 #include "formats/placement.h"
@@ -368,7 +369,12 @@ static void any_up_axis_comes_upright_and_unmirrored(void **state)
         Splat splat = {top, normal_pack(cross(vec3(1, 0, 0), ups[up])),
                        .shape = shape_pack(1, true)};
         const Splat before = splat;
-        StreamHead head = {.origin = {top.x, top.y, top.z}, .voxel = 1, .min = top, .max = top};
+        StreamHead head = {.kind = STREAM_POINTS,
+                           .fps = 24,
+                           .origin = {top.x, top.y, top.z},
+                           .voxel = 1,
+                           .min = top,
+                           .max = top};
         const Placement in = {up, UP_Y, 4, 0}, out = {UP_Y, up, 0.25, 0};
         Error err = {0};
         place_points(&(Points){&splat, 1, 1}, &head, &in);
@@ -399,5 +405,6 @@ int main(void)
         cmocka_unit_test(an_export_comes_back_with_nothing_lost),
         cmocka_unit_test(any_up_axis_comes_upright_and_unmirrored),
     };
+    threads_set(2);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
