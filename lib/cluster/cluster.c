@@ -19,7 +19,17 @@ typedef struct Job {
     Tree tree;
     Part *parts; /* in the order of the tree's nodes */
     StreamWriter *writer;
+    Report *report;
+    double clock;
+    double done_before, done_after; /* the share of the whole stream */
 } Job;
+
+/* Ends a pass, after which this share of the frame is done. */
+static void end_pass(Job *job, const char *pass, double done)
+{
+    report_lap(job->report, pass, &job->clock);
+    report_progress(job->report, job->done_before + (job->done_after - job->done_before) * done);
+}
 
 static Box bounds_of(const Points *points)
 {
@@ -77,11 +87,10 @@ static bool make_tree(Job *job, Error *err)
                    STORED_LIMIT);
 }
 
-static bool build(Job *job, const StreamHead *head, const char *name, Report *report, Error *err)
+static bool build(Job *job, const StreamHead *head, const char *name, Error *err)
 {
     Builder *builder = &job->builder;
     const Points *points = builder->points;
-    double clock = report_now();
     const Box box = bounds_of(points);
     job->tree.outline = (Outline){.min = box.min, .max = box.max};
     builder->order = memory_array(points->count, sizeof *builder->order, err);
@@ -89,11 +98,11 @@ static bool build(Job *job, const StreamHead *head, const char *name, Report *re
 
     bool ok = builder->order && builder->rifts && plan_grid(&builder->grid, box, head, name, err)
               && hilbert_sort(builder->order, builder->rifts, points, &builder->grid, err);
-    report_lap(report, "sort", &clock);
+    end_pass(job, "sort", 0.3);
     ok = ok && leaves_cut(builder, err);
-    report_lap(report, "cut", &clock);
+    end_pass(job, "cut", 0.4);
     ok = ok && levels_build(builder, err) && make_tree(job, err);
-    report_lap(report, "filter", &clock);
+    end_pass(job, "filter", 0.7);
     return ok;
 }
 
@@ -136,15 +145,15 @@ static bool put_batch(void *context, void *scratch, size_t turn, Error *err)
     return stream_put(((Job *)context)->writer, ((Parcel *)scratch)->chunk, err);
 }
 
-static bool write_frame(Job *job, int32_t frame, Report *report, Error *err)
+static bool write_frame(Job *job, int32_t frame, Error *err)
 {
+    Report *report = job->report;
     const Outline *outline = &job->tree.outline;
     const Relay relay = {job, batch_count(outline), sizeof(Parcel), .work = gather_batch,
                          .deliver = put_batch};
-    double clock = report_now();
     const bool ok = stream_frame(job->writer, frame, err)
                     && tree_write(job->writer, &job->tree, err) && relay_run(&relay, err);
-    report_lap(report, "write", &clock);
+    end_pass(job, "write", 1);
     report_count(report, "splats", outline->splats);
     report_count(report, "stored_splats", outline->stored_splats);
     report_count(report, "clusters", outline->clusters);
@@ -168,7 +177,7 @@ typedef struct Arrival {
     Error *err;
     Points points;
     int32_t frame;
-    double progress; /* once it is done */
+    double done_before, done_after;
     bool exists;
 } Arrival;
 
@@ -179,15 +188,29 @@ static void *receive(void *context)
     arrival->exists = stream_next_frame(reader, arrival->err)
                       && points_read(&arrival->points, reader, arrival->err);
     arrival->frame = reader->frame;
-    arrival->progress = stream_progress(reader, 1);
+    arrival->done_before = stream_progress(reader, 0);
+    arrival->done_after = stream_progress(reader, 1);
     return NULL;
+}
+
+/* Of the reader it uses only what never changes. */
+static void cluster_frame(StreamWriter *writer, const Arrival *arrival, Report *report, Error *err)
+{
+    Job job = {.builder.points = &arrival->points,
+               .writer = writer,
+               .report = report,
+               .clock = report_now(),
+               .done_before = arrival->done_before,
+               .done_after = arrival->done_after};
+    if (arrival->points.count == 0
+        || build(&job, &arrival->reader->head, arrival->reader->input->name, err))
+        write_frame(&job, arrival->frame, err);
+    job_free(&job);
 }
 
 /* The next frame is read meanwhile, so that the stage before need not wait. */
 bool cluster_stream(StreamWriter *writer, StreamReader *reader, Report *report, Error *err)
 {
-    const StreamHead head = reader->head;
-    const char *name = reader->input->name;
     Error read_err = {0}; /* apart, so that the frames before a fault are always written */
     Arrival arrivals[2] = {{.reader = reader, .err = &read_err},
                            {.reader = reader, .err = &read_err}};
@@ -198,13 +221,7 @@ bool cluster_stream(StreamWriter *writer, StreamReader *reader, Report *report, 
         report_lap(report, "read", &clock);
         pthread_t thread;
         const bool ahead = pthread_create(&thread, NULL, receive, &arrivals[!now]) == 0;
-
-        Job job = {.builder.points = &arrivals[now].points, .writer = writer};
-        if (job.builder.points->count == 0 || build(&job, &head, name, report, err))
-            write_frame(&job, arrivals[now].frame, report, err);
-        job_free(&job);
-        report_progress(report, arrivals[now].progress);
-
+        cluster_frame(writer, &arrivals[now], report, err);
         clock = report_now();
         if (ahead)
             pthread_join(thread, NULL);

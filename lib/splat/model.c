@@ -3,6 +3,8 @@
 #include <float.h>
 
 #include "base/memory.h"
+#include "base/relay.h"
+#include "splat/planes.h"
 
 /* Lengths stay below this, so that their squares are finite. */
 static const float LENGTH_LIMIT = 1e18f;
@@ -31,7 +33,9 @@ bool cluster_is_possible(const Cluster *c)
     for (size_t i = 0; i < COUNT_OF(lengths); i++)
         if (!(lengths[i] >= 0 && lengths[i] < LENGTH_LIMIT))
             return false;
-    return c->counts < 2 * CLUSTER_CHANNELS && fields_fit(c) && radii_are_possible(c);
+    return c->counts < 2 * CLUSTER_CHANNELS
+           && !(cluster_has(*c, CLUSTER_CHANNELS) && cluster_width(*c, FIELD_ENTRY) > 0)
+           && fields_fit(c) && radii_are_possible(c);
 }
 
 static Node cluster_node(const Cluster *c)
@@ -46,7 +50,7 @@ static bool palette_is_possible(const Cluster *c, const uint32_t *words)
     const uint32_t end = cluster_word_count(*c) - cluster_has(*c, CLUSTER_CHANNELS);
     const uint32_t finishes = cluster_has(*c, CLUSTER_FINISHES) ? cluster_palette_size(*c) : 1;
     for (uint32_t i = end - finishes; i < end; i++)
-        if (words[c->words + i] >> 16 > float_to_half(FLT_MAX))
+        if (words[i] >> 16 > float_to_half(FLT_MAX))
             return false;
     return true;
 }
@@ -60,28 +64,85 @@ bool model_begin(Model *model, const Outline *outline, Error *err)
            && RESERVE(model->words, model->word_capacity, usual_words, err);
 }
 
-static bool read_batch(Model *model, Batch batch, StreamReader *reader, Error *err)
+bool model_add_words(Model *model, const uint32_t *words, size_t count, Error *err)
 {
-    Cluster *clusters = model->clusters + batch.first;
-    if (!stream_expect(clusters, batch.count * sizeof *clusters, TAG_CLUSTERS, reader, err))
+    if (!RESERVE(model->words, model->word_capacity, model->word_count + count, err))
         return false;
-
-    const size_t start = model->word_count;
-    for (Cluster *c = clusters; c < clusters + batch.count; c++) {
-        if (!cluster_is_possible(c) || c->words != model->word_count
-            || cluster_word_count(*c) > UINT32_MAX - c->words)
-            return stream_invalid(reader, "an impossible cluster", err);
-        model->word_count += cluster_word_count(*c);
-    }
-    if (!RESERVE(model->words, model->word_capacity, model->word_count, err)
-        || !stream_expect(model->words + start, (model->word_count - start) * sizeof(uint32_t),
-                          TAG_WORDS, reader, err))
-        return false;
-
-    for (const Cluster *c = clusters; c < clusters + batch.count; c++)
-        if (!palette_is_possible(c, model->words))
-            return stream_invalid(reader, "an impossible material", err);
+    memcpy(model->words + model->word_count, words, count * sizeof *words);
+    model->word_count += count;
     return true;
+}
+
+typedef struct Loader {
+    Model *model;
+    StreamReader *reader;
+    size_t word_count; /* that the headers so far call for */
+} Loader;
+
+/* One batch. */
+typedef struct Parcel {
+    const Cluster *clusters;
+    size_t count, word_count, planes_size;
+
+    uint32_t words[BATCH_WORDS];
+    uint8_t planes[PLANES_BYTES];
+} Parcel;
+
+static bool fetch_headers(Parcel *parcel, Loader *loader, Batch batch, Error *err)
+{
+    Cluster *clusters = loader->model->clusters + batch.first;
+    if (!stream_expect(clusters, batch.count * sizeof *clusters, TAG_CLUSTERS, loader->reader, err))
+        return false;
+    for (const Cluster *c = clusters; c < clusters + batch.count; c++) {
+        if (!cluster_is_possible(c) || c->words != loader->word_count
+            || cluster_word_count(*c) > UINT32_MAX - c->words)
+            return stream_invalid(loader->reader, "an impossible cluster", err);
+        loader->word_count += cluster_word_count(*c);
+    }
+    parcel->clusters = clusters;
+    parcel->count = batch.count;
+    parcel->word_count = loader->word_count - clusters->words;
+    return true;
+}
+
+static bool fetch(void *context, void *scratch, size_t turn, Error *err)
+{
+    Loader *loader = context;
+    Parcel *parcel = scratch;
+    StreamReader *reader = loader->reader;
+    const ChunkHeader *chunk = &reader->chunk;
+    if (!fetch_headers(parcel, loader, batch_at(&loader->model->outline, turn), err))
+        return false;
+    const bool follows = stream_next_chunk(reader, err);
+    parcel->planes_size =
+        follows && chunk->tag == TAG_PLANES && chunk->size <= PLANES_BYTES ? chunk->size : 0;
+    if (parcel->planes_size > 0)
+        return stream_read(parcel->planes, reader, err);
+    if (follows && chunk->tag == TAG_WORDS && chunk->size == parcel->word_count * sizeof(uint32_t))
+        return stream_read(parcel->words, reader, err);
+    return stream_invalid(reader, "clusters without their words", err);
+}
+
+static bool unpack(void *context, void *scratch, size_t turn, Error *err)
+{
+    (void)turn;
+    Parcel *parcel = scratch;
+    const Cluster *clusters = parcel->clusters;
+    bool sound = parcel->planes_size == 0
+                 || planes_unpack(parcel->words, clusters, parcel->count, parcel->planes,
+                                  parcel->planes_size);
+    for (const Cluster *c = clusters; sound && c < clusters + parcel->count; c++)
+        sound = palette_is_possible(c, parcel->words + (c->words - clusters->words));
+    return sound
+           || fail(err, "%s: the stream holds impossible splats or materials; mend what wrote it",
+                   ((Loader *)context)->reader->input->name);
+}
+
+static bool deliver(void *context, void *scratch, size_t turn, Error *err)
+{
+    (void)turn;
+    const Parcel *parcel = scratch;
+    return model_add_words(((Loader *)context)->model, parcel->words, parcel->word_count, err);
 }
 
 Node *model_nodes(const Model *model, Error *err)
@@ -95,9 +156,11 @@ Node *model_nodes(const Model *model, Error *err)
 bool model_read(Model *model, StreamReader *reader, Error *err)
 {
     Outline outline = {0};
-    bool ok = outline_read(&outline, reader, err) && model_begin(model, &outline, err);
-    for (size_t turn = 0; ok && turn < batch_count(&outline); turn++)
-        ok = read_batch(model, batch_at(&outline, turn), reader, err);
+    Loader loader = {model, reader, 0};
+    bool ok =
+        outline_read(&outline, reader, err) && model_begin(model, &outline, err)
+        && relay_run(
+            &(Relay){&loader, batch_count(&outline), sizeof(Parcel), fetch, unpack, deliver}, err);
 
     Node *nodes = ok ? model_nodes(model, err) : NULL;
     ok = nodes && tree_check(nodes, &outline, reader, err);

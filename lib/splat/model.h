@@ -3,11 +3,12 @@
 
 #include "splat/tree.h"
 
-/* Each batch is a chunk of Clusters, and then one of their words. */
+/* Each batch is a chunk of Clusters, and then one of their words, or of those as planes. */
 enum {
     TAG_CLUSTERS = TAG('C', 'L', 'U', 'S'),
     TAG_WORDS = TAG('W', 'O', 'R', 'D'),
-    CLUSTER_WORDS = 2 * CLUSTER_SPLATS + 2 * CLUSTER_PALETTE + 1, /* at most */
+    PALETTE_WORDS = 2 * CLUSTER_PALETTE + 1, /* at most, as are the next two */
+    CLUSTER_WORDS = 2 * CLUSTER_SPLATS + PALETTE_WORDS,
     BATCH_WORDS = BATCH_CLUSTERS * CLUSTER_WORDS,
 };
 
@@ -27,6 +28,9 @@ bool model_read(Model *model, StreamReader *reader, Error *err);
 /* Whether a header is sound in itself: its fields fit their words, and it decodes to finite
  * numbers and radii above zero. */
 bool cluster_is_possible(const Cluster *cluster);
+
+/* Appends a batch's words. */
+bool model_add_words(Model *model, const uint32_t *words, size_t count, Error *err);
 
 /* Each cluster's place in the tree, in an array that the caller frees; NULL on failure. */
 Node *model_nodes(const Model *model, Error *err);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/relay.h"
 #include "splat/clusters.h"
+#include "splat/planes.h"
 #include "vq/encode.h"
 
 /* One frame. Its words go to the writer, or if there is none, into the model. */
@@ -19,7 +20,8 @@ typedef struct Job {
 /* One batch. */
 typedef struct Parcel {
     Splat splats[BATCH_SPLATS];
-    uint32_t words[BATCH_WORDS], room[BATCH_WORDS];
+    uint32_t words[BATCH_WORDS];
+    uint8_t planes[PLANES_BYTES], room[PLANES_BYTES];
     size_t word_count;
     Packed chunk;
 } Parcel;
@@ -29,6 +31,16 @@ static bool fetch(void *context, void *scratch, size_t turn, Error *err)
     Job *job = context;
     return batch_read(((Parcel *)scratch)->splats, &job->tree, batch_at(&job->tree.outline, turn),
                       job->reader, err);
+}
+
+/* Only zlib gains from planes, since their bytes are small numbers but seldom repeat. */
+static Packed pack(Parcel *parcel, const Cluster *clusters, size_t count, Codec codec)
+{
+    if (codec != CODEC_ZLIB)
+        return stream_pack(codec, TAG_WORDS, parcel->words, parcel->word_count * sizeof(uint32_t),
+                           parcel->room);
+    const size_t size = planes_pack(parcel->planes, clusters, count, parcel->words);
+    return stream_pack(codec, TAG_PLANES, parcel->planes, size, parcel->room);
 }
 
 static bool encode(void *context, void *scratch, size_t turn, Error *err)
@@ -47,8 +59,8 @@ static bool encode(void *context, void *scratch, size_t turn, Error *err)
         splats += cluster_splat_count(*cluster);
     }
     if (job->writer)
-        parcel->chunk = stream_pack(job->writer->codec, TAG_WORDS, parcel->words,
-                                    parcel->word_count * sizeof(uint32_t), parcel->room);
+        parcel->chunk =
+            pack(parcel, job->model->clusters + batch.first, batch.count, job->writer->codec);
     return true;
 }
 
@@ -72,15 +84,6 @@ static void enclose_children(Cluster *clusters, Box *boxes, uint32_t parent)
     c->radius = (float)(radius + (radius + point_length(point_from(c->centre))) * 0x1p-21);
 }
 
-static bool keep_words(Model *model, const Parcel *parcel, Error *err)
-{
-    if (!RESERVE(model->words, model->word_capacity, model->word_count, err))
-        return false;
-    memcpy(model->words + model->word_count - parcel->word_count, parcel->words,
-           parcel->word_count * sizeof(uint32_t));
-    return true;
-}
-
 static bool deliver(void *context, void *scratch, size_t turn, Error *err)
 {
     const Job *job = context;
@@ -90,17 +93,19 @@ static bool deliver(void *context, void *scratch, size_t turn, Error *err)
     Cluster *clusters = model->clusters + batch.first;
     for (uint32_t i = batch.count; i-- > 0;)
         enclose_children(model->clusters, job->boxes, batch.first + i);
+    size_t words = model->word_count;
     for (Cluster *c = clusters; c < clusters + batch.count; c++) {
-        c->words = (uint32_t)model->word_count;
-        model->word_count += cluster_word_count(*c);
-        if (!cluster_is_possible(c) || model->word_count > UINT32_MAX)
+        c->words = (uint32_t)words;
+        words += cluster_word_count(*c);
+        if (!cluster_is_possible(c) || words > UINT32_MAX)
             return fail(err,
                         "%s: the model passes the limit of 1e18 units across, or of 16 GiB; scale "
                         "it down, or use a larger voxel",
                         job->reader->input->name);
     }
     if (!job->writer)
-        return keep_words(model, parcel, err);
+        return model_add_words(model, parcel->words, parcel->word_count, err);
+    model->word_count = words;
 
     report_progress(
         job->report,

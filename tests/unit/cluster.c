@@ -95,6 +95,24 @@ static void any_few_points_make_a_tree(void **state)
     }
 }
 
+static void points_too_far_apart_pass_a_limit(void **state)
+{
+    (void)state;
+    Error err = {0};
+    Report report = {0};
+    Source source;
+    Sink sink;
+    Splat splats[] = {{.shape = shape_pack(1, true)},
+                      {.position = {0, -1e30f, 0}, .shape = shape_pack(1, true)}};
+    const Blob blob = points_blob(&(Points){splats, 2, 2});
+    assert_false(cluster_stream(sink_open(&sink, STREAM_CLUSTERS, CODEC_NONE),
+                                source_open(&source, blob), &report, &err));
+    assert_non_null(strstr(err.message, "limit"));
+    source_close(&source);
+    free(sink_close(&sink).data);
+    free(blob.data);
+}
+
 /* How far along a ray, in voxels, the nearest flat disc that faces it lies. */
 static float cast(const Points *discs, vec3 from, vec3 along)
 {
@@ -265,6 +283,7 @@ int main(void)
         cmocka_unit_test(clusters_are_full_and_end_in_one_splat),
         cmocka_unit_test(an_uneven_scan_keeps_its_points_in_few_more),
         cmocka_unit_test(any_few_points_make_a_tree),
+        cmocka_unit_test(points_too_far_apart_pass_a_limit),
         cmocka_unit_test(every_level_is_watertight),
         cmocka_unit_test(coarse_discs_are_no_larger_than_their_cells),
         cmocka_unit_test(a_wire_neither_vanishes_nor_fattens),

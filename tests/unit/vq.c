@@ -237,6 +237,7 @@ static void the_model_is_the_same_in_memory_and_under_every_codec(void **state)
             run_stage(built.clusters, STREAM_MODEL, seed < 2 ? CODEC_ZLIB : CODEC_LZ4);
         assert_same_model(built.clusters, built.model);
         assert_same_model(packed, built.model);
+        assert_true(seed != 0 || (double)packed.size < 0.8 * (double)built.model.size);
         free(packed.data);
         built_free(&built);
     }

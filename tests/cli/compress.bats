@@ -1,0 +1,86 @@
+#!/usr/bin/env bats
+# splat-cluster and splat-vq as filters, and the benchmark that times them.
+
+load common
+
+GROWING='frames 1-4
+add sphere radius@1=0.3 radius@4=1 color=#4080c0'
+
+# figure NAME FILE: one number from splat-info.
+figure() {
+    splat-info --json "$2" | sed -n "s/.*\"$1\": \([0-9]*\).*/\1/p"
+}
+
+@test "every kind of sculpt keeps its splats, in full clusters of 4.5 bytes a splat" {
+    for sculpt in 'clay 200' 'hard 200' 'lattice 300' 'pile 30'; do
+        # shellcheck disable=SC2086 # two words
+        make-sculpt $sculpt | sdf-eval --voxel 0.004 -d cpu -o points
+        splat-cluster points | splat-vq -o model
+        stored=$(figure stored_splats model)
+        [ "$(figure splats model)" = "$(figure splats points)" ]
+        ((stored >= 180 * $(figure clusters model)))
+        ((2 * $(figure resident_bytes model) <= 9 * stored))
+    done
+}
+
+@test "a frame is the same alone as in its sequence" {
+    sdf-eval -r 50 -d cpu <<<"$GROWING" -o points
+    splat-cluster points | splat-vq -o 'all.%d'
+    splat-cluster --frames 3 points | splat-vq -o early
+    splat-cluster points | splat-vq --frames 3 -o late
+    splat-convert all.3 -o all.ply
+    splat-convert early -f ply | cmp - all.ply
+    splat-convert late -f ply | cmp - all.ply
+    (($(figure splats all.1) < $(figure splats all.4)))
+}
+
+@test "each coarser level has fewer splats, alike in clusters and in the model" {
+    sdf-eval -r 80 -d cpu <<<"$BALL" | splat-cluster -z lz4 -o clusters
+    splat-vq -z zlib clusters -o model
+    last=$(($(figure splats model) * 2 + 1))
+    for level in 0 1 2 3; do
+        splat-convert --lod $level clusters -o exact
+        splat-convert --lod $level model -o coded
+        count=$(figure splats exact)
+        [ "$(figure splats coded)" = "$count" ]
+        ((2 * count < last))
+        last=$count
+    done
+}
+
+@test "the wrong kind of stream names what to do" {
+    sdf-eval -r 20 -d cpu <<<"$BALL" -o points
+    splat-cluster points -o clusters
+    refuses 'through splat-cluster first' splat-vq points
+    refuses 'already past this stage' splat-cluster clusters
+}
+
+@test "a stream that is cut short leaves the old output" {
+    sdf-eval -r 200 -d cpu <<<"$GROWING" -o points
+    splat-cluster points -o clusters
+    echo old >out
+    for lost in 1 24 100000 4000000; do
+        head -c -$lost points >short
+        refuses 'cut short' splat-cluster short -o out
+        head -c -$lost clusters >short
+        refuses 'cut short' splat-vq -j 4 short -o out
+    done
+    [ "$(cat out)" = old ]
+}
+
+@test "a full disk is an error" {
+    sdf-eval -r 100 -d cpu <<<"$GROWING" -o points
+    splat-cluster points -o clusters
+    refuses 'free some space' splat-cluster points -o /dev/full
+    refuses 'free some space' splat-vq clusters -o /dev/full
+}
+
+@test "the benchmark refuses a name that matches no row" {
+    exits 2 'no row matches nothing' "$ROOT/tests/bench/run" "$BUILD" nothing
+}
+
+@test "the stopwatch fails when any stage of its pipe does" {
+    run -1 stopwatch 1 'false | cat'
+    run -0 stopwatch 2 'echo unseen | cat'
+    [[ $output =~ ^[0-9.]+\ [0-9.]+\ [0-9]+$ ]]
+}
