@@ -1,6 +1,7 @@
 /* Comparing a picture's scene with that of the picture before. */
 #include "base/memory.h"
 #include "render/renderer.h"
+#include "scene/manner.h"
 
 /* History is trusted by half where a colour changes by this share from one picture to the next. */
 static const double HALF_TRUST = 0.03;
@@ -45,11 +46,13 @@ static bool follow(Trail *trail, Change *change, const Renderer *renderer,
         return false;
     double recoloured = fabs(now.opacity - before.opacity), whole = 0;
     add_light(&recoloured, &whole, now.tint, before.tint);
+    const double repainted = manner_change(instance, moments[0].time, moments[1].time);
+    recoloured += repainted * whole;
     *trail = (Trail){world_transform(&renderer->world, &now.place),
                      world_transform(&renderer->world, &before.place),
                      now.unlit == before.unlit ? trust_after(recoloured, whole) : 0};
     change->weighed |= trail->trust < 1;
-    change->still &= SAME_BYTES(&now, &before, 1)
+    change->still &= SAME_BYTES(&now, &before, 1) && repainted == 0
                      && scene_model_frame(scene, instance, moments[0].frame)
                             == scene_model_frame(scene, instance, moments[1].frame);
     return true;

@@ -70,7 +70,8 @@ static bool render_picture(Film *film, int32_t frame, Error *err)
     const int32_t number = ++film->number;
     const Moment moment = stage_moment(r->scene, film->shot, number, 0);
     Change change;
-    if (!change_measure(&change, r, film->shot, number, err) || !world_set(&r->world, &moment, err))
+    if (!change_measure(&change, r, film->shot, number, err) || !world_set(&r->world, &moment, err)
+        || !painter_set(&r->painter, &r->world, &moment, r->options->size, err))
         return false;
 
     const View camera = camera_view(&r->now.camera, &r->world, r->options->size);
@@ -161,6 +162,7 @@ bool render_film(StreamWriter *writer, Gpu *gpu, Scene *scene, const StreamReade
 
     reel_free(&film.reel);
     lights_free(&r->lights);
+    painter_free(&r->painter);
     world_free(&r->world);
     stage_free(&r->now);
     stage_free(&r->before);

@@ -25,6 +25,7 @@ STRUCT(Texel)
     uint blue_grain; /* two halves; the grain is over the depth */
     uint finish;     /* as in a Material */
     uint owner;
+    uint aside; /* aside_pack(): it is lit as if it lay this far from where it is seen */
 };
 
 /* Where a changing instance is at this picture and the one before. */
@@ -36,7 +37,7 @@ STRUCT(Trail)
 };
 
 #ifdef VULKAN
-BUFFER8(Texels, Texel);
+BUFFER(Texels, Texel);
 BUFFER(Trails, Trail);
 BUFFER(Works, Work);
 BUFFER_ALIGNED(Sums, vec4, 16);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "light/lights.h"
-#include "render/passes.h"
+#include "render/painter.h"
 #include "render/render.h"
 
 typedef struct Renderer {
@@ -14,6 +14,7 @@ typedef struct Renderer {
     World world;
     Rasteriser rasteriser;
     Lights lights;
+    Painter painter;
     GpuBuffer views, marks, texels, sums, tiles, tile_work, trail_buffer;
 
     Stage now, before, instant; /* at this picture, the one before, and this sample */

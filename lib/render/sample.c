@@ -40,7 +40,7 @@ static SampleArguments arguments_for(const Renderer *r, const Ground *ground)
     };
 }
 
-static void shade(const Renderer *r, const Stage *stage, const View *view)
+static void shade(Renderer *r, const Stage *stage, const View *view)
 {
     const SampleArguments arguments = arguments_for(r, &stage->ground);
     const size_t tiles = DIVIDE_UP(view->width, TILE_SIDE) * DIVIDE_UP(view->height, TILE_SIDE);
@@ -51,9 +51,11 @@ static void shade(const Renderer *r, const Stage *stage, const View *view)
     if (stage->ground.kind == GROUND_MATTE
         || (stage->ground.kind == GROUND_SHADOWS && r->options->pass == PASS_BEAUTY))
         gpu_run(r->gpu, &shader_mark_ground, &arguments, sizeof arguments, tiles);
+    painter_draw(&r->painter, r->gpu, &arguments, r->rasteriser.tally.address);
     gpu_run(r->gpu, &shader_list_tiles, &arguments, sizeof arguments, DIVIDE_UP(tiles, PASS_GROUP));
     gpu_run_indirect(r->gpu, &shader_resolve_splats, &arguments, sizeof arguments, &r->tile_work,
                      0);
+    painter_underlay(&r->painter, r->gpu);
     gpu_run_indirect(r->gpu, &SHADER_WITH(*shader_for(r->options->pass), r->lights.features),
                      &arguments, sizeof arguments, &r->tile_work, 0);
 }

@@ -11,6 +11,12 @@ const Key scene_key_opacity = {"opacity", KEY_NUMBER, RANGE_BETWEEN, 0, 1, .fall
 const Key scene_key_unlit = {"unlit", KEY_NUMBER, RANGE_BETWEEN, 0, 1, .whole = true};
 const Key scene_key_frame = {"frame", KEY_NUMBER, RANGE_BETWEEN, -FRAME_LIMIT, .max = FRAME_LIMIT};
 
+const Key scene_key_looseness = {"looseness", KEY_NUMBER, RANGE_BETWEEN, 0, .max = 1};
+const Key scene_key_brush = {.name = "brush", .type = KEY_TEXT};
+const Key scene_key_ruffle = {"ruffle", KEY_NUMBER, RANGE_BETWEEN, 0, .max = 1};
+const Key scene_key_impasto = {"impasto", KEY_NUMBER, RANGE_BETWEEN, 0, 1, .fallback = 0.4};
+const Key scene_key_underlay = {.name = "underlay", .type = KEY_COLOUR};
+
 const Key scene_key_look = {.name = "look", .type = KEY_VECTOR};
 const Key scene_key_up = {.name = "up", .type = KEY_VECTOR};
 const Key scene_key_fov = {"fov", KEY_NUMBER, RANGE_BETWEEN, 0.01, 170, .fallback = 30};
@@ -34,9 +40,12 @@ static const Key *const shining[] = {&scene_key_color, &scene_key_intensity, &ke
 
 static const Form forms[LINE_KINDS] = {
     [LINE_INSTANCE] = {"instance", .name = NAME_FREE,
-                       .keys = {placed, KEYS(&scene_key_tint, &scene_key_opacity, &scene_key_unlit,
-                                             &scene_key_frame)}},
+                       .keys = {placed,
+                                KEYS(&scene_key_tint, &scene_key_opacity, &scene_key_unlit,
+                                     &scene_key_frame, &scene_key_looseness, &scene_key_brush,
+                                     &scene_key_ruffle, &scene_key_impasto, &scene_key_underlay)}},
     [LINE_MODEL] = {"model", .name = NAME_DEFINED, .keys = {KEYS(&scene_key_file)}},
+    [LINE_BRUSH] = {"brush", .name = NAME_DEFINED, .keys = {KEYS(&scene_key_file)}},
     [LINE_GROUP] = {"group", .name = NAME_DEFINED, .keys = {placed}},
     [LINE_GROUND] = {"ground", .keys = {KEYS(&key_at, &scene_key_color, &key_in)}},
     [LINE_CAMERA] = {"camera", .keys = {KEYS(&key_at, &scene_key_look, &scene_key_up,

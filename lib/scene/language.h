@@ -13,6 +13,7 @@ enum {
 typedef enum LineKind {
     LINE_INSTANCE, /* first, since most lines are */
     LINE_MODEL,
+    LINE_BRUSH,
     LINE_GROUP,
     LINE_GROUND,
     LINE_CAMERA,
@@ -29,6 +30,8 @@ LineKind line_kind(const Statement *line);
 
 extern const Key scene_key_file, scene_key_color, scene_key_intensity;
 extern const Key scene_key_tint, scene_key_opacity, scene_key_unlit, scene_key_frame;
+extern const Key scene_key_looseness, scene_key_brush, scene_key_ruffle, scene_key_impasto,
+    scene_key_underlay;
 extern const Key scene_key_look, scene_key_up, scene_key_fov, scene_key_aperture, scene_key_focus,
     scene_key_shutter, scene_key_start;
 extern const Key scene_key_from, scene_key_size, scene_key_ground, scene_key_bounce;

@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
 #include "base/memory.h"
+#include "scene/manner.h"
 #include "scene/pack.h"
 
 /* Every scene begins with this line, so that `set camera` has one to reach. It counts only if
@@ -42,7 +43,7 @@ static bool add_instance(Scene *scene, const Statement *line, bool changing, Err
     if (scene->instance_count == SCENE_INSTANCE_LIMIT)
         return text_fail(line, err, "the scene passes the limit of %d instances",
                          SCENE_INSTANCE_LIMIT);
-    scene->instances[scene->instance_count++] = (SceneInstance){line, asset};
+    scene->instances[scene->instance_count++] = (SceneInstance){.line = line, .asset = asset};
     scene->changing_count += changing;
     return true;
 }
@@ -164,7 +165,8 @@ static bool settle(Scene *scene, size_t given, Error *err)
     scene->first = scene->text.first;
     scene->last = scene->turntable ? LESSER(scene->first + scene->turntable - 1, FRAME_LIMIT)
                                    : scene->text.last;
-    return open_assets(scene, given, err) && sort_lines(scene, err) && note_uses(scene, err);
+    return open_assets(scene, given, err) && sort_lines(scene, err)
+           && manner_find_brushes(scene, err) && note_uses(scene, err);
 }
 
 static bool begin(Scene *scene, Error *err)

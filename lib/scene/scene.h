@@ -10,6 +10,7 @@ enum { SCENE_NO_ASSET = UINT32_MAX };
 typedef struct SceneInstance {
     const Statement *line;
     uint32_t asset;
+    uint32_t brush; /* a built-in one, or BRUSH_BUILT_IN more than an asset */
 } SceneInstance;
 
 /* The frames from `start` on, until the next shot's, seen through one camera. */
@@ -30,6 +31,7 @@ typedef struct Scene {
     uint32_t *assets; /* for each line, the one in its file, or SCENE_NO_ASSET */
     int32_t first, last;
     int turntable;
+    bool painted;       /* some instance has a looseness */
     bool follows_input; /* a bare model whose own frames are the scene's */
 
     SceneInstance *instances; /* those that may change from frame to frame come first */

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "splat/box.h"
 #include "splat/clusters.h"
-#include "splat/model.h"
 
 static const uint32_t NOT_CUT = UINT32_MAX;
 
@@ -60,26 +59,32 @@ static bool cut_clusters(Points *points, StreamReader *reader, int lod, Error *e
     return ok;
 }
 
-static bool cut_model(Points *points, StreamReader *reader, int lod, Error *err)
+bool cut_model(Points *points, const Model *model, int lod, Error *err)
 {
-    Model model = {0};
-    Node *nodes = model_read(&model, reader, err) ? model_nodes(&model, err) : NULL;
-    uint32_t *places = nodes ? plan_cut(points, nodes, model.outline.clusters, lod, err) : NULL;
-    const uint32_t count = places ? model.outline.clusters : 0;
+    Node *nodes = model_nodes(model, err);
+    uint32_t *places = nodes ? plan_cut(points, nodes, model->outline.clusters, lod, err) : NULL;
+    const uint32_t count = places ? model->outline.clusters : 0;
 #pragma omp parallel for schedule(dynamic, BATCH_CLUSTERS)
     for (uint32_t i = 0; i < count; i++)
         if (places[i] != NOT_CUT)
-            model_decode(points->splats + places[i], &model, i);
+            model_decode(points->splats + places[i], model, i);
     free(places);
     free(nodes);
-    model_free(&model);
     return !err->failed;
+}
+
+static bool cut_model_stream(Points *points, StreamReader *reader, int lod, Error *err)
+{
+    Model model = {0};
+    const bool ok = model_read(&model, reader, err) && cut_model(points, &model, lod, err);
+    model_free(&model);
+    return ok;
 }
 
 bool cut_read(Points *points, StreamReader *reader, int lod, Error *err)
 {
     if (reader->head.kind == STREAM_MODEL)
-        return cut_model(points, reader, lod, err);
+        return cut_model_stream(points, reader, lod, err);
     if (reader->head.kind == STREAM_CLUSTERS)
         return cut_clusters(points, reader, lod, err);
     if (lod > 0)

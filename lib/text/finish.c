@@ -35,15 +35,21 @@ static bool sort_definitions(Text *text, Error *err)
     return true;
 }
 
-const Statement *text_find(const Text *text, const char *word, const char *name,
-                           const Statement *user, Error *err)
+const Statement *text_defined(const Text *text, const char *word, const char *name)
 {
     const Form form = {.words = word};
     const Statement wanted = {.form = &form, .name = name}, *pointer = &wanted;
     const Statement *const *found = bsearch(&pointer, text->definitions, text->definition_count,
                                             sizeof(void *), compare_definitions);
+    return found ? *found : NULL;
+}
+
+const Statement *text_find(const Text *text, const char *word, const char *name,
+                           const Statement *user, Error *err)
+{
+    const Statement *found = text_defined(text, word, name);
     if (found)
-        return *found;
+        return found;
 
     Guess guess = {.word = name};
     for (size_t i = 0; i < text->definition_count; i++)

@@ -55,8 +55,10 @@ bool text_add(Text *text, const char *name, uint32_t first_line, const char *lin
 /* Checks required keys, joins lines to their groups, and settles the frames. */
 bool text_finish(Text *text, Error *err);
 
-/* The NAME_DEFINED line with this word and name. If there is none, NULL, and a failure at `user`
- * that suggests the nearest name. */
+/* The NAME_DEFINED line with this word and name, or NULL. */
+const Statement *text_defined(const Text *text, const char *word, const char *name);
+
+/* The same, but if there is none it fails at `user`, and suggests the nearest name. */
 const Statement *text_find(const Text *text, const char *word, const char *name,
                            const Statement *user, Error *err);
 

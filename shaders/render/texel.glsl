@@ -7,14 +7,30 @@
 Texel texel_of(float depth, vec3 normal, vec3 albedo, float grain, uint finish, uint owner)
 {
     return Texel(depth, normal_pack(normal), packHalf2x16(albedo.rg),
-                 packHalf2x16(vec2(albedo.b, min(grain / depth, 1e4))), finish, owner);
+                 packHalf2x16(vec2(albedo.b, min(grain / depth, 1e4))), finish, owner, 0u);
+}
+
+/* An offset is ten signed bits each way, in steps of this many grains. */
+const float ASIDE_STEP = 0.0625;
+
+uint aside_pack(vec3 offset, float grain)
+{
+    const ivec3 steps = ivec3(round(clamp(offset / (ASIDE_STEP * grain), -511.0, 511.0))) & 1023;
+    return uint(steps.x | steps.y << 10 | steps.z << 20);
+}
+
+vec3 aside_unpack(uint word, float grain)
+{
+    return vec3(ivec3(word) << ivec3(22, 12, 2) >> 22) * (ASIDE_STEP * grain);
 }
 
 Surface surface_of(Texel texel, Ray ray)
 {
     const Material material = Material(0u, texel.finish);
     const vec2 blue_grain = unpackHalf2x16(texel.blue_grain);
-    return Surface(ray.origin + texel.depth * ray.direction, normal_unpack(texel.normal),
-                   vec3(unpackHalf2x16(texel.red_green), blue_grain.x), material_gloss(material),
-                   material_metal(material), material_glow(material), blue_grain.y * texel.depth);
+    const float grain = blue_grain.y * texel.depth;
+    return Surface(ray.origin + texel.depth * ray.direction + aside_unpack(texel.aside, grain),
+                   normal_unpack(texel.normal), vec3(unpackHalf2x16(texel.red_green), blue_grain.x),
+                   material_gloss(material), material_metal(material), material_glow(material),
+                   grain);
 }

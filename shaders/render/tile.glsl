@@ -38,7 +38,7 @@ bool is_marked(View view, Place place)
 /* Where there is no mark, a harmless stand-in. */
 Texel texel_at(Place place, bool marked)
 {
-    Texel texel = Texel(1.0, 0u, 0u, 0u, 0u, 0u);
+    Texel texel = Texel(1.0, 0u, 0u, 0u, 0u, 0u, 0u);
     if (marked)
         texel = args.texels.at[place.index];
     return texel;

@@ -2,6 +2,7 @@
 #include "bounds.glsl"
 #include "disc.glsl"
 #include "marks.glsl"
+#include "sheer.glsl"
 
 layout(LANES) in;
 ARGUMENTS(DrawArguments, args);
@@ -60,13 +61,10 @@ vec2 stray_of(Job job, ivec2 pixel)
 #endif
 }
 
-/* The draw is the same for all of an instance, so that its layers do not add up. */
 bool lets_through(Job job, uvec2 pixel, float opacity)
 {
 #ifdef SOFT
-    const uint own = random_hash(job.instance);
-    const uint pace = STRIDES_STEP.x + (job.instance == 0u ? 0u : own >> 5);
-    return dithered_pair(pixel.yx + (own & 0xffffu), job.view.serial, uvec2(pace)).x >= opacity;
+    return sees_through(job.instance, pixel, job.view.serial, opacity);
 #else
     return false;
 #endif

@@ -1,0 +1,27 @@
+/* Paints strokes over the splats of a sample. The splats stay beneath, as the hull that keeps a
+ * loose solid opaque and casts its shadows. */
+#pragma once
+
+#include "paint/looks.h"
+#include "render/painting.h"
+
+/* Starts zeroed. */
+typedef struct Painter {
+    LookBook book;
+    GpuBuffer work, tasks, horizon, canvas;
+    PaintArguments arguments;
+    size_t tiles;
+} Painter;
+
+/* Gets ready for the samples of a moment, after world_set(). It does nothing in a tight scene. */
+bool painter_set(Painter *painter, const World *world, const Moment *moment, ImageSize size,
+                 Error *err);
+
+/* Records the strokes. Each takes its pixels' marks, as SLOT_STROKE, and writes their texels; so
+ * this comes after all else is marked. `tally` is the rasteriser's. */
+void painter_draw(Painter *painter, Gpu *gpu, const SampleArguments *sample, uint64_t tally);
+
+/* Records the colouring of the hull, after the splats that are left have their texels. */
+void painter_underlay(const Painter *painter, Gpu *gpu);
+
+void painter_free(Painter *painter);

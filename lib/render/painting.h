@@ -1,0 +1,47 @@
+/* What the passes that paint a sample are given. Shared by C and GLSL. */
+#ifndef IMPASTO_PAINTING_H
+#define IMPASTO_PAINTING_H
+
+#include "paint/look.h"
+#include "render/passes.h"
+
+#define SLOT_STROKE (SLOT_LIMIT + 1u)
+
+/* A piece of work on one instance. */
+STRUCT(Task)
+{
+    uint instance;
+    uint number; /* of a bunch or a stroke */
+    uint part;   /* of a stroke: which of its rows, above 16 bits of how many parts there are */
+};
+
+/* Culling goes from runs of bunches, to bunches, to parts of strokes. */
+#define LIST_RUNS 0u
+#define LIST_BUNCHES 1u
+#define LIST_PARTS 2u
+#define LISTS 3u
+#define RUN_BUNCHES PASS_GROUP
+
+#ifdef VULKAN
+BUFFER(Tasks, Task);
+#endif
+
+STRUCT(PaintArguments)
+{
+    ADDRESS(Views) views;
+    ADDRESS(Instances) instances;
+    ADDRESS(Looks) looks;
+    ADDRESS(Tallies) tally;
+    ADDRESS(Works) work;    /* for each list */
+    ADDRESS(Tasks) tasks;   /* the lists, one after another */
+    ADDRESS(Words) horizon; /* the high word of each tile's deepest mark */
+    ADDRESS(Longs) canvas;  /* for each pixel, the stroke on top; see canvas.glsl */
+    ADDRESS(Texels) texels;
+    ADDRESS(Lightings) lighting;
+    uint instance_count;
+    uint list_capacity;
+    uint part_pixels; /* that one invocation should draw */
+    uint lit;         /* 1 if `lighting` is set */
+};
+
+#endif

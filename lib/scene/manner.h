@@ -1,0 +1,18 @@
+/* The manner in which an instance is painted. */
+#pragma once
+
+#include "scene/scene.h"
+
+typedef struct Manner {
+    double looseness, ruffle, impasto;
+    bool underlaid;
+    Point underlay;
+} Manner;
+
+/* Sets `painted`, and each instance's brush. A `brush` line hides a built-in one of its name. */
+bool manner_find_brushes(Scene *scene, Error *err);
+
+Manner manner_of(const SceneInstance *instance, double time);
+
+/* About what share of the instance's colour differs between two times; zero only if none does. */
+double manner_change(const SceneInstance *instance, double now, double before);

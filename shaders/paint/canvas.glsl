@@ -1,0 +1,38 @@
+/* The canvas holds a 64-bit claim for each pixel, and the least claim wins. From the top: 24 bits
+ * of rank, 20 of instance and 20 of stroke. Strokes that lie on the splats rank in the order that
+ * they were painted in, so that they never cut through one another or swap places as the eye
+ * moves. Those that stand clear of the splats come before them all, and rank by depth. */
+
+const uint64_t NO_CLAIM = 0xfffffffffffffffful;
+const uint RANK_LYING = 0x800000u;
+
+/* `order` is from 0 on top to 1 beneath. */
+uint rank_lying(float order)
+{
+    return RANK_LYING | uint(order * float(RANK_LYING - 2u));
+}
+
+uint rank_standing(View view, float depth)
+{
+    return mark_high(depth * view.depth_scale, 0u) >> 9;
+}
+
+uint64_t claim_of(uint rank, uint instance, uint stroke)
+{
+    return packUint2x32(uvec2(instance << STROKE_BITS | stroke, rank << 8 | instance >> 12));
+}
+
+bool claim_lies(uint64_t claim)
+{
+    return uint(claim >> 40) >= RANK_LYING;
+}
+
+uint claim_instance(uint64_t claim)
+{
+    return uint(claim >> STROKE_BITS) & 0xfffffu;
+}
+
+uint claim_stroke(uint64_t claim)
+{
+    return bits_of(uint(claim), 0u, STROKE_BITS);
+}

@@ -1,0 +1,52 @@
+/* What all the passes that paint share. */
+#include "render/painting.h"
+#include "view/disc.glsl"
+#include "view/marks.glsl"
+
+layout(local_size_x = PASS_GROUP) in;
+ARGUMENTS(PaintArguments, args);
+
+/* Strokes give way to the splats under them as their spacing falls from the second of these, in
+ * pixels, to the first. */
+const vec2 FAINT_PIXELS = vec2(1.0, 2.5);
+
+/* An instance as this sample sees it. */
+struct Subject {
+    View view;
+    Instance instance;
+    Look look;
+    Sight sight;
+};
+
+Subject subject_of(uint number)
+{
+    View view = args.views.at[VIEW_SAMPLE];
+    Instance instance = args.instances.at[number];
+    return Subject(view, instance, args.looks.at[number], sight_of(view, instance));
+}
+
+/* From 0 to 1: how far strokes of a spacing, in the model, stand in for splats at a depth. */
+float presence_at(Subject subject, float spacing, float depth)
+{
+    const float pixels =
+        spacing * subject.instance.stretch * subject.view.focal / max(depth, 1e-30);
+    return subject.look.presence * smoothstep(FAINT_PIXELS.x, FAINT_PIXELS.y, pixels);
+}
+
+float depth_of_mark(View view, uint high)
+{
+    return mark_depth(high) / view.depth_scale;
+}
+
+uint tiles_across(View view)
+{
+    return (view.width + TILE_SIDE - 1u) / TILE_SIDE;
+}
+
+/* In a dispatch that has a workgroup for each tile. */
+uvec2 own_pixel(View view)
+{
+    const uint across = tiles_across(view), row = group_index() / across;
+    return uvec2(group_index() - row * across, row) * TILE_SIDE
+           + uvec2(gl_LocalInvocationIndex % TILE_SIDE, gl_LocalInvocationIndex / TILE_SIDE);
+}

@@ -1,0 +1,79 @@
+/* An invocation turns the claim on its pixel into a mark and a texel, and wipes the claim. */
+#version 460
+#include "prelude.glsl"
+
+#include "paint.glsl"
+
+#include "canvas.glsl"
+#include "lay.glsl"
+#include "pigment.glsl"
+#include "render/texel.glsl"
+
+/* A painter mixes one colour for a stroke, light and shadow included. So it is lit at its middle,
+ * moved only this share of the way towards the pixel. */
+const float LIT_SPREAD = 0.3;
+const float GRAIN = 0.22; /* in spacings */
+
+/* One of the four points about a place, by a chance that blends them over many samples. */
+Relief relief_at(Look look, Chart chart, vec2 uv, vec2 chance)
+{
+    return look.reliefs
+        .at[chart_point(chart, min(ivec2(chart_place(chart, uv) + chance), chart.points - 1))];
+}
+
+vec3 world_normal(Instance instance, vec3 normal)
+{
+    return normalize(axes_project(instance.to_model, normal) * instance.stretch);
+}
+
+void main()
+{
+    View view = args.views.at[VIEW_SAMPLE];
+    const uvec2 pixel = own_pixel(view);
+    const uint index = pixel.y * view.width + pixel.x;
+    if (pixel.x >= view.width || pixel.y >= view.height)
+        return;
+    const uint64_t claim = args.canvas.at[index];
+    if (claim == NO_CLAIM)
+        return;
+    args.canvas.at[index] = NO_CLAIM;
+
+    Subject subject = subject_of(claim_instance(claim));
+    Look look = subject.look;
+    Instance instance = subject.instance;
+    const Stroke stroke = look.strokes.at[claim_stroke(claim)];
+    const Laid laid = lay(subject, stroke);
+    const Chart chart = chart_of(subject, stroke, laid);
+    const vec3 met = chart_meet(chart, vec2(ivec2(pixel)), eye_stray(view, pixel));
+    const Relief relief =
+        relief_at(look, chart, met.xy, dithered_pair(pixel, view.serial, STRIDES_SUN));
+
+    const vec2 on = clamp(met.xy, -1.0, 1.0) * laid.size; /* in spacings */
+    const vec2 slope = unpackHalf2x16(relief.slope) * (0.25 + 1.5 * look.impasto);
+    const vec2 tilt =
+        look.hand.rounding * unpackHalf2x16(stroke.curve) * on
+        + (0.06 * look.hand.broken + 0.3 * look.ruffle) * stroke_chances(stroke, 3u).xy;
+    const vec3 body = world_normal(instance, axes_apply(laid.own, vec3(tilt, 1.0)));
+    const vec3 normal =
+        world_normal(instance, axes_apply(laid.own, vec3(tilt - RIDGE_TILT * slope, 1.0)));
+
+    const Ray ray = world_ray(view, pixel);
+    const vec2 rising = slope.x * laid.along.xy / length(laid.along)
+                        + slope.y * laid.across.xy / length(laid.across);
+    vec3 colour = pigment_of(stroke, look, relief, instance.tint) * ridge_light(rising);
+    colour = under_highlights(colour, look, relief, body, -normalize(ray.direction));
+
+    const float depth = claim_lies(claim) ? depth_of_mark(view, mark_high_at(view.target, index))
+                                          : max(met.z, 1e-9 / view.depth_scale);
+    const vec3 lit_at = transform_apply(
+        instance.to_world,
+        stroke.centre + stroke.spacing * axes_apply(laid.own, vec3(LIT_SPREAD * on, 0.0)));
+    const uint owner = claim_instance(claim) | uint(stroke.layer) << OWNER_INSTANCE_BITS
+                       | ((instance.flags & INSTANCE_UNLIT) != 0u ? OWNER_UNLIT : 0u);
+    Texel texel = texel_of(depth, normal, colour, GRAIN * laid.spacing,
+                           wet_finish(stroke.material, look), owner);
+    texel.aside = aside_pack(lit_at - (ray.origin + depth * ray.direction), GRAIN * laid.spacing);
+    args.texels.at[index] = texel;
+    view.target.at[index] =
+        mark_of(mark_high(depth * view.depth_scale, SLOT_STROKE << 8), SLOT_STROKE << 8);
+}

@@ -1,0 +1,31 @@
+/* An invocation gives its pixel the colour of the underlay, if a splat shows there between the
+ * strokes of an instance that has one. */
+#version 460
+#include "prelude.glsl"
+
+#include "paint.glsl"
+
+/* Where strokes are too small to draw, this share stands for the gaps between them. */
+const float DISTANT_SHARE = 0.06;
+
+void main()
+{
+    View view = args.views.at[VIEW_SAMPLE];
+    const uvec2 pixel = own_pixel(view);
+    const uint index = pixel.y * view.width + pixel.x;
+    if (pixel.x >= view.width || pixel.y >= view.height
+        || mark_splat(view.target.at[index]) >> 8 >= SLOT_LIMIT)
+        return;
+
+    const Texel texel = args.texels.at[index];
+    Subject subject = subject_of(bits_of(texel.owner, 0u, OWNER_INSTANCE_BITS));
+    const float presence = presence_at(subject, subject.look.spacing, texel.depth);
+    const float share =
+        subject.look.underlaid
+        * mix(DISTANT_SHARE * subject.look.presence, 1.0, pow(presence + 1e-6, 8.0));
+    const vec2 blue_grain = unpackHalf2x16(texel.blue_grain);
+    const vec3 colour =
+        mix(vec3(unpackHalf2x16(texel.red_green), blue_grain.x), subject.look.underlay, share);
+    args.texels.at[index].red_green = packHalf2x16(colour.rg);
+    args.texels.at[index].blue_grain = packHalf2x16(vec2(colour.b, blue_grain.y));
+}
