@@ -69,8 +69,8 @@ static vec2 free_course(vec3 place, Tangents plane)
     const vec3 lean = vec3(noise_plane(1, place.x + 0.6f * place.z, place.y),
                            noise_plane(2, place.z, place.x + 0.6f * place.y),
                            noise_plane(3, place.y + 0.6f * place.x, place.z));
-    const vec3 up = add3(vec3(0.3f, 1, 0), scale3(lean, 0.65f));
-    const vec3 ahead = add3(vec3(0, 0, 0.6f), scale3(lean, 0.2f));
+    const vec3 up = add3(vec3(0.3f, 1, 0), scale3(lean, 0.55f));
+    const vec3 ahead = add3(vec3(0, 0, 0.8f), scale3(lean, 0.3f));
     const vec2 first = doubled(vec2(dot(up, plane.v), -dot(up, plane.u)));
     const vec2 second = doubled(vec2(dot(ahead, plane.v), -dot(ahead, plane.u)));
     const vec2 sum = vec2(first.x + second.x, first.y + second.y);

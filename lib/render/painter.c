@@ -61,6 +61,7 @@ void painter_draw(Painter *painter, Gpu *gpu, const SampleArguments *sample, uin
     PaintArguments *a = &painter->arguments;
     a->views = sample->views;
     a->instances = sample->instances;
+    a->visible = sample->visible;
     a->texels = sample->texels;
     a->lighting = sample->lighting;
     a->lit = sample->pass == PASS_BEAUTY;

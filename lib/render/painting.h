@@ -30,6 +30,7 @@ STRUCT(PaintArguments)
 {
     ADDRESS(Views) views;
     ADDRESS(Instances) instances;
+    ADDRESS(Entries) visible;
     ADDRESS(Looks) looks;
     ADDRESS(Tallies) tally;
     ADDRESS(Works) work;    /* for each list */

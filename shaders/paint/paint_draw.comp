@@ -55,6 +55,12 @@ float order_of(Stroke stroke)
            / (float(LAYERS) + 1.5);
 }
 
+bool is_marked_by(uvec2 mark, uint instance)
+{
+    const uint slot = mark_splat(packUint2x32(mark)) >> 8;
+    return slot < SLOT_LIMIT && args.visible.at[slot].owner >> VIEW_BITS == instance;
+}
+
 void main()
 {
     const uint count = task_count(LIST_PARTS);
@@ -83,13 +89,15 @@ void main()
         const uvec2 pixel = uvec2(int(span.x), row);
         const uint index = pixel.y * view.width + pixel.x;
         const vec3 met = chart_meet(chart, vec2(span.x, row), eye_stray(view, pixel));
-        const float behind = met.z - depth_of_mark(view, mark_high_at(view.target, index));
+        const uvec2 mark = unpackUint2x32(view.target.at[index]);
+        const float behind = met.z - depth_of_mark(view, mark.y);
+        const bool at_home = is_marked_by(mark, task.instance);
         const float cover = cover_at(subject.look.covers, chart, met.xy) * laid.opacity
-                            * min(3.0 - 3.0 * behind / sinking, 1.0);
+                            * min(3.0 - 3.0 * behind / (at_home ? sinking : 0.03 * laid.spacing), 1.0);
         if (max(abs(met.x), abs(met.y)) < 1.0 && met.z > 0.0
             && cover > dithered_pair(pixel + offset, view.serial, STRIDES_STEP).x
             && !sees_through(task.instance, pixel, view.serial, sheer)) {
-            const uint rank = behind > -CLEARANCE * laid.spacing
+            const uint rank = at_home && behind > -CLEARANCE * laid.spacing
                                   ? rank_lying(order)
                                   : rank_standing(view, max(met.z - forward, 0.5 * met.z));
             if (rank <= Words(args.canvas).at[2u * index + 1u] >> 8)

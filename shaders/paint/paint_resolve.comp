@@ -10,9 +10,9 @@
 #include "render/texel.glsl"
 
 /* A painter mixes one colour for a stroke, light and shadow included. So it is lit at its middle,
- * moved only this share of the way towards the pixel. */
-const float LIT_SPREAD = 0.3;
-const float GRAIN = 0.22; /* in spacings */
+ * moved only part of the way towards the pixel: more where its bristles have dragged. */
+const vec2 LIT_SPREAD = vec2(0.4, 0.7);
+const float GRAIN = 0.15; /* in spacings */
 
 /* One of the four points about a place, by a chance that blends them over many samples. */
 Relief relief_at(Look look, Chart chart, vec2 uv, vec2 chance)
@@ -49,7 +49,7 @@ void main()
         relief_at(look, chart, met.xy, dithered_pair(pixel, view.serial, STRIDES_SUN));
 
     const vec2 on = clamp(met.xy, -1.0, 1.0) * laid.size; /* in spacings */
-    const vec2 slope = unpackHalf2x16(relief.slope) * (0.25 + 1.5 * look.impasto);
+    const vec2 slope = unpackHalf2x16(relief.slope) * (0.25 + 1.5 * look.impasto) * (1.0 + 0.5 * stroke_chances(stroke, 3u).z);
     const vec2 tilt =
         look.hand.rounding * unpackHalf2x16(stroke.curve) * on
         + (0.06 * look.hand.broken + 0.3 * look.ruffle) * stroke_chances(stroke, 3u).xy;
@@ -65,9 +65,10 @@ void main()
 
     const float depth = claim_lies(claim) ? depth_of_mark(view, mark_high_at(view.target, index))
                                           : max(met.z, 1e-9 / view.depth_scale);
+    const float spread = mix(LIT_SPREAD.x, LIT_SPREAD.y, byte_fraction(relief.tone, 3u));
     const vec3 lit_at = transform_apply(
         instance.to_world,
-        stroke.centre + stroke.spacing * axes_apply(laid.own, vec3(LIT_SPREAD * on, 0.0)));
+        stroke.centre + stroke.spacing * axes_apply(laid.own, vec3(spread * on, 0.0)));
     const uint owner = claim_instance(claim) | uint(stroke.layer) << OWNER_INSTANCE_BITS
                        | ((instance.flags & INSTANCE_UNLIT) != 0u ? OWNER_UNLIT : 0u);
     Texel texel = texel_of(depth, normal, colour, GRAIN * laid.spacing,
