@@ -1,8 +1,6 @@
 #include "formats/placement.h"
 
-#include "base/affine.h"
-
-static Affine turn_of(const Placement *placement)
+Affine placement_turn(const Placement *placement)
 {
     static const double degrees_to_y[] = {
         [UP_Y] = 0, [UP_Z] = -90, [UP_MINUS_Y] = 180, [UP_MINUS_Z] = 90};
@@ -24,7 +22,7 @@ static float coarsening_of(const StreamHead *head, int lod)
 
 bool place_head(StreamHead *head, const Placement *placement, const char *name, Error *err)
 {
-    const Affine turn = turn_of(placement);
+    const Affine turn = placement_turn(placement);
     const double scale = placement->scale;
     const Point origin = point_scale(
         affine_turn(&turn, (Point){head->origin[0], head->origin[1], head->origin[2]}), scale);
@@ -46,7 +44,7 @@ void place_points(Points *points, const StreamHead *head, const Placement *place
     const float coarsening = coarsening_of(head, placement->lod);
     if (!turns && placement->scale == 1 && coarsening == 1)
         return;
-    const Affine turn = turn_of(placement);
+    const Affine turn = placement_turn(placement);
 #pragma omp parallel for
     for (size_t i = 0; i < points->count; i++) {
         Splat *splat = &points->splats[i];

@@ -1,6 +1,7 @@
 /* Moving splats between a file's axes and units and ours, where +Y is up. */
 #pragma once
 
+#include "base/affine.h"
 #include "splat/points.h"
 
 /* Which of a file's axes points up, in the order of UP_WORDS. */
@@ -13,6 +14,9 @@ typedef struct Placement {
     double scale; /* above zero */
     int lod;      /* the level that the splats were cut at, whose spacing becomes the voxel */
 } Placement;
+
+/* The turn alone. */
+Affine placement_turn(const Placement *placement);
 
 /* Fails if the result would be past what a stream can hold. `name` is for that message. */
 bool place_head(StreamHead *head, const Placement *placement, const char *name, Error *err);
