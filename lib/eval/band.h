@@ -10,9 +10,11 @@
 #define BAND_SAMPLES (BRICK_SAMPLES + 48u)
 
 #define THIN_PROBE 1.75f /* how far from a sample the far side of a thin part is sought */
-#define THICKENED                                                                  \
-    (-0.3125f) /* the distance of a sample that is inside to stand for a thin part \
-                */
+#define OPPOSITE 0.95f   /* the cosine of the bluntest wedge that counts as one */
+#define THICKENED                                                                            \
+    (-0.3125f)           /* the distance of a sample that is inside to stand for a thin part \
+                          */
+#define LEADS_AWAY 0.25f /* the least slope of the field along such an edge */
 #define CROSSING_STEPS 8u
 #define SMOOTH_MISS 0.03f /* so near a smooth surface, one more step needs no check */
 
@@ -46,23 +48,27 @@ LANED flag is_near(List list, real distance)
 }
 
 /* A part that slips between the samples would be lost, so a sample counts as inside if the middle
- * of such a part lies in its voxel. And one that is inside by mere rounding, as on a flush cut, is
- * not, unless there is solid under it. */
+ * of such a part passes through its voxel. The field also touches zero where a cut is flush with a
+ * face and where two solids meet, so a sample that rounding would decide goes by what is above it.
+ */
 LANED real settled_distance(List list, real3 p)
 {
     const Sample s = field_at(list, p);
     const Foot foot = foot_of(p, s);
     const real3 n = foot.normal;
     const real reach = 0.5f * (magnitude(n.x) + magnitude(n.y) + magnitude(n.z)); /* of a voxel */
-    real depth = spread(THIN_PROBE), middle = depth, under = depth;
-    for (uint i = 0u; i < 2u; i++) { /* past the part, then in the middle of it */
-        middle = depth;
-        under = field_at(list, stepped(p, n, -depth)).distance;
-        depth = 0.5f * (foot.height + THIN_PROBE - under);
-    }
-    const flag is_solid = below(under, -list.grain);
-    const flag is_thin = both(is_solid, below(middle, reach));
-    return pick(is_thin, THICKENED, pick(is_solid, s.distance, magnitude(s.distance)));
+    const Sample past = field_at(list, stepped(p, n, spread(-THIN_PROBE)));
+    const real middle = 0.5f * (foot.height + THIN_PROBE - past.distance);
+    const flag is_sheet = below(inner(past.gradient, n), -OPPOSITE * norm(past.gradient));
+    const flag may_be_thin = both(is_sheet, both(below(list.grain, middle), below(middle, reach)));
+    const flag touches = below(s.distance, list.grain);
+    if (!any_lane(either(may_be_thin, touches)))
+        return s.distance;
+
+    const real height = pick(may_be_thin, -middle, 4.0f * list.grain);
+    const flag is_solid = below(field_at(list, stepped(p, n, height)).distance, -list.grain);
+    return pick(both(is_solid, may_be_thin), THICKENED,
+                pick(both(is_solid, touches), -list.grain, magnitude(s.distance)));
 }
 
 STRUCT(Crossing)
@@ -72,8 +78,8 @@ STRUCT(Crossing)
 };
 
 /* Newton's method, kept within a bracket, on the edge from `start` by the unit step `way`. The ends
- * have the distances `here` and `there`, of opposite signs. An edge from a thickened sample may not
- * meet the surface, and then its crossing comes to rest near that sample. */
+ * have the distances `here` and `there`, of opposite signs. An edge from a thickened sample may
+ * miss the part, and then its crossing comes to rest where the edge begins to lead away from it. */
 LANED Crossing crossing_on(List list, real3 start, real3 way, real here, real there)
 {
     const flag leaves = below(here, 0.0f);
@@ -81,17 +87,18 @@ LANED Crossing crossing_on(List list, real3 start, real3 way, real here, real th
     const real3 from = pick3(leaves, start, plus(start, way));
     const real3 outwards = times(way, -sign_of(here));
 
-    real low = pick(is_thickened, 0.125f, 0.0f), high = spread(1.0f);
+    real low = pick(is_thickened, 0.125f, 0.0f), high = pick(is_thickened, 0.875f, 1.0f);
     real t = pick(is_thickened, 0.625f, -lesser(here, there) / magnitude(here - there));
     real best = t;
     Crossing c;
     for (uint i = 0u; i < CROSSING_STEPS; i++) {
         c.matter = matter_at(list, stepped(from, outwards, t), true);
         const Sample s = c.matter.field;
-        const flag is_inside = below(s.distance, 0.0f);
+        const real slope = inner(s.gradient, outwards);
+        const flag is_inside =
+            either(below(s.distance, 0.0f), both(is_thickened, below(slope, LEADS_AWAY)));
         low = pick(is_inside, t, low);
         high = pick(is_inside, high, t);
-        const real slope = inner(s.gradient, outwards);
         const real guess = t - s.distance / greater(slope, 1e-6f);
         const flag is_between =
             both(below(low - list.grain, guess), below(guess, high + list.grain));

@@ -49,8 +49,7 @@ void cells_free(Cells *cells)
 static bool is_inside(const Cells *cells, const Tile *tile, int32_t x, int32_t y, int32_t z)
 {
     const uint32_t brick = tile_find(&tile, x >> 2, y >> 2, z >> 2);
-    return brick != NO_BRICK
-           && cells->patches[brick].inside >> ((x & 3) | (y & 3) << 2 | (z & 3) << 4) & 1;
+    return brick != NO_BRICK && cells->patches[brick].inside >> sample_at(x, y, z) & 1;
 }
 
 bool cells_meet_pinched(const Cells *cells, const Tile *tile, const Patch *patch, uint32_t cell,

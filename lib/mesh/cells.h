@@ -42,6 +42,12 @@ static inline uint32_t tile_find(const Tile **tile, int32_t x, int32_t y, int32_
     return slot ? own->first + slot - 1 : NO_BRICK;
 }
 
+/* A sample's number in its brick, from its place in voxels. */
+static inline uint32_t sample_at(int32_t x, int32_t y, int32_t z)
+{
+    return (uint32_t)((x & 3) | (y & 3) << 2 | (z & 3) << 4);
+}
+
 /* A brick with the seven that its cells reach, numbered as corners are. */
 typedef struct Block {
     const Tile *tiles[8];

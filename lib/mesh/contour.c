@@ -121,18 +121,18 @@ typedef struct Placer {
     Sheets sheets;
     uint32_t count; /* of sheets that wait */
     Vertex *out;
-    float grain;
+    Site site;
     Edges edges;
 } Placer;
 
 static void flush(Placer *placer)
 {
-    sheets_place(placer->out, &placer->sheets, placer->count, placer->grain);
+    sheets_place(placer->out, &placer->sheets, placer->count, &placer->site);
     placer->out += placer->count;
     placer->count = 0;
 }
 
-static inline void add_sheet(Placer *placer, const Brick *brick, uint32_t cell, uint32_t cell_case,
+static inline void add_sheet(Placer *placer, const Patch *patch, uint32_t cell, uint32_t cell_case,
                              uint32_t sheet)
 {
     Sheets *sheets = &placer->sheets;
@@ -146,8 +146,8 @@ static inline void add_sheet(Placer *placer, const Brick *brick, uint32_t cell, 
     }
     UNROLL
     for (uint32_t axis = 0; axis < 3; axis++)
-        sheets->cells[axis][row] = BRICK_SIZE * brick_place(brick->xy, brick->z_counts, axis)
-                                   + (int32_t)bits_of(cell, 2 * axis, 2);
+        sheets->cells[axis][row] =
+            BRICK_SIZE * patch->place[axis] + (int32_t)bits_of(cell, 2 * axis, 2);
     sheets->edges[row] = cases[cell_case].sheets[sheet];
     sheets->numbers[row] = cell_case | sheet << 8;
     if (placer->count == SHEET_ROWS)
@@ -157,7 +157,11 @@ static inline void add_sheet(Placer *placer, const Brick *brick, uint32_t cell, 
 /* False if some quad lacks a vertex. */
 VECTORISED static bool place_tile(Mesh *mesh, const Bricks *bricks, const Tile *tile)
 {
-    Placer placer = {.out = mesh->vertices + tile->first_vertex, .grain = mesh->grain};
+    Placer placer = {.out = mesh->vertices + tile->first_vertex,
+                     .site = {bricks, tile, .grain = mesh->grain}};
+    for (int axis = 0; axis < 3; axis++)
+        placer.site.first[axis] =
+            bricks->tiles[tile - mesh->cells.tiles].place[axis] * TILE_SIDE * BRICK_SIZE;
     bool is_closed = true;
     for (uint32_t index = tile->first; index < tile->first + tile->count; index++) {
         const uint64_t active = mesh->cells.patches[index].active;
@@ -167,12 +171,11 @@ VECTORISED static bool place_tile(Mesh *mesh, const Bricks *bricks, const Tile *
         block_find(&block, &mesh->cells, tile, index);
         is_closed &= has_all_vertices(&block);
         gather_edges(&placer.edges, &block, bricks);
-        const Brick brick = *bricks_at(bricks, index);
         for (uint64_t left = active; left; left &= left - 1) {
             const uint32_t cell = (uint32_t)__builtin_ctzll(left);
             const uint32_t cell_case = block_case(&block, &mesh->cells, cell);
             for (uint32_t sheet = 0; sheet < cases[cell_case].sheet_count; sheet++)
-                add_sheet(&placer, &brick, cell, cell_case, sheet);
+                add_sheet(&placer, block.patches[0], cell, cell_case, sheet);
         }
     }
     if (placer.count > 0)

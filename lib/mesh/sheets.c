@@ -9,6 +9,8 @@
  * the one that holds it. A vertex may stray this far from its cell to reach it. */
 #define STRAY 1.25f
 
+#define SAMPLE_ERROR 0.04f /* of a stored distance and a vertex together */
+
 enum { REFINEMENTS = 4 };
 
 /* A symmetric matrix. `across` is yz, zx and xy. */
@@ -73,9 +75,15 @@ static inline float share_inside(float from, float move)
     return minf((move > 0 ? 1 - from : from) / (absf(move) + 1e-9f), 1);
 }
 
+/* Places about a cell's corner 0. */
+typedef struct Solution {
+    vec3 best, inside; /* the second is as far towards the first as the cell allows */
+    uint32_t strays;   /* 1 if they differ, and the first fits its planes and is within reach */
+} Solution;
+
 /* Damped steps from the mean of the crossings reach a sharp feature, and leave alone the directions
  * that the planes hardly fix. */
-static inline vec3 fit_solve(Fit fit)
+static inline Solution fit_solve(Fit fit)
 {
     const Symmetric inverse = damped_inverse(fit.a);
     const vec3 mean = scale3(fit.points, 1 / fit.count);
@@ -89,7 +97,25 @@ static inline vec3 fit_solve(Fit fit)
     const vec3 move = sub3(x, mean);
     const float share = minf(share_inside(mean.x, move.x),
                              minf(share_inside(mean.y, move.y), share_inside(mean.z, move.z)));
-    return add3(mean, scale3(move, (misfit < MISFIT) & (stray < STRAY) ? 1 : share));
+    return (Solution){x, add3(mean, scale3(move, share)),
+                      (misfit < MISFIT) & (stray > 0) & (stray < STRAY)};
+}
+
+/* Planes from curved faces can meet far from the surface. That shows in a sample that is farther
+ * from the surface than from this point, which is in voxels from the tile's first sample. */
+static bool may_be_on_surface(const Site *site, vec3 p)
+{
+    const vec3 low = vec3(floorf(p.x), floorf(p.y), floorf(p.z));
+    for (int32_t i = 0; i < 8; i++) {
+        const int32_t x = (int32_t)low.x + (i & 1), y = (int32_t)low.y + (i >> 1 & 1);
+        const int32_t z = (int32_t)low.z + (i >> 2);
+        const uint32_t brick = tile_find(&(const Tile *){site->tile}, x >> 2, y >> 2, z >> 2);
+        if (brick == NO_BRICK
+            || absf(brick_distance(bricks_at(site->bricks, brick), sample_at(x, y, z)))
+                   > length(sub3(p, vec3((float)x, (float)y, (float)z))) + SAMPLE_ERROR)
+            return false;
+    }
+    return true;
 }
 
 /* Readers of STL weld vertices by position, so no two may be equal. Each is a whole number of
@@ -102,25 +128,56 @@ static inline float on_lattice(int32_t cell, float within, uint32_t sheet_bit, f
     return (float)cell + (8 * coarse + (float)fine) * grain;
 }
 
-VECTORISED void sheets_place(Vertex *out, const Sheets *sheets, uint32_t count, float grain)
+typedef struct Places {
+    _Alignas(64) float x[SHEET_ROWS], y[SHEET_ROWS], z[SHEET_ROWS];
+} Places;
+
+static inline vec3 places_get(const Places *places, uint32_t row)
 {
-    float x[SHEET_ROWS], y[SHEET_ROWS], z[SHEET_ROWS];
-    uint32_t bytes[SHEET_ROWS];
+    return vec3(places->x[row], places->y[row], places->z[row]);
+}
+
+static inline void places_set(Places *places, uint32_t row, vec3 p)
+{
+    places->x[row] = p.x;
+    places->y[row] = p.y;
+    places->z[row] = p.z;
+}
+
+static inline vec3 position_of(const Sheets *sheets, uint32_t row, vec3 within, const Site *site)
+{
+    const uint32_t sheet = sheets->numbers[row] >> 8;
+    return vec3(
+        on_lattice(site->first[0] + sheets->cells[0][row], within.x, sheet, site->grain),
+        on_lattice(site->first[1] + sheets->cells[1][row], within.y, sheet / 2, site->grain),
+        on_lattice(site->first[2] + sheets->cells[2][row], within.z, 0, site->grain));
+}
+
+VECTORISED void sheets_place(Vertex *out, const Sheets *sheets, uint32_t count, const Site *site)
+{
+    Places best, positions;
+    uint32_t bytes[SHEET_ROWS], strays[SHEET_ROWS];
     for (uint32_t row = 0; row < SHEET_ROWS; row++) {
         Fit fit = {0};
         UNROLL
         for (uint32_t edge = 0; edge < CELL_EDGES; edge++)
             fit = fit_with(fit, sheets, row, edge);
-        const vec3 within = fit_solve(fit), light = scale3(fit.light, 1 / fit.count);
-        const uint32_t number = sheets->numbers[row];
-        x[row] = on_lattice(sheets->cells[0][row], within.x, number >> 8, grain);
-        y[row] = on_lattice(sheets->cells[1][row], within.y, number >> 9, grain);
-        z[row] = on_lattice(sheets->cells[2][row], within.z, 0, grain);
+        const Solution solution = fit_solve(fit);
+        places_set(&best, row, solution.best);
+        places_set(&positions, row, position_of(sheets, row, solution.inside, site));
+        strays[row] = solution.strays;
+        const vec3 light = scale3(fit.light, 1 / fit.count);
         bytes[row] = quantise(sqrtf(light.x), 255) | quantise(sqrtf(light.y), 255) << 8
-                     | quantise(sqrtf(light.z), 255) << 16 | number << 24;
+                     | quantise(sqrtf(light.z), 255) << 16 | sheets->numbers[row] << 24;
     }
     for (uint32_t row = 0; row < count; row++) {
-        out[row].position = vec3(x[row], y[row], z[row]);
+        out[row].position = places_get(&positions, row);
         memcpy((uint8_t *)&out[row] + offsetof(Vertex, colour), &bytes[row], sizeof *bytes);
+        if (strays[row]) {
+            const vec3 cell = vec3((float)sheets->cells[0][row], (float)sheets->cells[1][row],
+                                   (float)sheets->cells[2][row]);
+            if (may_be_on_surface(site, add3(cell, places_get(&best, row))))
+                out[row].position = position_of(sheets, row, places_get(&best, row), site);
+        }
     }
 }

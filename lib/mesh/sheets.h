@@ -11,9 +11,17 @@ typedef struct Sheets {
     _Alignas(64) uint32_t crossings[CELL_EDGES][SHEET_ROWS];
     uint32_t colours[CELL_EDGES][SHEET_ROWS];
     uint32_t edges[SHEET_ROWS];   /* which of the twelve it has, a bit each */
-    int32_t cells[3][SHEET_ROWS]; /* in voxels */
+    int32_t cells[3][SHEET_ROWS]; /* in voxels, from the tile's first */
     uint32_t numbers[SHEET_ROWS]; /* its cell's case, and from bit 8 its number in that case */
 } Sheets;
 
-/* Writes the vertices of the first `count` rows. `grain` is a power of two, 1/32 at most. */
-void sheets_place(Vertex *out, const Sheets *sheets, uint32_t count, float grain);
+/* The tile that the sheets are in. */
+typedef struct Site {
+    const Bricks *bricks;
+    const Tile *tile;
+    int32_t first[3]; /* its lowest voxel */
+    float grain;      /* a power of two, 1/16 at most */
+} Site;
+
+/* Writes the vertices of the first `count` rows. */
+void sheets_place(Vertex *out, const Sheets *sheets, uint32_t count, const Site *site);
