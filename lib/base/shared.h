@@ -30,6 +30,7 @@
 #define powf pow
 #define sinf sin
 #define cosf cos
+#define atan2f atan
 
 #define add3(a, b) ((a) + (b))
 #define sub3(a, b) ((a) - (b))

@@ -20,3 +20,14 @@ bool image_write_exr(Output *out, const ExrPicture *picture, Error *err);
  * precision of halves; infinities become the largest half, and NaN zero. */
 bool image_recognise_any(Bytes start);
 bool image_read_any(Image *image, Input *in, Error *err);
+
+/* Takes a picture's rows, from the top, in bands. All but the last are a multiple of IMAGE_BAND
+ * high. `height` is the whole picture's. */
+enum { IMAGE_BAND = 256 };
+typedef struct ImageBands {
+    bool (*take)(void *context, const Image *band, uint32_t top, uint32_t height, Error *err);
+    void *context;
+} ImageBands;
+
+/* Reads as image_read_any() does, but never holds the whole of an EXR's pixels. */
+bool image_read_bands(const ImageBands *bands, Input *in, Error *err);

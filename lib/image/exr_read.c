@@ -125,7 +125,24 @@ static bool refuse(const char *name, Error *err)
                 (int)strcspn(rest, "\r\n"), rest);
 }
 
-static bool decode(Image *image, ImfInputFile *file, const char *name, Error *err)
+/* Fills a band that starts at the pixel `left`, `top`, by way of as many halves. */
+static bool decode_band(const Image *band, ImfRgba *halves, ImfInputFile *file, int left, int top)
+{
+    /* The library wants the address of pixel 0,0, which may lie outside the window. */
+    const size_t before = ((size_t)top * band->size.width + (size_t)left) * sizeof *halves;
+    ImfRgba *origin = (ImfRgba *)((uintptr_t)halves - before); // NOLINT(performance-no-int-to-ptr)
+    if (!ImfInputSetFrameBuffer(file, origin, 1, band->size.width)
+        || !ImfInputReadPixels(file, top, top + (int)(band->size.height - 1)))
+        return false;
+#pragma omp parallel for
+    for (size_t i = 0; i < image_area(band->size); i++)
+        band->pixels[i] = straighten(halves[i]);
+    return true;
+}
+
+/* If there are `bands`, each in turn lies at the top of the image. */
+static bool decode(Image *image, const ImageBands *bands, ImfInputFile *file, const char *name,
+                   Error *err)
 {
     if (!(ImfInputChannels(file) & (IMF_WRITE_RGB | IMF_WRITE_Y)))
         return fail(err, "%s: the EXR has no channel R, G, B or Y; export its colours alone", name);
@@ -133,27 +150,20 @@ static bool decode(Image *image, ImfInputFile *file, const char *name, Error *er
     ImfHeaderDataWindow(ImfInputHeader(file), &left, &top, &right, &bottom);
     const ImageSize size = {side_of(left, right), side_of(top, bottom)};
     ImfRgba *halves = image_create(image, size, name, err)
-                          ? memory_array(image_area(size), sizeof *halves, err)
+                          ? memory_array((size_t)size.width * IMAGE_BAND, sizeof *halves, err)
                           : NULL;
-    if (!halves)
-        return false;
-
-    /* The library wants the address of pixel 0,0, which may lie outside the window. */
-    const size_t before = ((size_t)top * size.width + (size_t)left) * sizeof *halves;
-    ImfRgba *origin = (ImfRgba *)((uintptr_t)halves - before); // NOLINT(performance-no-int-to-ptr)
-    const bool ok = (ImfInputSetFrameBuffer(file, origin, 1, size.width)
-                     && ImfInputReadPixels(file, top, bottom))
-                    || refuse(name, err);
-    if (ok) {
-#pragma omp parallel for
-        for (size_t i = 0; i < image_area(size); i++)
-            image->pixels[i] = straighten(halves[i]);
+    bool ok = halves;
+    for (uint32_t row = 0; ok && row < size.height; row += IMAGE_BAND) {
+        const Image band = {{size.width, LESSER(size.height - row, IMAGE_BAND)},
+                            image->pixels + (bands ? 0 : (size_t)row * size.width)};
+        ok = (decode_band(&band, halves, file, left, top + (int)row) || refuse(name, err))
+             && (!bands || bands->take(bands->context, &band, row, size.height, err));
     }
     free(halves);
     return ok;
 }
 
-static bool read_exr(Image *image, Input *in, Error *err)
+static bool read_exr(Image *image, const ImageBands *bands, Input *in, Error *err)
 {
     Bytes bytes = {0};
     if (!find_file(&bytes, image, in, err))
@@ -166,7 +176,7 @@ static bool read_exr(Image *image, Input *in, Error *err)
 
     ImfInputFile *file =
         output_write(&copy, bytes.data, bytes.size, err) ? ImfOpenInputFile(path) : NULL;
-    const bool ok = file ? decode(image, file, in->name, err) : refuse(in->name, err);
+    const bool ok = file ? decode(image, bands, file, in->name, err) : refuse(in->name, err);
     if (file)
         ImfCloseInputFile(file);
     close(copy.fd);
@@ -192,5 +202,18 @@ bool image_read_any(Image *image, Input *in, Error *err)
     if (!image_recognise_any(start))
         return fail(err, "%s: no picture starts at byte %" PRIu64 "; give an EXR, a PNG or a PFM",
                     in->name, in->offset);
-    return is_exr(start) ? read_exr(image, in, err) : image_read(image, in, err);
+    return is_exr(start) ? read_exr(image, NULL, in, err) : image_read(image, in, err);
+}
+
+bool image_read_bands(const ImageBands *bands, Input *in, Error *err)
+{
+    Image image = {0};
+    Bytes start = {0};
+    const bool ok =
+        input_peek(&start, in, 4, err)
+        && (is_exr(start) ? read_exr(&image, bands, in, err)
+                          : image_read_any(&image, in, err)
+                                && bands->take(bands->context, &image, 0, image.size.height, err));
+    image_free(&image);
+    return ok;
 }

@@ -7,22 +7,6 @@
 
 static const float NO_EDGE = 3; /* longer than any chord of the unit sphere */
 
-static bool send_cookie(Gpu *gpu, const GpuBuffer *to, size_t offset, const Image *image,
-                        Error *err)
-{
-    const size_t area = image_area(image->size);
-    uint32_t *texels = memory_array(area, sizeof *texels, err);
-    if (!texels)
-        return false;
-    for (size_t i = 0; i < area; i++) {
-        const Pixel p = image->pixels[i];
-        texels[i] = rgb9e5_pack(scale3(vec3(p.red, p.green, p.blue), p.alpha));
-    }
-    gpu_write(gpu, to, offset, texels, area * sizeof *texels);
-    free(texels);
-    return true;
-}
-
 static bool send_cookies(Lamps *lamps, const World *world, Error *err)
 {
     const Scene *scene = world->scene;
@@ -34,7 +18,7 @@ static bool send_cookies(Lamps *lamps, const World *world, Error *err)
     for (size_t i = 0; i < scene->lamp_count; i++) {
         const uint32_t asset = scene_asset(scene, scene->lamps[i]);
         if (asset != SCENE_NO_ASSET && !lamps->by_asset[asset].width) {
-            const ImageSize size = assets[asset].image.size;
+            const ImageSize size = assets[asset].radiance.size;
             lamps->by_asset[asset] = (Texture){bytes, size.width, size.height};
             bytes += image_area(size) * sizeof(uint32_t);
         }
@@ -43,9 +27,9 @@ static bool send_cookies(Lamps *lamps, const World *world, Error *err)
         return false;
     for (size_t i = 0; i < scene->store.asset_count; i++) {
         Texture *cookie = &lamps->by_asset[i];
-        if (cookie->width
-            && !send_cookie(world->gpu, &lamps->cookies, cookie->texels, &assets[i].image, err))
-            return false;
+        if (cookie->width)
+            gpu_write(world->gpu, &lamps->cookies, cookie->texels, assets[i].radiance.texels,
+                      image_area(assets[i].radiance.size) * sizeof(uint32_t));
         cookie->texels += lamps->cookies.address;
     }
     return true;

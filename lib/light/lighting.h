@@ -3,8 +3,9 @@
 #define IMPASTO_LIGHTING_H
 
 #include "light/lamp_light.h"
+#include "light/panorama_light.h"
 
-#define SUN_LIMIT 8u
+#define SUN_LIMIT 10u
 #define CASCADE_LIMIT 6u
 
 /* The features of a shader that lights points; see Lights.features. */
@@ -13,6 +14,7 @@
 #define LIGHT_WIDE_LAMPS 4u
 #define LIGHT_SPOTS 8u
 #define LIGHT_COOKIES 16u
+#define LIGHT_PANORAMA 32u
 
 /* One of a sun's shadow maps. A point whose place along the sun's axes is p lies at pixel
  * p.xy * focal + offset. */
@@ -61,10 +63,11 @@ STRUCT(Lighting)
     uint grid_count;
     uint sun_count;
     LampSet lamps;
+    PanoramaLight panorama;    /* if there is one, `sky` is only roughly like it */
     Grid grids[CASCADE_LIMIT]; /* the finest first; the last holds the whole world */
     Sun suns[SUN_LIMIT];
 };
-ASSERT_SIZE(Lighting, 120 + CASCADE_LIMIT * 40 + SUN_LIMIT * (64 + CASCADE_LIMIT * 24));
+ASSERT_SIZE(Lighting, 336 + CASCADE_LIMIT * 40 + SUN_LIMIT * (64 + CASCADE_LIMIT * 24));
 
 #ifdef VULKAN
 BUFFER8(Lightings, Lighting);

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "light/cascade.h"
 
-_Static_assert(SCENE_SUN_LIMIT <= SUN_LIMIT, "Lighting.suns");
+_Static_assert(SCENE_SUN_LIMIT + PANORAMA_SUNS <= SUN_LIMIT, "Lighting.suns");
 
 /* A shadow map's longest side, over the picture's, for a sun that is a point and for one that is
  * SOFT_DEGREES or more across; and the bounds on it. */
@@ -144,7 +144,8 @@ static bool set_grids(Lighting *lighting, Plates *grids, Rasteriser *rasteriser,
     return true;
 }
 
-bool lights_set(Lights *lights, Rasteriser *rasteriser, const LightsRequest *request, Error *err)
+static bool set_all(Lights *lights, Rasteriser *rasteriser, const LightsRequest *request,
+                    Error *err)
 {
     const Stage *stage = request->stage;
     const World *world = request->world;
@@ -166,11 +167,24 @@ bool lights_set(Lights *lights, Rasteriser *rasteriser, const LightsRequest *req
         && !lamps_set(&lights->lamps, rasteriser, world, stage, request->camera, err))
         return false;
     lighting.lamps = lights->lamps.set;
-    lights->features = lights->lamps.features;
+    lighting.panorama = lights->panorama.light;
+    lighting.panorama.ground =
+        stage->ground.kind == GROUND_MATTE ? lighting.sky.below : vec3(0, 0, 0);
+    lights->features = lights->lamps.features | (lighting.panorama.aims ? LIGHT_PANORAMA : 0);
     if (fresh || !SAME_BYTES(&lighting, &lights->sent, 1))
         gpu_write(world->gpu, &lights->buffer, 0, &lighting, sizeof lighting);
     lights->sent = lighting;
     return true;
+}
+
+bool lights_set(Lights *lights, Rasteriser *rasteriser, const LightsRequest *request, Error *err)
+{
+    Stage stage = *request->stage;
+    LightsRequest own = *request;
+    own.stage = &stage;
+    return (request->sky_only || !panorama_image(request->world->scene)
+            || panorama_set(&lights->panorama, &stage, request->world, err))
+           && set_all(lights, rasteriser, &own, err);
 }
 
 void lights_free(Lights *lights)
@@ -178,4 +192,5 @@ void lights_free(Lights *lights)
     plates_free(&lights->shadows);
     plates_free(&lights->grids);
     lamps_free(&lights->lamps);
+    panorama_free(&lights->panorama);
 }

@@ -3,6 +3,7 @@
 
 #include "light/lamps.h"
 #include "light/lighting.h"
+#include "light/panorama.h"
 #include "light/plates.h"
 
 /* Starts zeroed. */
@@ -11,6 +12,7 @@ typedef struct Lights {
     Lighting sent;
     Plates shadows, grids;
     Lamps lamps;
+    Panorama panorama;
     uint32_t features; /* for SHADER_WITH(), on any shader that calls light_surface() */
 } Lights;
 

@@ -28,6 +28,7 @@ static float trust_in_light(const Stage *now, const Stage *before)
     double change = 0, whole = 0;
     add_light(&change, &whole, now->sky.above, before->sky.above);
     add_light(&change, &whole, now->sky.below, before->sky.below);
+    change += whole * point_length(point_sub(now->sky.ahead, before->sky.ahead));
     for (size_t i = 0; i < now->light_count; i++)
         add_light(&change, &whole, now->lights[i].colour, before->lights[i].colour);
     return minf(

@@ -95,6 +95,17 @@ STRUCT(MotionArguments)
     uint spare;
 };
 
+STRUCT(PanoramaArguments)
+{
+    ADDRESS(Views) views;
+    ADDRESS(Words) backdrop;
+    PanoramaView panorama;
+    uint width;
+    uint height;
+    float blur; /* a radius, at a depth of one */
+    int taps;
+};
+
 STRUCT(BackdropArguments)
 {
     ADDRESS(Views) views;

@@ -1,7 +1,7 @@
 /* From a picture's sums to the planes of the frames stream. */
 #include "base/memory.h"
 #include "render/camera.h"
-#include "render/renderer.h"
+#include "render/vista.h"
 
 extern const Shader shader_plane_colour, shader_plane_motion, shader_plane_backdrop;
 
@@ -11,6 +11,8 @@ ImageSize planes_backdrop_size(const Renderer *r)
 {
     const Sky *sky = &r->now.sky;
     const ImageSize size = r->options->size;
+    if (panorama_image(r->scene))
+        return vista_size(r);
     if (sky->studio > 0)
         return (ImageSize){LESSER(size.width, STUDIO_BACKDROP_SIDE),
                            LESSER(size.height, STUDIO_BACKDROP_SIDE)};
@@ -91,7 +93,11 @@ bool planes_render(Renderer *r, const Picture *picture, const Change *change, co
                           camera_view(&r->before.camera, &r->world, r->options->size)};
     gpu_write(r->gpu, &r->views, VIEW_NOW * sizeof(View), views, sizeof views);
     render_colour(r, picture, out);
-    if (picture->sizes[PLANE_BACKDROP])
-        render_backdrop(r, picture, out);
+    if (picture->sizes[PLANE_BACKDROP]) {
+        if (!panorama_image(r->scene))
+            render_backdrop(r, picture, out);
+        else if (!vista_render(r, address_of(PLANE_BACKDROP, picture, out), err))
+            return false;
+    }
     return change->still || render_motion(r, picture, change, out, err);
 }

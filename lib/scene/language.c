@@ -29,6 +29,7 @@ const Key scene_key_from = {.name = "from", .type = KEY_VECTOR};
 const Key scene_key_size = {"size", KEY_NUMBER, RANGE_BETWEEN, 0, 90, .fallback = 0.5};
 const Key scene_key_ground = {.name = "ground", .type = KEY_COLOUR};
 const Key scene_key_bounce = {"bounce", KEY_NUMBER, RANGE_BETWEEN, 0, .max = 1};
+const Key scene_key_panorama = {.name = "file", .type = KEY_PATH};
 
 const Key scene_key_radius = {"radius", KEY_NUMBER, .range = RANGE_NOT_NEGATIVE};
 const Key scene_key_cookie = {.name = "cookie", .type = KEY_PATH};
@@ -52,7 +53,8 @@ static const Form forms[LINE_KINDS] = {
                                              &scene_key_fov, &scene_key_aperture, &scene_key_focus,
                                              &scene_key_shutter, &scene_key_start, &key_in)}},
     [LINE_SUN] = {"sun", .keys = {shining, KEYS(&scene_key_from, &scene_key_size)}},
-    [LINE_SKY] = {"sky", .keys = {shining, KEYS(&scene_key_ground, &scene_key_bounce)}},
+    [LINE_SKY] = {"sky", .keys = {shining, KEYS(&scene_key_ground, &scene_key_bounce,
+                                                &scene_key_panorama, &key_rotate)}},
     [LINE_LAMP] = {"lamp", .keys = {shining, KEYS(&key_at, &scene_key_look, &scene_key_radius,
                                                   &scene_key_cookie)}},
     [LINE_SPOT] = {"spot",
@@ -68,4 +70,10 @@ LineKind line_kind(const Statement *line)
     while (kind < LINE_KINDS && line->form != &forms[kind])
         kind++;
     return kind;
+}
+
+bool line_shines(const Statement *line)
+{
+    const LineKind kind = line_kind(line);
+    return kind == LINE_SKY || kind == LINE_LAMP || kind == LINE_SPOT;
 }

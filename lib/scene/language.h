@@ -28,6 +28,9 @@ extern const Language scene_language;
 
 LineKind line_kind(const Statement *line);
 
+/* Whether the line's file, if it names one, is an image that gives light. */
+bool line_shines(const Statement *line);
+
 extern const Key scene_key_file, scene_key_color, scene_key_intensity;
 extern const Key scene_key_tint, scene_key_opacity, scene_key_unlit, scene_key_frame;
 extern const Key scene_key_looseness, scene_key_brush, scene_key_ruffle, scene_key_impasto,
@@ -35,4 +38,5 @@ extern const Key scene_key_looseness, scene_key_brush, scene_key_ruffle, scene_k
 extern const Key scene_key_look, scene_key_up, scene_key_fov, scene_key_aperture, scene_key_focus,
     scene_key_shutter, scene_key_start;
 extern const Key scene_key_from, scene_key_size, scene_key_ground, scene_key_bounce;
-extern const Key scene_key_radius, scene_key_cookie, scene_key_angle, scene_key_soft;
+extern const Key scene_key_radius, scene_key_cookie, scene_key_angle, scene_key_soft,
+    scene_key_panorama;

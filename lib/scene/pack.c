@@ -7,6 +7,7 @@ enum {
     TAG_TEXT = TAG('T', 'E', 'X', 'T'),
     TAG_ASSET = TAG('A', 'S', 'E', 'T'),
     TAG_IMAGE = TAG('I', 'M', 'A', 'G'),
+    TAG_RADIANCE = TAG('R', 'A', 'D', 'I'),
     TAG_PIXELS = TAG('P', 'I', 'X', 'L'),
 };
 
@@ -44,11 +45,17 @@ static bool write_text(StreamWriter *writer, const Scene *scene, Error *err)
 static bool write_asset(StreamWriter *writer, const Asset *asset, Error *err)
 {
     const Image *image = &asset->image;
-    return stream_write(writer, TAG_ASSET, &asset->head, sizeof asset->head, err)
-           && (asset->reader
-               || (stream_write(writer, TAG_IMAGE, &image->size, sizeof image->size, err)
-                   && stream_write_array(writer, TAG_PIXELS, image->pixels, image_area(image->size),
-                                         sizeof(Pixel), err)));
+    const Radiance *radiance = &asset->radiance;
+    if (!stream_write(writer, TAG_ASSET, &asset->head, sizeof asset->head, err))
+        return false;
+    if (radiance->texels)
+        return stream_write(writer, TAG_RADIANCE, &radiance->size, sizeof radiance->size, err)
+               && stream_write_array(writer, TAG_PIXELS, radiance->texels,
+                                     image_area(radiance->size), sizeof(uint32_t), err);
+    return asset->reader
+           || (stream_write(writer, TAG_IMAGE, &image->size, sizeof image->size, err)
+               && stream_write_array(writer, TAG_PIXELS, image->pixels, image_area(image->size),
+                                     sizeof(Pixel), err));
 }
 
 /* Copies an asset's stored frames, up to the one that stands for `frame`. */
@@ -111,11 +118,29 @@ bool pack_write(StreamWriter *writer, Scene *scene, Error *err)
     return ok && write_sequences(writer, scene, err) && store_drain(store, err);
 }
 
-static bool read_image(Image *image, StreamReader *reader, Error *err)
+static bool read_radiance(Radiance *radiance, ImageSize size, StreamReader *reader, Error *err)
+{
+    if (image_area(size) == 0 || GREATER(size.width, size.height) > RADIANCE_SIDE)
+        return stream_invalid(reader, "an image of an impossible size", err);
+    *radiance = (Radiance){size, memory_array(image_area(size), sizeof(uint32_t), err)};
+    return radiance->texels
+           && stream_expect_array(radiance->texels, image_area(size) * sizeof(uint32_t), TAG_PIXELS,
+                                  reader, err);
+}
+
+static bool read_image(Asset *asset, StreamReader *reader, Error *err)
 {
     ImageSize size = {0};
-    return stream_expect(&size, sizeof size, TAG_IMAGE, reader, err)
-           && image_create(image, size, reader->input->name, err)
+    Image *image = &asset->image;
+    if (!stream_next_chunk(reader, err) || reader->chunk.size != sizeof size
+        || (reader->chunk.tag != TAG_IMAGE && reader->chunk.tag != TAG_RADIANCE))
+        return stream_invalid(reader, "an image with no size", err);
+    const bool shines = reader->chunk.tag == TAG_RADIANCE;
+    if (!stream_read(&size, reader, err))
+        return false;
+    if (shines)
+        return read_radiance(&asset->radiance, size, reader, err);
+    return image_create(image, size, reader->input->name, err)
            && stream_expect_array(image->pixels, image_area(size) * sizeof(Pixel), TAG_PIXELS,
                                   reader, err);
 }
@@ -127,7 +152,7 @@ static bool read_asset(Store *store, StreamReader *reader, Error *err)
         return false;
     if (head.kind == 0) {
         Asset *asset = store_add(store, &(StreamHead){0}, NULL, err);
-        return asset && read_image(&asset->image, reader, err);
+        return asset && read_image(asset, reader, err);
     }
     if (!stream_head_is_possible(&head) || !(head.kind & STORE_KINDS))
         return stream_invalid(reader, "an impossible model", err);

@@ -74,8 +74,8 @@ static void order_shots(Scene *scene)
 static bool names_image(const Scene *scene, const Statement *line, Error *err)
 {
     const uint32_t asset = scene_asset(scene, line);
-    return asset == SCENE_NO_ASSET || !scene->store.assets[asset].reader
-           || text_fail(line, err, "%s is a model; a %s takes an EXR, PFM or PNG image",
+    return asset == SCENE_NO_ASSET || scene->store.assets[asset].radiance.texels
+           || text_fail(line, err, "%s gives no light; a %s takes an EXR, a PNG or a PFM",
                         text_path(line), line->form->words);
 }
 
@@ -103,7 +103,9 @@ static bool sort_line(Scene *scene, const Statement *line, size_t *suns, Error *
                                SCENE_LAMP_LIMIT);
     case LINE_SKY:
         scene->sky = line;
-        return true;
+        return text_path(line) && text_has(line, &scene_key_ground) ? text_fail(
+                   line, err, "a panorama has its own lower half; give file or ground, not both")
+                                                                    : names_image(scene, line, err);
     case LINE_GROUND:
         scene->ground = line;
         return true;

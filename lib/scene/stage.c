@@ -96,7 +96,13 @@ static bool set_sky(Sky *sky, const Statement *line, const Moment *moment, Error
     sky->below = text_has(line, &scene_key_ground) ? radiance(line, &scene_key_ground, moment->time)
                                                    : sky->above;
     sky->bounce = text_number(line, &scene_key_bounce, moment->time);
-    return direction_of(&sky->up, line, moment, sky->up, err);
+    const Affine turn = text_placement(line, moment->time);
+    return direction_of(&sky->up, line, moment, turn.y, err)
+           && direction_of(&sky->ahead, line, moment, point_scale(turn.z, -1), err)
+           && (point_length(point_cross(sky->up, sky->ahead)) > 1e-9
+               || text_fail(line, err,
+                            "at frame %d the sky's group is flat; give it a scale that is not zero",
+                            moment->frame));
 }
 
 static Ground ground_of(const Statement *line, const Survey *survey, double time)

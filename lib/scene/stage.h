@@ -33,7 +33,8 @@ typedef struct Light {
 
 typedef struct Sky {
     Point up;
-    Point above, below; /* radiance */
+    Point ahead;        /* where the middle of a panorama lies */
+    Point above, below; /* radiance, or what multiplies a panorama's */
     double bounce;
     double studio; /* 1 if a backdrop hides it, as in the studio rig, or else 0 */
 } Sky;

@@ -4,11 +4,14 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
+#include "image/exr.h"
+#include "scene/language.h"
 #include "vq/vq.h"
 
 typedef struct AssetFile {
     dev_t device;
     ino_t inode;
+    bool shines; /* it is read as a Radiance */
     Input input;
     StreamReader reader;
 } AssetFile;
@@ -46,11 +49,13 @@ static bool add_file(Store *store, AssetFile *file, const char *path, Error *err
     if (!input_open(&file->input, path, err)
         || !input_peek(&start, &file->input, STREAM_MAGIC_SIZE, err))
         return false;
-    if (!image_recognise(start))
+    if (!file->shines && !image_recognise_any(start))
         return stream_open(&file->reader, &file->input, STORE_KINDS, NULL, err)
                && store_add_stream(store, &file->reader, err);
     Asset *asset = store_add(store, &(StreamHead){0}, NULL, err);
-    return asset && image_read(&asset->image, &file->input, err);
+    return asset
+           && (file->shines ? radiance_read(&asset->radiance, &file->input, err)
+                            : image_read_any(&asset->image, &file->input, err));
 }
 
 static void close_file(AssetFile *file)
@@ -65,17 +70,18 @@ static void close_file(AssetFile *file)
 bool store_open(uint32_t *asset, Store *store, const char *path, const Statement *line, Error *err)
 {
     struct stat about = {0};
-    const bool exists = stat(path, &about) == 0;
+    const bool exists = stat(path, &about) == 0, shines = line_shines(line);
     for (*asset = 0; *asset < store->asset_count; ++*asset) {
         const AssetFile *file = store->assets[*asset].file;
-        if (exists && file && file->device == about.st_dev && file->inode == about.st_ino)
+        if (exists && file && file->device == about.st_dev && file->inode == about.st_ino
+            && file->shines == shines)
             return true;
     }
 
     AssetFile *file = memory_zeroed(1, sizeof *file, err);
     if (!file)
         return false;
-    *file = (AssetFile){.device = about.st_dev, .inode = about.st_ino};
+    *file = (AssetFile){.device = about.st_dev, .inode = about.st_ino, .shines = shines};
     Error why = {0};
     if (!add_file(store, file, path, &why)) {
         close_file(file);
@@ -203,6 +209,7 @@ void store_free(Store *store)
 {
     for (size_t i = 0; i < store->asset_count; i++) {
         image_free(&store->assets[i].image);
+        free(store->assets[i].radiance.texels);
         free(store->assets[i].frames);
         close_file(store->assets[i].file);
     }

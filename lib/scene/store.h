@@ -2,7 +2,7 @@
  * start to end, and a frame of a sequence is held only until the last use of it. */
 #pragma once
 
-#include "image/image.h"
+#include "scene/radiance.h"
 #include "splat/model.h"
 #include "text/text.h"
 
@@ -20,6 +20,7 @@ typedef struct AssetFrame {
 typedef struct Asset {
     StreamHead head; /* of kind zero for an image */
     Image image;
+    Radiance radiance; /* in its place, for a line that gives light */
     AssetFrame *frames;
     int32_t unread; /* the first frame that the stream has yet to reach */
 

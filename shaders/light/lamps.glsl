@@ -6,6 +6,7 @@
 #include "sequence.glsl"
 
 #include "lamp_shadow.glsl"
+#include "texture.glsl"
 
 struct LampPick {
     uint lamp;
@@ -49,8 +50,7 @@ vec3 cookie_colour(LampLights lamp, vec3 way, vec2 jitter)
                                    : panorama_place(own);
     if (cookie.width == 0u)
         return vec3(1.0);
-    return texture_texel(cookie, place * vec2(ivec2(cookie.width, cookie.height)) + jitter - 0.5,
-                         focal == 0.0);
+    return texture_texel(cookie, place * texture_size(cookie) + jitter - 0.5, focal == 0.0);
 }
 
 /* What a lamp sends along a unit direction. */

@@ -4,7 +4,7 @@
 
 #include "lamps.glsl"
 #include "occlusion.glsl"
-#include "sky.glsl"
+#include "panorama.glsl"
 #include "sun.glsl"
 
 /* Radiance towards the eye: shadowed + sky * clear. */
@@ -23,8 +23,11 @@ Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, u
     const Finish finish = finish_of(surface, to_eye);
     const vec2 jitter = sequence_pair(serial, STRIDES_STEP);
 
-    const SkySample from_sky =
-        sample_sky(sky, surface, finish, sequence_pair(serial, STRIDES_SKY), jitter.y);
+    const vec2 u = sequence_pair(serial, STRIDES_SKY);
+    const SkySample from_sky = HAS(LIGHT_PANORAMA)
+                                   ? sample_panorama(lighting, surface, finish, u, jitter.y,
+                                                     sequence_pair(serial, STRIDES_STRAY))
+                                   : sample_sky(sky, surface, finish, u, jitter.y);
     const float clear = sky_reaches(lighting, view, surface, from_sky.direction, jitter.x);
     const vec3 bounced = from_sky.open * sky.bounce * surface.albedo;
     Lit lit = Lit(bounced, from_sky.open, from_sky.open - bounced, clear);

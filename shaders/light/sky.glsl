@@ -20,6 +20,23 @@ vec3 about_normal(vec3 normal, vec2 disc)
     return disc.x * across.u + disc.y * across.v + sqrt(max(1.0 - dot(disc, disc), 0.0)) * normal;
 }
 
+/* Where a coat gets its light from. */
+struct Lobe {
+    vec3 axis;
+    float width; /* 1 is as wide as matte's */
+};
+
+Lobe coat_lobe(Surface surface, Finish finish)
+{
+    return Lobe(normalize(mix(finish.mirror, surface.normal, finish.roughness)),
+                min(2.0 * finish.roughness + 0.01, 1.0));
+}
+
+vec3 above_surface(Surface surface, vec3 direction)
+{
+    return direction - 2.0 * min(dot(direction, surface.normal), 0.0) * surface.normal;
+}
+
 struct SkySample {
     vec3 open;      /* what the surface sends to the eye if nothing is in the way */
     vec3 direction; /* of the ray that stands for all of it */
@@ -28,23 +45,21 @@ struct SkySample {
 /* `u` is a point of the unit square, and `choice` from 0 to 1. */
 SkySample sample_sky(SkyLight sky, Surface surface, Finish finish, vec2 u, float choice)
 {
-    const float width = min(2.0 * finish.roughness + 0.01, 1.0);
-    const vec3 axis = normalize(mix(finish.mirror, surface.normal, finish.roughness));
+    const Lobe lobe = coat_lobe(surface, finish);
     const vec3 matte = finish.matte * sky_radiance(sky, surface.normal, 1.0);
-    const vec3 coat = finish.coat * sky_radiance(sky, axis, width);
+    const vec3 coat = finish.coat * sky_radiance(sky, lobe.axis, lobe.width);
 
     /* Of the two lobes, and then of two opposite rays in it, pick each by the light it brings. */
     const float share = luminance(coat) / max(luminance(matte + coat), 1e-20);
     const bool glossy = choice < share;
     const float again = glossy ? choice / share : (choice - share) / (1.0 - share);
-    const vec3 middle = glossy ? axis : surface.normal;
-    const vec3 one = about_normal(middle, in_disc(u) * (glossy ? width : 1.0)),
+    const vec3 middle = glossy ? lobe.axis : surface.normal;
+    const vec3 one = about_normal(middle, in_disc(u) * (glossy ? lobe.width : 1.0)),
                other = reflect(-one, middle);
     const float first = luminance(sky_radiance(sky, one, 0.05)),
                 second = luminance(sky_radiance(sky, other, 0.05));
     const vec3 direction = first < second && again * (first + second) > 2.0 * first ? other : one;
-    return SkySample(matte + coat,
-                     direction - 2.0 * min(dot(direction, surface.normal), 0.0) * surface.normal);
+    return SkySample(matte + coat, above_surface(surface, direction));
 }
 
 #endif
