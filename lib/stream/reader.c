@@ -75,6 +75,10 @@ static bool wrong_kind(const Input *input, uint32_t kind, uint32_t wanted, Error
     if (kind == 0 && wanted == STREAM_BRICKS)
         return fail(err, "%s: not a stream; run a sculpt through sdf-eval --emit bricks first",
                     input->name);
+    if (kind == 0 && wanted & STREAM_SCENE)
+        return fail(
+            err, "%s: not a stream; run a scene through splat-scene first, or a sculpt through %s",
+            input->name, stages);
     if (kind == 0)
         return fail(err,
                     "%s: not a stream; run a sculpt through %s first (for a scan, "

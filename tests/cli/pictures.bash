@@ -1,0 +1,34 @@
+# Making models and pictures, and measuring them.
+
+# model NAME VOXEL SCULPT: writes NAME.vq.
+model() {
+    sdf-eval --voxel "$2" <<<"$3" | splat-cluster | splat-vq -o "$1.vq"
+}
+
+# shoot OPTION...: renders standard input, 64 pixels square unless told, to the file `picture`.
+shoot() {
+    splat-render -s 64x64 "$@" | splat-taa -f pfm -o picture
+}
+
+# pixels FILE: a line of x, y, red, green and blue for each pixel of a PFM. x and y are in pixels
+# from the middle, to the right and upwards.
+pixels() {
+    local width height
+    read -r width height < <(sed -n '2{p;q}' "$1")
+    tail -c $((width * height * 12)) "$1" | od -A n -v -t f4 -w12 | awk -v w="$width" -v h="$height" \
+        '{ print (NR - 1) % w + 0.5 - w / 2, int((NR - 1) / w) + 0.5 - h / 2, $1, $2, $3 }'
+}
+
+# mean VALUE [WHERE]: over the pixels of `picture`. Both are awk, in x, y, r, g, b and d, the
+# distance from the middle.
+mean() {
+    pixels picture | awk "function abs(v) { return v < 0 ? -v : v }
+        { x = \$1; y = \$2; r = \$3; g = \$4; b = \$5; d = sqrt(x * x + y * y) }
+        ${2:-1} { sum += $1; count++ } END { print count ? sum / count : \"none\" }"
+}
+
+# near GOT WANTED TOLERANCE
+near() {
+    awk -v got="$1" "BEGIN { exit !(got ~ /^-?[0-9]/ && (got - ($2)) ^ 2 <= ($3) ^ 2) }" \
+        || { echo "got $1; wanted $2 within $3" && false; }
+}
