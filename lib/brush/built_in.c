@@ -55,7 +55,8 @@ static Daub oil(uint32_t seed, float u, float v)
     const float proud = ramp(-0.45f, 0.4f, noise_plane(seed + 9, 1.2f * u, 0.7f * v));
     const float body = ramp(0, 0.12f, side) * ramp(-0.05f, 0.5f, tail) * proud;
     return (Daub){
-        ramp(0, 0.3f - 0.27f * proud, side + 0.1f * (1 - proud) * minf(track, 0)) * ramp(-0.06f, 0.2f, tail),
+        ramp(0, 0.3f - 0.27f * proud, side + 0.1f * (1 - proud) * minf(track, 0))
+            * ramp(-0.06f, 0.2f, tail),
         body * (0.02f + 0.07f * ramp(0.36f, 0.1f, side) + 0.04f * ramp(-0.3f, -0.8f, u))
             + track * (0.022f + 0.022f * proud),
         grey(1 + 0.09f * track),

@@ -73,7 +73,7 @@ View camera_sample(const Camera *camera, const World *world, ImageSize size, uin
 {
     const Draws draws = camera_draws(serial);
     View view = camera_view(camera, world, size);
-    view.serial = serial;
+    view.serial = serial + 0x80000000u; /* far from KEPT_SERIAL */
     view.detail = DETAIL * exp2f(draws.detail);
     view.centre.x += tent(draws.pixel.x);
     view.centre.y += tent(draws.pixel.y);

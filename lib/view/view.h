@@ -44,6 +44,9 @@ STRUCT(Instance)
 };
 ASSERT_SIZE(Instance, 128);
 
+/* The serial of a view that is kept for many samples, such as a shadow map. */
+#define KEPT_SERIAL 0u
+
 STRUCT(View)
 {
     ADDRESS(Longs) target; /* a mark for each pixel, in rows from the top; or a grid's bricks */

@@ -73,8 +73,7 @@ float sun_reaches(Lightings lighting, uint index, Axes axes, float spread, Surfa
     /* Look for blockers straight towards the sun, and at two places along the ray. The ray is
      * blocked if, on reaching the height of one, it finds something there. */
     const vec2 drift = disc * (spread * focal);
-    const float far = max(receiver.place.z, 0.0) * exp2(-2.0 * jitter.x);
-    const vec3 reaches = vec3(0.0, 0.25 * far, far);
+    const vec3 reaches = max(receiver.place.z, 0.0) * vec3(0.0, exp2(-0.3 - 4.0 * jitter.x), 1.0);
     bool blocked = false;
     [[unroll]] for (int i = 0; i < 3; i++)
     {

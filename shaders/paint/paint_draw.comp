@@ -92,8 +92,9 @@ void main()
         const uvec2 mark = unpackUint2x32(view.target.at[index]);
         const float behind = met.z - depth_of_mark(view, mark.y);
         const bool at_home = is_marked_by(mark, task.instance);
-        const float cover = cover_at(subject.look.covers, chart, met.xy) * laid.opacity
-                            * min(3.0 - 3.0 * behind / (at_home ? sinking : 0.03 * laid.spacing), 1.0);
+        const float cover =
+            cover_at(subject.look.covers, chart, met.xy) * laid.opacity
+            * min(3.0 - 3.0 * behind / (at_home ? sinking : 0.03 * laid.spacing), 1.0);
         if (max(abs(met.x), abs(met.y)) < 1.0 && met.z > 0.0
             && cover > dithered_pair(pixel + offset, view.serial, STRIDES_STEP).x
             && !sees_through(task.instance, pixel, view.serial, sheer)) {

@@ -49,7 +49,8 @@ void main()
         relief_at(look, chart, met.xy, dithered_pair(pixel, view.serial, STRIDES_SUN));
 
     const vec2 on = clamp(met.xy, -1.0, 1.0) * laid.size; /* in spacings */
-    const vec2 slope = unpackHalf2x16(relief.slope) * (0.25 + 1.5 * look.impasto) * (1.0 + 0.5 * stroke_chances(stroke, 3u).z);
+    const vec2 slope = unpackHalf2x16(relief.slope) * (0.25 + 1.5 * look.impasto)
+                       * (1.0 + 0.5 * stroke_chances(stroke, 3u).z);
     const vec2 tilt =
         look.hand.rounding * unpackHalf2x16(stroke.curve) * on
         + (0.06 * look.hand.broken + 0.3 * look.ruffle) * stroke_chances(stroke, 3u).xy;

@@ -10,6 +10,8 @@
 /* Out of focus, splats may be this share of the blur apart: the eye cannot tell, and each covers
  * about as many pixels as it must test. */
 const float DETAIL_IN_BLUR = 0.7;
+/* But a model keeps this many along its radius, so that a small light keeps its brightness. */
+const float SPLATS_ACROSS_IN_BLUR = 6.0;
 
 bool in_frustum(View view, vec3 centre, float radius)
 {
@@ -25,14 +27,16 @@ bool in_frustum(View view, vec3 centre, float radius)
            && centre.z - radius < view.far;
 }
 
-bool too_coarse(View view, vec3 centre, float radius, float spacing)
+bool too_coarse(View view, vec3 centre, float radius, float spacing, float whole)
 {
     if (HAS(DRAW_PARABOLOIDS))
         return spacing * view.focal > view.detail * paraboloid_divisor(view, centre, radius);
     const float nearest = divisor(view, max(centre.z - radius, 0.0));
     const float blur =
         view.blur * max(abs(1.0 - centre.z * view.defocus) - radius * view.defocus, 0.0);
-    return spacing * view.focal > max(view.detail * nearest, DETAIL_IN_BLUR * blur);
+    return spacing * view.focal > view.detail * nearest
+           && (spacing * view.focal > DETAIL_IN_BLUR * blur
+               || spacing * SPLATS_ACROSS_IN_BLUR > whole);
 }
 
 /* Which way a surface faces is the same in every space, so this is judged in the model's. */
@@ -58,7 +62,9 @@ uint judge(Entry entry)
 
     if (!in_frustum(view, centre, radius))
         return 0u;
-    if (cluster_child_count(cluster) > 0u && too_coarse(view, centre, radius, spacing))
+    if (cluster_child_count(cluster) > 0u
+        && too_coarse(view, centre, radius, spacing,
+                      instance.clusters.at[0].radius * instance.stretch))
         return cluster_child_count(cluster);
     return faces_away(view, instance, cluster, from_eye) ? 0u : VISIBLE;
 }

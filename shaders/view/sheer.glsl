@@ -3,13 +3,17 @@
 #define SHEER_GLSL
 
 #include "sequence.glsl"
+#include "view/view.h"
 
 /* The draw is the same for all of an instance, so that its layers do not add up. */
 bool sees_through(uint instance, uvec2 pixel, uint serial, float opacity)
 {
-    const uint own = random_hash(instance);
-    const uint pace = STRIDES_STEP.x + (instance == 0u ? 0u : own >> 5);
-    return dithered_pair(pixel.yx + (own & 0xffffu), serial, uvec2(pace)).x >= opacity;
+    /* Any 2^n samples in a row are evenly spread, in an order of this pixel's and instance's own.
+     * A view that serves many samples has only the spread from pixel to pixel. */
+    const uint own = random_hash(instance), order = random_hash(own + pixel.x + (pixel.y << 16));
+    const uint turn =
+        serial == KEPT_SERIAL ? 0u : bitfieldReverse(serial * (order | 1u) + (order >> 16));
+    return dithered_pair(pixel.yx + (own & 0xffffu), turn, uvec2(1u)).x >= opacity;
 }
 
 #endif

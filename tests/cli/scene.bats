@@ -103,10 +103,10 @@ film() {
 }
 
 @test "a turntable comes round, about the scene's centre" {
-    scene 'instance ball at=3,0,0 scale=0.5 tint=#f00' 'instance ball at=-1,0,0 scale=0.5 tint=#00f' "$FAR" >pair
+    scene 'instance ball at=2,0,0 scale=0.5 tint=#f00' 'instance ball at=-1,0,0 scale=0.5 tint=#00f' "$FAR" >pair
     shoot --pass albedo --turntable 4 --frames 3 -n 32 <pair
     near "$(mean x 'r > 0.5')" -10 0.4
-    near "$(mean x 'b > 0.5')" 30 0.4
+    near "$(mean x 'b > 0.5')" 20 0.4
     splat-render -s 8x8 --turntable 5 pair | splat-info --json | grep -q '"frames": 5'
 }
 
