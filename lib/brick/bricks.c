@@ -71,12 +71,17 @@ static const char *take_tile(Bricks *bricks, size_t end, const StreamHead *head)
     return NULL;
 }
 
+bool bricks_refuse(const char *name, int32_t frame, Error *err)
+{
+    return fail(err, "%s: frame %d passes the limit of %.0f GB of bricks; use a larger voxel", name,
+                frame, BRICKS_BYTES_LIMIT * 1e-9);
+}
+
 static bool read_tile(Bricks *bricks, StreamReader *reader, Error *err)
 {
     const size_t end = bricks->word_count + DIVIDE_UP(reader->chunk.size, sizeof(uint32_t));
-    if (end > BRICKS_WORDS_LIMIT)
-        return fail(err, "%s: frame %d passes the limit of %.0f GB of bricks; use a larger voxel",
-                    reader->input->name, reader->frame, BRICKS_WORDS_LIMIT * 4e-9);
+    if (end * sizeof(uint32_t) > BRICKS_BYTES_LIMIT)
+        return bricks_refuse(reader->input->name, reader->frame, err);
     if (!RESERVE(bricks->words, bricks->word_capacity, end, err)
         || !RESERVE(bricks->starts, bricks->capacity, bricks->count + TILE_BRICKS, err)
         || !RESERVE(bricks->tiles, bricks->tile_capacity, bricks->tile_count + 1, err)

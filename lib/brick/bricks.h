@@ -11,8 +11,9 @@ enum {
     TILE_SIDE = 16, /* in bricks */
     TILE_BRICKS = TILE_SIDE * TILE_SIDE * TILE_SIDE,
     BRICKS_MARGIN = 8, /* a brick's centre lies within this many voxels of the head's box */
-    BRICKS_WORDS_LIMIT = 2000000000, /* in one frame */
 };
+
+#define BRICKS_BYTES_LIMIT 8000000000 /* in one frame */
 
 typedef struct BrickTile {
     int32_t place[3];      /* in tiles */
@@ -36,6 +37,9 @@ bool bricks_write(StreamWriter *writer, const Bricks *bricks, Error *err);
 
 /* NULL if no tile has that place. */
 const BrickTile *bricks_find_tile(const Bricks *bricks, int32_t x, int32_t y, int32_t z);
+
+/* Fails, saying that a frame passes BRICKS_BYTES_LIMIT. */
+bool bricks_refuse(const char *name, int32_t frame, Error *err);
 
 void bricks_free(Bricks *bricks);
 

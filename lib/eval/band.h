@@ -51,9 +51,8 @@ LANED flag is_near(List list, real distance)
  * of such a part passes through its voxel. The field also touches zero where a cut is flush with a
  * face and where two solids meet, so a sample that rounding would decide goes by what is above it.
  */
-LANED real settled_distance(List list, real3 p)
+LANED real settled_distance(List list, real3 p, Sample s)
 {
-    const Sample s = field_at(list, p);
     const Foot foot = foot_of(p, s);
     const real3 n = foot.normal;
     const real reach = 0.5f * (magnitude(n.x) + magnitude(n.y) + magnitude(n.z)); /* of a voxel */

@@ -91,7 +91,8 @@ static void settle_distances(Band *band, Queue *near)
     queue_pad(&doubtful);
     for (uint32_t i = 0; i < doubtful.count; i += LANES) {
         const real samples = lanes_load(doubtful.items + i);
-        const real distance = settled_distance(band->list, positions_of(band, samples));
+        const real3 p = positions_of(band, samples);
+        const real distance = settled_distance(band->list, p, field_at(band->list, p));
         for (int lane = 0; lane < LANES; lane++)
             band->distances[(int)samples[lane]] = distance[lane];
     }

@@ -1,7 +1,8 @@
 /* A batch of tiles on a Vulkan device, as the passes of shaders/eval see it. Shared by C and GLSL.
  *
  * Cells, lists and splats take their room by atomic counters, in any order. Each cell's key says
- * where it lies, and the last pass puts the splats in order of key. */
+ * where it lies, and the last pass puts the splats in order of key. Bricks go the same way, and
+ * take the room of as many splats as they need. */
 #ifndef IMPASTO_BATCH_H
 #define IMPASTO_BATCH_H
 
@@ -18,6 +19,8 @@
 #define PASS_TRIM 2u
 #define PASS_SPLATS 3u
 #define PASS_NONE 4u
+
+#define SPLAT_WORDS 7u
 
 #define LEVELS 3u /* tiles, blocks and leaves */
 
@@ -53,7 +56,8 @@ STRUCT(Ledger)
     uint loops_cut;    /* not zero if that was for want of loop iterations, rather than of room */
     uint two;          /* 2, but the compiler cannot know it */
     uint leaf_entries; /* in the lists of all leaves */
-    uint tile_splats[BATCH_TILES_LIMIT];
+    uint bricks;
+    uint tile_words[BATCH_TILES_LIMIT];
 };
 
 #ifdef VULKAN
@@ -69,8 +73,8 @@ STRUCT(Batch)
     ADDRESS(Words) entries;
     ADDRESS(BatchCells) cells;
     ADDRESS(Ledgers) ledger;
-    ADDRESS(Words) block_splats; /* by key; zeroed first */
-    ADDRESS(Words) leaf_spans;   /* by key, zeroed first: a place in `staged` << 8 | a count */
+    ADDRESS(Words) block_words; /* by key; zeroed first */
+    ADDRESS(Longs) leaf_spans;  /* by key, zeroed first: a place in `staged` << 32 | words */
     ADDRESS(StagedSplats) staged;
     ADDRESS(Words) ordered;
     Style style;

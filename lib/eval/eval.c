@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include "brick/bricks.h"
 #include "eval/bounds.h"
 #include "eval/forecast.h"
 #include "eval/vulkan.h"
@@ -10,6 +11,7 @@
 enum {
     PROGRESS_TILES = 2048, /* between two reports of progress */
     LARGE_GRID = 6000, /* voxels along a side, from which a frame may well have too many splats */
+    BRICK_BYTES_PER_SPLAT = 15, /* about the least that the same surface takes */
 };
 
 typedef struct Evaluator {
@@ -26,13 +28,17 @@ typedef struct Evaluator {
     double since; /* when the last pass ended */
     int32_t frame, frames_done, frame_count;
     double share_done; /* of this frame */
-    uint64_t splats_before_frame;
+    uint64_t bytes_before_frame;
 } Evaluator;
 
-static bool refuse_splats(const Evaluator *e, Error *err)
+/* Fails if a frame of this many bytes is more than its readers take. */
+static bool check_size(const Evaluator *e, double bytes, Error *err)
 {
-    return fail(err, "%s: frame %d passes the limit of %d splats; use a larger voxel",
-                e->sculpt->name, e->frame, POINTS_LIMIT);
+    if (e->volume.for_bricks)
+        return bytes <= BRICKS_BYTES_LIMIT || bricks_refuse(e->sculpt->name, e->frame, err);
+    return bytes <= (double)POINTS_LIMIT * sizeof(Splat)
+           || fail(err, "%s: frame %d passes the limit of %d splats; use a larger voxel",
+                   e->sculpt->name, e->frame, POINTS_LIMIT);
 }
 
 static bool set_volume(Evaluator *e, Error *err)
@@ -41,24 +47,17 @@ static bool set_volume(Evaluator *e, Error *err)
            && volume_set(&e->volume, &e->pose, &e->grid, err);
 }
 
-static bool write_run(Evaluator *e, const Cell *tiles, size_t count, Error *err)
-{
-    if (e->volume.for_bricks)
-        return native_write_bricks(&e->native, &e->volume, tiles, count, err);
-    return e->vulkan.gpu ? vulkan_write_splats(&e->vulkan, &e->volume, tiles, count, err)
-                         : native_write_splats(&e->native, &e->volume, tiles, count, err);
-}
-
 static bool write_tiles(void *context, const Cell *tiles, size_t count, double done, Error *err)
 {
     Evaluator *e = context;
     report_lap(e->report, "tiles", &e->since);
     for (size_t first = 0; first < count; first += PROGRESS_TILES) {
         const size_t run = LESSER(count - first, PROGRESS_TILES);
-        if (!write_run(e, tiles + first, run, err))
+        if (!(e->vulkan.gpu ? vulkan_write(&e->vulkan, &e->volume, tiles + first, run, err)
+                            : native_write(&e->native, &e->volume, tiles + first, run, err)))
             return false;
-        if (e->tally.splats - e->splats_before_frame > POINTS_LIMIT)
-            return refuse_splats(e, err);
+        if (!check_size(e, (double)(e->tally.bytes - e->bytes_before_frame), err))
+            return false;
         e->share_done += (done - e->share_done) * (double)run / (double)(count - first);
         report_progress(e->report, (e->frames_done + e->share_done) / e->frame_count);
     }
@@ -72,7 +71,7 @@ static bool write_frame(Evaluator *e, Error *err)
         return false;
     report_lap(e->report, "pose", &e->since);
     e->share_done = 0;
-    e->splats_before_frame = e->tally.splats;
+    e->bytes_before_frame = e->tally.bytes;
     return stream_frame(e->writer, e->frame, err)
            && refine_to_tiles(&e->volume, write_tiles, e, err);
 }
@@ -93,7 +92,8 @@ static bool look_ahead(Forecast *forecast, Evaluator *e, Error *err)
     e->frame = (e->sculpt->text.first + e->sculpt->text.last) / 2;
     const bool ok = set_volume(e, err) && forecast_make(forecast, &e->volume, err);
     report_lap(e->report, "forecast", &e->since);
-    return ok && (forecast->splats < 1.5 * POINTS_LIMIT || refuse_splats(e, err));
+    const size_t each = e->volume.for_bricks ? BRICK_BYTES_PER_SPLAT : sizeof(Splat);
+    return ok && check_size(e, forecast->splats * (double)each / 1.5, err);
 }
 
 /* `auto` goes on without a GPU that cannot be used, or that is no faster than the cores. */

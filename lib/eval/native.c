@@ -7,50 +7,6 @@
 /* Tiles differ widely in cost, so a thread must be able to run ahead of a slow one. */
 enum { PARCELS_PER_THREAD = 4 };
 
-static void fill_parcel(Parcel *parcel, const Cell *tile, Codec codec, uint32_t tag, LeafSink *sink,
-                        Error *err)
-{
-    parcel->size = 0;
-    parcel->tally = (Tally){0};
-    if (!err->failed && refine_to_leaves(&parcel->walk, parcel->volume, tile, sink, parcel, err)
-        && RESERVE(parcel->packed_bytes, parcel->packed_capacity, codec ? parcel->size : 0, err))
-        parcel->chunk = stream_pack(codec, tag, parcel->bytes, parcel->size, parcel->packed_bytes);
-}
-
-static void send_parcel(Native *native, const Parcel *parcel, Error *err)
-{
-    native->tally->splats += parcel->tally.splats;
-    native->tally->bricks += parcel->tally.bricks;
-    native->tally->leaves += parcel->tally.leaves;
-    native->tally->entries += parcel->tally.entries;
-    if (!err->failed && parcel->size > 0)
-        stream_put(native->writer, parcel->chunk, err);
-}
-
-bool native_write(Native *native, const Volume *volume, const Cell *tiles, size_t count,
-                  uint32_t tag, LeafSink *sink, Error *err)
-{
-    if (!native->parcels) {
-        const size_t parcels = PARCELS_PER_THREAD * (size_t)threads_count();
-        if (!(native->parcels = memory_zeroed(parcels, sizeof *native->parcels, err)))
-            return false;
-        native->parcel_count = parcels;
-    }
-#pragma omp parallel if (count > 1)
-#pragma omp single
-    for (size_t i = 0; i < count; i++) {
-        Parcel *parcel = &native->parcels[i % native->parcel_count];
-#pragma omp task depend(inout : *parcel)
-        {
-            parcel->volume = volume;
-            fill_parcel(parcel, &tiles[i], native->writer->codec, tag, sink, err);
-        }
-#pragma omp task depend(inout : *parcel, *native)
-        send_parcel(native, parcel, err);
-    }
-    return !err->failed;
-}
-
 /* Counts a leaf, and returns where its bytes go; NULL on failure. */
 static void *make_room(Parcel *parcel, const Cell *leaf, size_t size, Error *err)
 {
@@ -73,12 +29,6 @@ static bool add_splats(void *context, const Cell *leaf, Error *err)
     return end;
 }
 
-bool native_write_splats(Native *native, const Volume *volume, const Cell *tiles, size_t count,
-                         Error *err)
-{
-    return native_write(native, volume, tiles, count, TAG_POINTS, add_splats, err);
-}
-
 static bool add_brick(void *context, const Cell *leaf, Error *err)
 {
     Parcel *parcel = context;
@@ -90,10 +40,49 @@ static bool add_brick(void *context, const Cell *leaf, Error *err)
     return end;
 }
 
-bool native_write_bricks(Native *native, const Volume *volume, const Cell *tiles, size_t count,
-                         Error *err)
+static void fill_parcel(Parcel *parcel, const Cell *tile, Codec codec, Error *err)
 {
-    return native_write(native, volume, tiles, count, TAG_BRICKS, add_brick, err);
+    LeafSink *sink = parcel->volume->for_bricks ? add_brick : add_splats;
+    const uint32_t tag = parcel->volume->for_bricks ? TAG_BRICKS : TAG_POINTS;
+    parcel->size = 0;
+    parcel->tally = (Tally){0};
+    if (!err->failed && refine_to_leaves(&parcel->walk, parcel->volume, tile, sink, parcel, err)
+        && RESERVE(parcel->packed_bytes, parcel->packed_capacity, codec ? parcel->size : 0, err))
+        parcel->chunk = stream_pack(codec, tag, parcel->bytes, parcel->size, parcel->packed_bytes);
+}
+
+static void send_parcel(Native *native, const Parcel *parcel, Error *err)
+{
+    native->tally->splats += parcel->tally.splats;
+    native->tally->bricks += parcel->tally.bricks;
+    native->tally->bytes += parcel->size;
+    native->tally->leaves += parcel->tally.leaves;
+    native->tally->entries += parcel->tally.entries;
+    if (!err->failed && parcel->size > 0)
+        stream_put(native->writer, parcel->chunk, err);
+}
+
+bool native_write(Native *native, const Volume *volume, const Cell *tiles, size_t count, Error *err)
+{
+    if (!native->parcels) {
+        const size_t parcels = PARCELS_PER_THREAD * (size_t)threads_count();
+        if (!(native->parcels = memory_zeroed(parcels, sizeof *native->parcels, err)))
+            return false;
+        native->parcel_count = parcels;
+    }
+#pragma omp parallel if (count > 1)
+#pragma omp single
+    for (size_t i = 0; i < count; i++) {
+        Parcel *parcel = &native->parcels[i % native->parcel_count];
+#pragma omp task depend(inout : *parcel)
+        {
+            parcel->volume = volume;
+            fill_parcel(parcel, &tiles[i], native->writer->codec, err);
+        }
+#pragma omp task depend(inout : *parcel, *native)
+        send_parcel(native, parcel, err);
+    }
+    return !err->failed;
 }
 
 void native_free(Native *native)

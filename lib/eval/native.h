@@ -6,7 +6,7 @@
 
 /* What has been made so far. */
 typedef struct Tally {
-    uint64_t splats, bricks, leaves;
+    uint64_t splats, bricks, bytes, leaves;
     uint64_t entries; /* in the lists of those leaves */
 } Tally;
 
@@ -28,17 +28,8 @@ typedef struct Native {
     size_t parcel_count;
 } Native;
 
-/* Writes a chunk with that tag for each tile whose leaves add anything to their parcel, which is
- * the sink's context. */
+/* Writes a chunk for each tile that has any splats; or bricks, if the volume is for those. */
 bool native_write(Native *native, const Volume *volume, const Cell *tiles, size_t count,
-                  uint32_t tag, LeafSink *sink, Error *err);
-
-/* native_write() for the splats of a points stream. */
-bool native_write_splats(Native *native, const Volume *volume, const Cell *tiles, size_t count,
-                         Error *err);
-
-/* And for the bricks of a bricks stream. */
-bool native_write_bricks(Native *native, const Volume *volume, const Cell *tiles, size_t count,
-                         Error *err);
+                  Error *err);
 
 void native_free(Native *native);

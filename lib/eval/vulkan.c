@@ -1,8 +1,12 @@
 #include "eval/vulkan.h"
 
+#include "brick/bricks.h"
 #include "splat/points.h"
 
-extern const Shader shader_eval_split, shader_eval_trim, shader_eval_splats, shader_eval_order;
+extern const Shader shader_eval_split, shader_eval_trim, shader_eval_splats, shader_eval_bricks,
+    shader_eval_order;
+
+_Static_assert(sizeof(Splat) == SPLAT_WORDS * sizeof(uint32_t), "must match GLSL");
 
 enum {
     LEAVES_IN_TILE = CHILDREN * CHILDREN,
@@ -74,10 +78,10 @@ static bool reserve(Vulkan *v, const Run *run, Error *err)
                           "lists of edits", err)
            && gpu_reserve(&v->ledger, gpu, sizeof(Ledger), GPU_LOCAL, "counters", err)
            && gpu_reserve(&v->ledger_copy, gpu, sizeof(Ledger), GPU_READBACK, "counters", err)
-           && gpu_reserve(&v->block_splats, gpu, run->count * CHILDREN * word, GPU_LOCAL,
-                          "sums of splats", err)
-           && gpu_reserve(&v->leaf_spans, gpu, run->count * LEAVES_IN_TILE * word, GPU_LOCAL,
-                          "spans of splats", err)
+           && gpu_reserve(&v->block_words, gpu, run->count * CHILDREN * word, GPU_LOCAL,
+                          "sums of words", err)
+           && gpu_reserve(&v->leaf_spans, gpu, run->count * LEAVES_IN_TILE * sizeof(uint64_t),
+                          GPU_LOCAL, "spans of splats", err)
            && gpu_reserve(&v->staged, gpu, splat_bytes, GPU_LOCAL, "splats", err)
            && gpu_reserve(&v->ordered, gpu, splat_bytes, GPU_LOCAL, "ordered splats", err);
 }
@@ -124,8 +128,8 @@ static bool start_batch(Vulkan *v, const Volume *volume, const Run *run, Error *
         return false;
     upload_tiles(v, run);
     const size_t blocks = run->count * CHILDREN;
-    gpu_fill(v->gpu, &v->block_splats, 0, blocks * sizeof(uint32_t), 0);
-    gpu_fill(v->gpu, &v->leaf_spans, 0, blocks * CHILDREN * sizeof(uint32_t), 0);
+    gpu_fill(v->gpu, &v->block_words, 0, blocks * sizeof(uint32_t), 0);
+    gpu_fill(v->gpu, &v->leaf_spans, 0, blocks * CHILDREN * sizeof(uint64_t), 0);
 
     Batch batch = {
         .edits = v->edits.address,
@@ -133,7 +137,7 @@ static bool start_batch(Vulkan *v, const Volume *volume, const Run *run, Error *
         .entries = v->entries.address,
         .cells = v->cells.address,
         .ledger = v->ledger.address,
-        .block_splats = v->block_splats.address,
+        .block_words = v->block_words.address,
         .leaf_spans = v->leaf_spans.address,
         .staged = v->staged.address,
         .ordered = v->ordered.address,
@@ -142,33 +146,51 @@ static bool start_batch(Vulkan *v, const Volume *volume, const Run *run, Error *
     };
     run_pass(v, &batch, PASS_TILES, &shader_eval_split, 0);
     run_pass(v, &batch, PASS_BLOCKS, &shader_eval_split, 1);
-    run_pass(v, &batch, PASS_TRIM, &shader_eval_trim, 2);
-    run_pass(v, &batch, PASS_SPLATS, &shader_eval_splats, 2);
+    if (!volume->for_bricks)
+        run_pass(v, &batch, PASS_TRIM, &shader_eval_trim, 2);
+    run_pass(v, &batch, PASS_SPLATS, volume->for_bricks ? &shader_eval_bricks : &shader_eval_splats,
+             2);
     batch.pass = PASS_NONE;
     gpu_run(v->gpu, &shader_eval_order, &batch, sizeof batch, blocks);
     gpu_copy(v->gpu, &v->ledger_copy, 0, &v->ledger, 0, sizeof(Ledger));
     return gpu_submit(NULL, v->gpu, err);
 }
 
-static bool write_arrived(Vulkan *v, Error *err)
+/* A chunk of bricks is one tile's. */
+static bool write_bricks(const Vulkan *v, size_t count, Error *err)
+{
+    const uint32_t *words = v->readback.mapped, *const end = words + count;
+    for (const uint32_t *size = v->tile_words; words < end; words += *size++)
+        if (*size > 0
+            && !stream_write(v->native->writer, TAG_BRICKS, words, *size * sizeof *words, err))
+            return false;
+    return true;
+}
+
+static bool write_arrived(Vulkan *v, const Volume *volume, Error *err)
 {
     const size_t count = v->unwritten;
     v->unwritten = 0;
-    return count == 0
-           || (gpu_wait(v->gpu, v->arrival, err)
-               && points_write(v->native->writer, v->readback.mapped, count, err));
+    if (count == 0 || !gpu_wait(v->gpu, v->arrival, err))
+        return count == 0;
+    return volume->for_bricks
+               ? write_bricks(v, count, err)
+               : points_write(v->native->writer, v->readback.mapped, count / SPLAT_WORDS, err);
 }
 
-static bool fetch_splats(Vulkan *v, const Ledger *ledger, const Run *run, Error *err)
+static bool fetch_words(Vulkan *v, const Volume *volume, const Ledger *ledger, const Run *run,
+                        Error *err)
 {
     for (size_t i = 0; i < run->count; i++)
-        v->unwritten += ledger->tile_splats[i];
+        v->unwritten += v->tile_words[i] = ledger->tile_words[i];
     Tally *tally = v->native->tally;
-    tally->splats += v->unwritten;
+    tally->splats += volume->for_bricks ? 0 : v->unwritten / SPLAT_WORDS;
+    tally->bricks += ledger->bricks;
+    tally->bytes += v->unwritten * sizeof(uint32_t);
     tally->leaves += ledger->cells[LEVELS - 1].used;
     tally->entries += ledger->leaf_entries;
 
-    const size_t bytes = v->unwritten * sizeof(Splat);
+    const size_t bytes = v->unwritten * sizeof(uint32_t);
     if (!gpu_reserve(&v->readback, v->gpu, bytes, GPU_READBACK, "finished splats", err))
         return false;
     gpu_copy(v->gpu, &v->readback, 0, &v->ordered, 0, bytes);
@@ -193,29 +215,29 @@ static bool run_batch(size_t *done, Vulkan *v, const Volume *volume, const Run *
     const bool is_long = run->tiles->list.count > LIST_LIMIT;
     *done = is_long ? 1 : run->count;
     if (!is_long) {
-        if (!start_batch(v, volume, run, err) || !write_arrived(v, err) || !gpu_finish(v->gpu, err))
+        if (!start_batch(v, volume, run, err) || !write_arrived(v, volume, err)
+            || !gpu_finish(v->gpu, err))
             return false;
         const Ledger *ledger = v->ledger_copy.mapped;
         const bool may_shorten = !ledger->loops_cut && run->count > 1;
         if (ledger->failed_pass == PASS_NONE || may_shorten)
             learn_crowding(v, ledger, run);
         if (ledger->failed_pass == PASS_NONE)
-            return fetch_splats(v, ledger, run, err);
+            return fetch_words(v, volume, ledger, run, err);
         if (may_shorten)
             *done = 0;
     }
-    return write_arrived(v, err) && native_write_splats(v->native, volume, run->tiles, *done, err);
+    return write_arrived(v, volume, err) && native_write(v->native, volume, run->tiles, *done, err);
 }
 
-bool vulkan_write_splats(Vulkan *v, const Volume *volume, const Cell *tiles, size_t count,
-                         Error *err)
+bool vulkan_write(Vulkan *v, const Volume *volume, const Cell *tiles, size_t count, Error *err)
 {
     for (size_t first = 0, done = 0; first < count; first += done) {
         const Run run = next_run(v, tiles + first, count - first);
         if (!run_batch(&done, v, volume, &run, err))
             return false;
     }
-    return write_arrived(v, err);
+    return write_arrived(v, volume, err);
 }
 
 bool vulkan_set_volume(Vulkan *v, const Volume *volume, Error *err)

@@ -1,5 +1,5 @@
-/* The Vulkan back end: the device takes batches of tiles down to splats, while the host writes the
- * batch before. */
+/* The Vulkan back end: the device takes batches of tiles down to splats or bricks, while the host
+ * writes the batch before. */
 #pragma once
 
 #include "eval/batch.h"
@@ -11,16 +11,17 @@ typedef struct Vulkan {
     Gpu *gpu;
     Native *native; /* takes the tiles whose lists are too long for one dispatch */
 
-    GpuBuffer edits, pieces, entries, cells, ledger, block_splats, leaf_spans, staged, ordered;
+    GpuBuffer edits, pieces, entries, cells, ledger, block_words, leaf_spans, staged, ordered;
     GpuBuffer upload, ledger_copy, readback;
     double crowding;  /* the last batch's need for room, over what was expected */
-    size_t unwritten; /* splats that are on their way to `readback` */
+    size_t unwritten; /* words that are on their way to `readback` */
+    uint32_t tile_words[BATCH_TILES_LIMIT]; /* how many of them each tile has */
     GpuTicket arrival;
 } Vulkan;
 
 /* Call it whenever the volume changes. */
 bool vulkan_set_volume(Vulkan *vulkan, const Volume *volume, Error *err);
 
-/* As native_write_splats(). */
-bool vulkan_write_splats(Vulkan *vulkan, const Volume *volume, const Cell *tiles, size_t count,
-                         Error *err);
+/* As native_write(). */
+bool vulkan_write(Vulkan *vulkan, const Volume *volume, const Cell *tiles, size_t count,
+                  Error *err);

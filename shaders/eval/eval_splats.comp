@@ -155,11 +155,8 @@ void main()
         fail_pass();
     } else {
         const uint found = settle_starts(start_count, smooth_count);
-        if (gl_LocalInvocationIndex == 0u && found > 0u) {
-            batch.leaf_spans.at[leaf.key] = first_staged << 8 | found;
-            atomicAdd(batch.block_splats.at[leaf.key / CHILDREN], found);
-            atomicAdd(LEDGER.tile_splats[leaf.key / (CHILDREN * CHILDREN)], found);
-        }
+        if (gl_LocalInvocationIndex == 0u && found > 0u)
+            note_staged(leaf, first_staged, found * SPLAT_WORDS);
     }
     check_loops();
 }
