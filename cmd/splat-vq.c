@@ -14,9 +14,8 @@ int main(int argc, char **argv)
     Error err = {0};
     cli_parse(&cli, &tool, argc, argv);
 
-    const bool ok =
-        cli_open(&cli, &err) && output_allow_binary(&cli.out, &err)
-        && cli_read(&cli, STREAM_CLUSTERS, &err) && cli_pass_on(&cli, STREAM_MODEL, &err)
-        && vq_stream(&cli.writer, &cli.reader, &cli.report, &err) && cli_commit(&cli, &err);
+    const bool ok = cli_open_stage(&cli, STREAM_CLUSTERS, STREAM_MODEL, &err)
+                    && vq_stream(&cli.writer, &cli.reader, &cli.report, &err)
+                    && cli_commit(&cli, &err);
     return cli_finish(&cli, ok, &err);
 }

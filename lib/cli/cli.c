@@ -28,6 +28,12 @@ bool cli_write_deps(Cli *cli, const Text *text, Error *err)
     return !cli->deps_path || text_write_depfile(&cli->deps, text, cli->output_path, err);
 }
 
+bool cli_open_stage(Cli *cli, uint32_t kinds, StreamKind result, Error *err)
+{
+    return cli_open(cli, err) && output_allow_binary(&cli->out, err) && cli_read(cli, kinds, err)
+           && cli_pass_on(cli, result, err);
+}
+
 bool cli_commit(Cli *cli, Error *err)
 {
     if (err->failed || !stream_end(&cli->writer, err) || !output_commit(&cli->deps, err)

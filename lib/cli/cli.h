@@ -62,6 +62,9 @@ bool cli_read(Cli *cli, uint32_t kinds, Error *err);
 /* Begins cli->writer as a stream of this kind, with the reader's head and history. */
 bool cli_pass_on(Cli *cli, StreamKind kind, Error *err);
 
+/* The three calls above, for a stage that turns one kind of stream into another. */
+bool cli_open_stage(Cli *cli, uint32_t kinds, StreamKind result, Error *err);
+
 /* Writes the depfile that --deps asks for, if it does. */
 bool cli_write_deps(Cli *cli, const Text *text, Error *err);
 

@@ -101,10 +101,11 @@ VECTORISED static void make_some_keys(uint64_t *items, size_t count, const Sorte
         states[i] = window->state;
         keys[i] = 0;
     }
-    for (int bit = WINDOW_LEVELS - 1; bit >= GREATER(WINDOW_LEVELS - window->level, 0); bit--)
+    for (int bit = WINDOW_LEVELS - 1; bit >= GREATER(WINDOW_LEVELS - window->level, 0); bit--) {
 #pragma omp simd
         for (size_t i = 0; i < count; i++)
             keys[i] = keys[i] << 3 | descend(&states[i], (Cell){x[i], y[i], z[i]}, bit);
+    }
 #pragma omp simd
     for (size_t i = 0; i < count; i++)
         items[i] = keys[i] << INDEX_BITS | index_of(items[i]);

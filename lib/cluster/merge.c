@@ -61,6 +61,8 @@ static void make_tables(void)
 /* Puts each splat into the first group of its cell that faces alike. */
 static void assign(Groups *groups, const Columns *in, const Origin *origins, int level, float alike)
 {
+    FOR_EACH_ROW (i)
+        groups->sign[i] = 1;
     int count = 0, cell = 0;
     for (int i = 0; i < in->count; i++) {
         const vec3 normal = vectors_get(&in->normal, i);
@@ -68,16 +70,16 @@ static void assign(Groups *groups, const Columns *in, const Origin *origins, int
         groups->seed[count] = i;
 
         int group = cell;
-        float cosine = 0;
-        for (;; group++) {
+        for (; group < count; group++) {
             const int seed = groups->seed[group];
-            cosine = dot(normal, vectors_get(&in->normal, seed));
+            const float cosine = dot(normal, vectors_get(&in->normal, seed));
             if (cosine >= alike
-                || (in->shape[i] & in->shape[seed] & SPLAT_TWO_SIDED && -cosine >= alike))
+                || (in->shape[i] & in->shape[seed] & SPLAT_TWO_SIDED && -cosine >= alike)) {
+                groups->sign[i] = copysignf(1, cosine);
                 break;
+            }
         }
         groups->of[i] = group;
-        groups->sign[i] = copysignf(1, cosine);
         count += group == count;
     }
     groups->count = count;
@@ -92,14 +94,13 @@ static vec3 trait_vector(const Groups *groups, Trait first, int g)
 static void list_traits(Column *traits, const Columns *in, const Origin *origins,
                         const float *signs)
 {
-    for (int i = 0; i < in->count; i++) {
-        traits[TRAIT_WIRE][i] = origins[i].is_wire;
+    for (int i = 0; i < ROWS; i++) {
+        traits[TRAIT_WIRE][i] = i < in->count ? origins[i].is_wire : 0;
         UNROLL
         for (int c = 0; c < 3; c++)
             traits[TRAIT_RED + c][i] = linear_of[in->colour[i] >> 8 * c & 255];
     }
-#pragma omp simd
-    for (int i = 0; i < in->count; i++) {
+    FOR_EACH_ROW (i) {
         const Material m = {in->colour[i], in->finish[i]};
         traits[TRAIT_X][i] = in->position.x[i];
         traits[TRAIT_Y][i] = in->position.y[i];
@@ -121,12 +122,10 @@ static void list_traits(Column *traits, const Columns *in, const Origin *origins
 static void average(Groups *groups, const Origin *origins, int count)
 {
     _Alignas(64) float terms[ROWS][TRAITS], sums[ROWS][TRAITS];
-    for (int first = 0; first < count; first += LANES) {
-        for (int i = first; i < first + LANES; i++) {
-            UNROLL
-            for (int t = 0; t < TRAITS; t++)
-                terms[i][t] = groups->traits[t][i];
-        }
+    for (int i = 0; i < ROWS; i++) {
+        UNROLL
+        for (int t = 0; t < TRAITS; t++)
+            terms[i][t] = groups->traits[t][i];
     }
     memset(sums, 0, (size_t)DIVIDE_UP(groups->count, LANES) * LANES * sizeof *sums);
     for (int i = 0; i < count; i++) {

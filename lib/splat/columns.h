@@ -8,7 +8,7 @@
 
 enum { ROWS = CLUSTER_SPLATS };
 
-#define FOR_EACH_ROW(i) _Pragma("omp simd") for (int i = 0; (i) < ROWS; (i)++)
+#define FOR_EACH_ROW(i) _Pragma("omp simd") for (int(i) = 0; (i) < ROWS; (i)++)
 
 typedef float Column[ROWS] __attribute__((aligned(64)));
 typedef uint32_t WordColumn[ROWS] __attribute__((aligned(64)));

@@ -34,7 +34,7 @@ static Need need_of(float range, float unit)
 /* Codes reach both ends of a range, so one bit is worth nothing but as a step to two. */
 static float error_with(Need need, uint32_t bits)
 {
-#define SHARE(bits) 1.0f / ((1 << (bits)) - 1) / ((1 << (bits)) - 1)
+#define SHARE(bits) (1.0f / ((1 << (bits)) - 1) / ((1 << (bits)) - 1))
     static const float shares[WIDEST + 1] = {
         1,        0.55f,    SHARE(2),  SHARE(3),  SHARE(4),  SHARE(5),  SHARE(6),  SHARE(7),
         SHARE(8), SHARE(9), SHARE(10), SHARE(11), SHARE(12), SHARE(13), SHARE(14), SHARE(15)};

@@ -8,18 +8,20 @@ enum { KNOTS = 17 };
 
 /* Errors are mean squares, in steps of one colour byte. */
 typedef struct Survey {
-    int channel_count; /* of those that vary */
+    Column values[CHANNELS]; /* of the channels that vary */
+    Column gaps[KNOTS];      /* each row's squared distance from each knot */
+
+    int channel_count;
     uint32_t channels[CHANNELS];
-    Column values[CHANNELS];
     Range ranges[CHANNELS];
     float weights[CHANNELS]; /* turn values into steps */
 
-    bool is_exact;      /* every material is a knot */
-    int knot_count;     /* they are numbered as they were found, the most needed first */
-    int rows[KNOTS];    /* where each knot's material is */
-    int path[KNOTS];    /* the knots from one end to the other */
-    Column gaps[KNOTS]; /* each row's squared distance from each knot */
-    float off_knots[KNOTS + 1], off_path[KNOTS + 1]; /* errors, by the number of knots used */
+    bool is_exact;   /* every material is a knot */
+    int knot_count;  /* they are numbered as they were found, the most needed first */
+    int rows[KNOTS]; /* where each knot's material is */
+    int path[KNOTS]; /* the knots from one end to the other */
+    /* The errors with the first so many knots alone, and with the path through them. */
+    float off_knots[KNOTS + 1], off_path[KNOTS + 1];
 } Survey;
 
 typedef struct Ramp {

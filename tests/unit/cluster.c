@@ -13,7 +13,7 @@ static void assert_keeps_every_splat(Built *built)
 {
     Points finest = cut_of(built->clusters, 0);
     assert_int_equal(finest.count, built->points.count);
-    if (finest.count > 0) {
+    if (finest.count > 0 && built->points.count > 0) {
         qsort(finest.splats, finest.count, sizeof(Splat), compare_splats);
         qsort(built->points.splats, finest.count, sizeof(Splat), compare_splats);
         assert_memory_equal(finest.splats, built->points.splats, finest.count * sizeof(Splat));
