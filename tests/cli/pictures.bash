@@ -32,3 +32,22 @@ near() {
     awk -v got="$1" "BEGIN { exit !(got ~ /^-?[0-9]/ && (got - ($2)) ^ 2 <= ($3) ^ 2) }" \
         || { echo "got $1; wanted $2 within $3" && false; }
 }
+
+# paint FILE WIDTH HEIGHT RED GREEN BLUE: writes a PFM. Each colour is awk, in u and v, which run from
+# 0 to 1 to the right and upwards; it must come to zero or a power of two.
+paint() {
+    printf 'PF\n%d %d\n-1\n%b' "$2" "$3" "$(awk -v w="$2" -v h="$3" "
+        function put(value, e) {
+            e = value ? int(log(value) / log(2) + 127.5) : 0
+            printf \"\\\\x00\\\\x00\\\\x%02x\\\\x%02x\", e % 2 * 128, int(e / 2)
+        }
+        BEGIN { for (i = 0; i < w * h; i++) {
+            u = (i % w + 0.5) / w; v = (int(i / w) + 0.5) / h; put($4); put($5); put($6) } }")" >"$1"
+}
+
+# from_above LINE...: shoots a scene on a white ground from far above, 16 pixels to a unit. x is X,
+# and y is -Z.
+from_above() {
+    printf '%s\n' 'ground at=0,0,0 color=#fff' 'camera at=0,1000,0 look=0,0,0 fov=0.22918' "$@" \
+        | splat-scene | shoot -n 32
+}
