@@ -52,7 +52,7 @@ static Picture describe(const Film *film, const Change *change, const View *came
                 .pass = options->pass,
                 .history = LESSER(film->run, (uint32_t)options->history),
                 .flags = (lead_in ? PICTURE_LEAD_IN : 0u) | (change->still ? PICTURE_STILL : 0u),
-                .depth_scale = camera->far / 16,
+                .depth_scale = camera->far / 3,
             },
         .backdrop = planes_backdrop_size(r),
     };
