@@ -76,11 +76,16 @@ SHARED uint depth_pack(float depth, float scale)
     return to_uint(to_int(clampf(stops * DEPTH_CODES_PER_STOP + 32768.5f, 0.0f, 65534.0f)));
 }
 
+/* log2 of the depth over the scale. */
+SHARED float depth_stops(uint code)
+{
+    return to_float(to_int(code) - 32768) * (1.0f / DEPTH_CODES_PER_STOP);
+}
+
 /* Zero for DEPTH_NONE. */
 SHARED float depth_unpack(uint code, float scale)
 {
-    const float stops = to_float(to_int(code) - 32768) * (1.0f / DEPTH_CODES_PER_STOP);
-    return code == DEPTH_NONE ? 0.0f : scale * exp2f(stops);
+    return code == DEPTH_NONE ? 0.0f : scale * exp2f(depth_stops(code));
 }
 
 /* From a pixel to where the same point was in the picture before: pixels, x right and y down. */

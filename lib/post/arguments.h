@@ -53,7 +53,6 @@ STRUCT(MeanArguments)
 STRUCT(LinkArguments)
 {
     ADDRESS(Longs) links;
-    ADDRESS(Longs) links_before;
     ADDRESS(Words) alphas;
     ADDRESS(Words) depths;
     ADDRESS(Words) motions;
@@ -61,7 +60,7 @@ STRUCT(LinkArguments)
     ADDRESS(Words) weights;
     Grid grid;
     float scale_stops; /* log2 of the picture's depth scale */
-    float scale_stops_before;
+    float outline_trust;
     uint moves; /* if zero, only links, alphas and depths are there */
     uint has_weights;
 };
@@ -83,6 +82,43 @@ STRUCT(HistoryArguments)
     Grid grid;
     Grid squares;
     uint ends[SPANS]; /* the first age after each span; the last is the number of pictures */
+};
+
+#define BLUR_TILE 32
+
+STRUCT(BlurArguments)
+{
+    ADDRESS(Longs) pixels;
+    ADDRESS(Longs) blurred;
+    ADDRESS(Longs) links;
+    ADDRESS(Longs) fastest;  /* two floats a tile: its longest streak */
+    ADDRESS(Longs) reaching; /* the same, of all streaks that may cross it */
+    Backdrop backdrop;
+    Grid grid;
+    Grid tiles;
+    float shutter;
+    float longest; /* streak, in pixels */
+};
+
+/* The halo, and every level under it, is four halves a cell, with the exposure applied. */
+STRUCT(BloomArguments)
+{
+    ADDRESS(Longs) pixels;
+    ADDRESS(Longs) halo;
+    Backdrop backdrop;
+    Grid grid;
+    Grid halo_grid;
+    float gain;
+    uint veils;
+};
+
+STRUCT(PyramidArguments)
+{
+    ADDRESS(Longs) fine;
+    ADDRESS(Longs) coarse;
+    Grid fine_grid;
+    Grid coarse_grid;
+    float own_share; /* of the fine level's result */
 };
 
 STRUCT(ShowArguments)

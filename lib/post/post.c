@@ -1,6 +1,8 @@
 /* Three threads work at once: one reads, this one drives the device, and one writes. */
 #include "post/post.h"
 
+#include "post/bloom.h"
+#include "post/blur.h"
 #include "post/delivery.h"
 #include "post/develop.h"
 #include "post/intake.h"
@@ -14,6 +16,8 @@ typedef struct Post {
     Intake intake;
     Window window;
     Resolver resolver;
+    Blur blur;
+    GpuBuffer pyramid;
     Delivery delivery;
 } Post;
 
@@ -46,14 +50,20 @@ static bool start(Post *post, Error *err)
 
 static bool print_frame(Post *post, Error *err)
 {
+    const PostOptions *options = post->options;
+    const PostFormat format = (PostFormat)post->cli->format;
+    const bool blooms = options->bloom && post->window.picture.header.pass == PASS_BEAUTY;
+    Gpu *gpu = post->gpu;
     Canvas canvas = {0};
-    if (!resolve(&canvas, &post->resolver, &post->window, post->gpu, err))
+    if (!resolve(&canvas, &post->resolver, &post->window, gpu, err)
+        || !blur(&canvas, &post->blur, &post->window, (float)options->shutter, gpu, err)
+        || (blooms
+            && !bloom(&canvas, &post->pyramid, options, options->alpha && format == POST_PNG, gpu,
+                      err)))
         return false;
 
     Print *print = delivery_claim(&post->delivery, err);
-    if (!print
-        || !develop(print, &canvas, (PostFormat)post->cli->format, post->options, post->gpu, err)
-        || !gpu_finish(post->gpu, err))
+    if (!print || !develop(print, &canvas, format, options, gpu, err) || !gpu_finish(gpu, err))
         return false;
     delivery_send(&post->delivery);
     return true;

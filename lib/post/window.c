@@ -2,6 +2,9 @@
 
 extern const Shader shader_link;
 
+/* For each sample in a picture: the more it has, the less it needs a doubtful past. */
+static const float OUTLINE_TRUST = 0.85f;
+
 static bool upload(GpuBuffer *buffer, const uint8_t *bytes, size_t size, const char *name, Gpu *gpu,
                    Error *err)
 {
@@ -16,10 +19,9 @@ static size_t alpha_offset(const Picture *picture)
     return picture->offsets[PLANE_ALPHA] - picture->offsets[PLANE_COLOUR];
 }
 
-/* Links a layer by the newest picture's planes. An older layer is still, and then only the picture
- * straight after it can care what depth it had. `before` is NULL unless it moved. */
-static bool link_layer(Window *window, uint32_t age, const PictureHeader *before, Gpu *gpu,
-                       Error *err)
+/* Links a layer by the newest picture's planes. An older one that has no links is still, and so is
+ * the one after it, so its depths are never looked at. */
+static bool link_layer(Window *window, uint32_t age, Gpu *gpu, Error *err)
 {
     const Picture *picture = &window->picture;
     const Grid grid = grid_of(picture_size(picture));
@@ -29,7 +31,6 @@ static bool link_layer(Window *window, uint32_t age, const PictureHeader *before
         return false;
     const LinkArguments arguments = {
         .links = layer->links.address,
-        .links_before = before ? layer[1].links.address : 0,
         .alphas = window_past(window, age).alphas,
         .depths = window->planes[PLANE_DEPTH].address,
         .motions = window->planes[PLANE_MOTION].address,
@@ -37,9 +38,9 @@ static bool link_layer(Window *window, uint32_t age, const PictureHeader *before
         .weights = window->planes[PLANE_WEIGHT].address,
         .grid = grid,
         .scale_stops = log2f(picture->header.depth_scale),
-        .scale_stops_before = before ? log2f(before->depth_scale) : 0,
-        .moves = before != NULL,
-        .has_weights = before && picture->sizes[PLANE_WEIGHT],
+        .outline_trust = powf(OUTLINE_TRUST, (float)picture->header.samples),
+        .moves = !layer->is_still,
+        .has_weights = !layer->is_still && picture->sizes[PLANE_WEIGHT],
     };
     grid_run(gpu, &shader_link, &arguments, sizeof arguments, grid, QUAD, 1);
     layer->is_linked = true;
@@ -49,23 +50,22 @@ static bool link_layer(Window *window, uint32_t age, const PictureHeader *before
 bool window_link(Window *window, Gpu *gpu, Error *err)
 {
     for (uint32_t age = 0; age <= window->picture.header.history; age++)
-        if (!window->layers[age].is_linked && !link_layer(window, age, NULL, gpu, err))
+        if (!window->layers[age].is_linked && !link_layer(window, age, gpu, err))
             return false;
     return true;
 }
 
 bool window_add(Window *window, const Picture *picture, const uint8_t *bytes, Gpu *gpu, Error *err)
 {
-    const PictureHeader before = window->picture.header;
+    Layer *layers = window->layers;
     const uint32_t history = picture->header.history;
-    const bool moves = history > 0 && !(picture->header.flags & PICTURE_STILL);
-    if (moves && !window_link(window, gpu, err))
+    const bool is_still = picture->header.flags & PICTURE_STILL;
+    if (history > 0 && !(is_still && layers->is_still) && !window_link(window, gpu, err))
         return false;
 
-    Layer *layers = window->layers;
     const Layer spare = layers[history];
     memmove(layers + 1, layers, history * sizeof *layers);
-    layers[0] = (Layer){spare.planes, spare.links, .is_still = !moves};
+    layers[0] = (Layer){spare.planes, spare.links, .is_still = is_still};
     window->picture = *picture;
 
     bool ok = upload(&layers->planes, bytes + picture->offsets[PLANE_COLOUR],
@@ -74,7 +74,7 @@ bool window_add(Window *window, const Picture *picture, const uint8_t *bytes, Gp
         if (plane != PLANE_COLOUR && plane != PLANE_ALPHA && picture->sizes[plane])
             ok = upload(&window->planes[plane], bytes + picture->offsets[plane],
                         picture->sizes[plane], plane_name(plane), gpu, err);
-    return ok && (!moves || link_layer(window, 0, &before, gpu, err));
+    return ok;
 }
 
 /* What moved before the oldest picture does not count. */

@@ -14,6 +14,12 @@ bool find_block(out ivec2 corner, Grid grid, uint across, uint down)
     return corner.y < grid.height;
 }
 
+/* The same for blocks of one cell, but false in the padding too. */
+bool find_cell(out ivec2 place, Grid grid)
+{
+    return find_block(place, grid, 1, 1) && place.x < grid.width;
+}
+
 uint cell_of(Grid grid, ivec2 place)
 {
     return uint(place.y) * grid.pitch + uint(place.x);
@@ -33,6 +39,13 @@ uint cell_near(Grid grid, ivec2 place)
 float largest(vec3 v)
 {
     return max(v.x, max(v.y, v.z));
+}
+
+/* From 0 to 1, and close to blue noise over the picture: Roberts's R2 sequence, folded. */
+float pattern_at(ivec2 place)
+{
+    return abs(float(int(uint(place.x) * 3242174889u + uint(place.y) * 2447445414u)))
+           / 2147483648.0;
 }
 
 vec2 floats_load(Longs longs, uint i)

@@ -10,7 +10,7 @@ ARGUMENTS(DevelopArguments, args);
 void main()
 {
     ivec2 place;
-    if (!find_block(place, args.grid, 1, 1))
+    if (!find_cell(place, args.grid))
         return;
     const vec4 seen = seen_at(args.pixels, args.grid, args.backdrop, place);
     pixel_store(Longs(args.first), cell_of(args.grid, place),

@@ -32,10 +32,8 @@ float dither_span(mat4 square)
     return square[0] == square[1] && square[0] == square[2] && square[0] == square[3] ? 0 : 0.96;
 }
 
-/* What to add before truncating. The pattern is Roberts's R2 sequence, which is close to blue
- * noise; it is the same in every frame, so that video does not pay for it. */
+/* What to add before truncating. It is the same in every frame, so video pays little for it. */
 float dither(ivec2 place, float span)
 {
-    const uint turn = uint(place.x) * 3242174889u + uint(place.y) * 2447445414u;
-    return 0.5 + span * (abs(float(int(turn))) / 2147483648.0 - 0.5);
+    return 0.5 + span * (pattern_at(place) - 0.5);
 }

@@ -4,11 +4,11 @@
  *
  *   gleanings  of a pixel:  for each span, its mean less the newest picture; then their weights
  *   evidence   of a square: for each span, its mean signal less that of all newer pictures, and
- *                           the noise seen in that difference; then the noise of one picture, and
- *                           the brightness
+ *                           the noise seen in that; then a picture's noise, flutter and brightness
  *   verdicts   of a square: for each span, how much of it to keep; then the noise of one picture
  *
- * Noise is the root mean square, in one pixel, of the length of the signal's error. */
+ * Noise is the root mean square, in one pixel, of the length of the signal's error. Flutter is the
+ * same for a square's mean, and so includes what a sample's one lens point or instant adds. */
 #include "common.glsl"
 
 #include "links.glsl"
@@ -16,9 +16,9 @@
 ARGUMENTS(HistoryArguments, args);
 
 /* Items of one kind lie together, in the order of the grid. */
-uint gleaning_index(uint cell, uint item)
+uint gleaning_index(ivec2 place, uint item)
 {
-    return item * args.squares.pitch * args.squares.height * 4 + cell;
+    return item * args.squares.pitch * args.squares.height * 4 + cell_of(args.grid, place);
 }
 
 uint evidence_index(uint square, uint item)

@@ -1,25 +1,17 @@
 #version 460
-/* Reads a picture's planes and the links of the picture before, and writes its own links. An
- * invocation takes a quad.
+/* Reads a picture's planes, and writes its links. An invocation takes a quad.
  *
  * A pixel's depth and motion are those of one sample, which on an outline may be of either side.
- * So a pixel moves with the nearest of the 3 by 3 around it, and has the whole range of their
- * depths. */
+ * So a pixel goes with the nearest of the 3 by 3 around it. Where the two sides slide past each
+ * other, no one path is right for the whole pixel, and its history is trusted less. */
 #include "common.glsl"
 
 #include "links.glsl"
 
 ARGUMENTS(LinkArguments, args);
 
-const float SKY_STOPS = 500;
-const float DEPTH_SLACK = 1.0 / 32; /* in stops */
-const uint OWN_FAVOUR = 64;         /* in codes: on one surface, a pixel keeps its own motion */
-
-/* Of some pixels: the nearest as depth << 4 | column << 2 | row, and the greatest depth. */
-struct Extremes {
-    uint nearest;
-    uint farthest;
-};
+const uint ONE_SURFACE = 48;  /* depths that differ by no more codes than this */
+const float FULL_SLIDE = 1.5; /* in pixels a picture */
 
 /* The depths of the quad, and of one pixel more on each side. */
 void load_row(out uint depths[QUAD + 2], ivec2 corner)
@@ -32,52 +24,46 @@ void load_row(out uint depths[QUAD + 2], ivec2 corner)
                     right & 0xffff);
 }
 
-void load_columns(out Extremes columns[QUAD + 2], out uint level[QUAD + 2], ivec2 corner)
+/* The nearest and the farthest of some pixels, each as depth << 4 | column << 2 | row. */
+uvec2 extremes(uvec2 a, uvec2 b, uvec2 c)
+{
+    return uvec2(min(min(a.x, b.x), c.x), max(max(a.y, b.y), c.y));
+}
+
+ivec2 offset_of(uint extreme)
+{
+    return ivec2(extreme >> 2 & 3, extreme & 3) - 1;
+}
+
+void load_columns(out uvec2 columns[QUAD + 2], out uint level[QUAD + 2], ivec2 corner)
 {
     uint above[QUAD + 2], below[QUAD + 2];
     load_row(above, corner - ivec2(0, 1));
     load_row(level, corner);
     load_row(below, corner + ivec2(0, 1));
-    UNROLL for (uint i = 0; i < QUAD + 2; i++)
-    {
-        const bool inside = corner.x + i - 1 < args.grid.width;
-        columns[i].nearest =
-            inside ? min(min(above[i] << 4, level[i] << 4 | 1), below[i] << 4 | 2) : 0xffff0;
-        columns[i].farthest = inside ? max(max(above[i], level[i]), below[i]) : 0;
+    UNROLL for (uint i = 0; i < QUAD + 2; i++) columns[i] =
+        corner.x + i - 1 < args.grid.width
+            ? extremes(uvec2(above[i] << 4), uvec2(level[i] << 4 | 1), uvec2(below[i] << 4 | 2))
+            : uvec2(DEPTH_NONE << 4, 0);
+}
+
+uvec2 link_for(ivec2 place, uint own_depth, uvec2 found, uint alpha, float trust)
+{
+    const bool leads = own_depth <= (found.x >> 4) + ONE_SURFACE;
+    const uint depth = leads ? own_depth : found.x >> 4;
+    uint motion = 0, approach = 0;
+    if (args.moves != 0) {
+        const uint leader = cell_near(args.grid, leads ? place : place + offset_of(found.x));
+        motion = args.motions.at[leader];
+        approach = byte_load(args.approaches, leader);
+        if (found.y >> 4 > depth + ONE_SURFACE) {
+            const uint behind = args.motions.at[cell_near(args.grid, place + offset_of(found.y))];
+            const float slide = distance(unpackHalf2x16(motion), unpackHalf2x16(behind));
+            trust *= mix(1, args.outline_trust, smoothstep(0, FULL_SLIDE, slide));
+        }
     }
-}
-
-float stops_of(uint depth, float scale_stops)
-{
-    return depth == DEPTH_NONE ? SKY_STOPS : int(depth) / DEPTH_CODES_PER_STOP + scale_stops;
-}
-
-/* The top 12 bits of the nearest depth, and the power of two that covers the rest. */
-uint range_pack(uint nearest, uint farthest)
-{
-    const float extent = stops_of(farthest, 0) - stops_of(nearest, 0);
-    const int power = findMSB(int(extent / DEPTH_SLACK)) + 1;
-    return (nearest == DEPTH_NONE ? 0xfff0 : min(nearest, 0xffe0) & 0xfff0) | power;
-}
-
-vec2 range_unpack(uint range, float scale_stops)
-{
-    const float near = stops_of(range >= 0xfff0 ? DEPTH_NONE : range & 0xfff0, scale_stops);
-    return vec2(near, near + DEPTH_SLACK * (1 << (range & 15)));
-}
-
-/* The link of a pixel that moves as the one at `leader` does. */
-uvec2 moving_link(ivec2 place, uint leader, uint alpha, float weight, uint range)
-{
-    const uint motion = args.motions.at[leader];
-    const ivec2 landing = ivec2(floor(place + 0.5 + unpackHalf2x16(motion)));
-    const uvec2 before = link_load(args.links_before, cell_near(args.grid, landing));
-    const vec2 was = range_unpack(link_range(before), args.scale_stops_before);
-    const vec2 due =
-        range_unpack(range, args.scale_stops) + approach_unpack(byte_load(args.approaches, leader));
-    const bool was_seen = was.x <= due.y + DEPTH_SLACK && due.x <= was.y + DEPTH_SLACK;
-    return uvec2(motion,
-                 link_word(alpha, was_seen ? weight : 0, was.x < due.x - 2 * DEPTH_SLACK, range));
+    return link_pack(motion, alpha, trust, depth == DEPTH_NONE,
+                     depth_stops(depth) + args.scale_stops, approach_unpack(approach));
 }
 
 void main()
@@ -90,26 +76,15 @@ void main()
     uint weights = ~0u;
     if (args.has_weights != 0)
         weights = args.weights.at[cell / QUAD];
-    Extremes columns[QUAD + 2];
+    uvec2 columns[QUAD + 2];
     uint level[QUAD + 2];
     load_columns(columns, level, corner);
 
     UNROLL for (uint i = 0; i < QUAD; i++)
     {
-        const uint nearest =
-            min(min(columns[i].nearest, columns[i + 1].nearest | 4), columns[i + 2].nearest | 8);
-        const uint farthest =
-            max(max(columns[i].farthest, columns[i + 1].farthest), columns[i + 2].farthest);
-        const uint range = range_pack(nearest >> 4, max(farthest, nearest >> 4));
-        const uint alpha = bits_of(alphas, 8 * i, 8);
-        const ivec2 place = corner + ivec2(i, 0);
-        const bool leads = level[i + 1] <= (nearest >> 4) + OWN_FAVOUR;
-        const ivec2 leader = leads ? place : place + ivec2(nearest >> 2 & 3, nearest & 3) - 1;
-
-        uvec2 link = uvec2(0, link_word(alpha, 1, false, range));
-        if (args.moves != 0)
-            link = moving_link(place, cell_near(args.grid, leader), alpha,
-                               share_unpack(bits_of(weights, 8 * i, 8)), range);
-        args.links.at[cell + i] = packUint2x32(link);
+        const uvec2 found = extremes(columns[i], columns[i + 1] | 4, columns[i + 2] | 8);
+        args.links.at[cell + i] = packUint2x32(link_for(corner + ivec2(i, 0), level[i + 1], found,
+                                                        bits_of(alphas, 8 * i, 8),
+                                                        share_unpack(bits_of(weights, 8 * i, 8))));
     }
 }

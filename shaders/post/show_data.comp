@@ -16,14 +16,14 @@ vec3 shown(vec3 value)
         const float depth = min(abs(value.x) / args.depth_scale, 1e6);
         return vec3(1 / (1 + depth * depth * depth));
     }
-    const float hue = fract(value.x / 7);
+    const float hue = (value.x - 1) / 7;
     return 0.55 + 0.4 * cos(2 * PI * (hue + vec3(1, 0, 2) / 3));
 }
 
 void main()
 {
     ivec2 place;
-    if (!find_block(place, args.grid, 1, 1) || place.x >= args.grid.width)
+    if (!find_cell(place, args.grid))
         return;
     const uint cell = cell_of(args.grid, place);
     const vec4 pixel = pixel_load(args.pixels, cell);

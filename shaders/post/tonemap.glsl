@@ -14,14 +14,15 @@ vec3 tonemap_neutral(vec3 colour)
 }
 
 /* As in film, each layer catches some light of the other colours, so that strong colours burn out
- * to white, and has an S-shaped response. Mid grey stays where it is. */
+ * to white, and has an S-shaped response. Mid grey is lifted a little. */
 vec3 tonemap_filmic(vec3 colour)
 {
     const vec3 luminance = vec3(0.2126, 0.7152, 0.0722);
-    const float crosstalk = 0.14, regained = 0.08, contrast = 1.4, grey = 0.18, white = 1.02;
+    const float crosstalk = 0.14, regained = 0.13, contrast = 1.5, grey = 0.18, white = 1.01,
+                lift = 1.12;
     const vec3 layers = mix(colour, vec3(dot(colour, luminance)), crosstalk);
     const vec3 exposed = pow(max(layers / grey, 1e-9), vec3(contrast));
-    const vec3 density = white * exposed / (exposed + (white / grey - 1));
+    const vec3 density = white * exposed / (exposed + (white / (lift * grey) - 1));
     return mix(density, vec3(dot(density, luminance)), -regained);
 }
 
