@@ -105,15 +105,14 @@ static Daub dry(uint32_t seed, float u, float v)
 static Daub dab(uint32_t seed, float u, float v)
 {
     const float track = bristles(seed, u, v, 9);
-    const float inside = 0.8f - sqrtf(u * u + v * v)
-                         + 0.12f * noise_plane(seed + 4, 1.6f * u, 1.6f * v)
-                         + 0.07f * track * ramp(-0.3f, 0.6f, u);
+    const float inside = 0.8f - sqrtf(sqrtf(u * u * u * u + v * v * v * v + u * u * v * v))
+                         + 0.12f * noise_plane(seed + 4, 1.8f * u, 1.8f * v)
+                         + 0.16f * track * ramp(-0.3f, 0.6f, u);
     return (Daub){
-        ramp(0, 0.05f, inside),
-        ramp(0, 0.22f, inside)
-            * (0.13f - 0.07f * ramp(0.2f, 0.6f, inside) + 0.04f * u + 0.03f * track),
+        ramp(0, 0.06f, inside),
+        0.05f * ramp(0, 0.15f, inside) * ramp(0.6f, -0.6f, u) + 0.045f * track,
         grey(1 + 0.06f * track),
-        0.5f * ramp(0.3f, 0.9f, track),
+        0.4f * ramp(0.3f, 0.9f, track),
     };
 }
 
@@ -189,7 +188,7 @@ static const struct {
     {oil, {2.0f, 0.8f, .wander = 0.22f, .broken = 1, .gloss = 0.5f, .rounding = 0.35f}},
     {knife, {1.8f, 1.1f, .wander = 0.3f, .crossing = 0.2f, .broken = 1.2f, .gloss = 0.6f}},
     {dry, {2.6f, 1.15f, .wander = 0.25f, .crossing = 0.12f, .broken = 1.5f, .rounding = 0.3f}},
-    {dab, {0.72f, 0.6f, .wander = 0.8f, .broken = 2.2f, .gloss = 0.4f}},
+    {dab, {0.9f, 0.72f, .wander = 0.7f, .broken = 2.8f, .gloss = 0.4f}},
     {hatch, {2.6f, 0.8f, .wander = 0.1f, .crossing = 0.3f, .broken = 1.4f, .rounding = 0.4f}},
     {fur,
      {2.0f, 0.95f, .wander = 0.25f, .rise = 0.55f, .broken = 0.7f, .gloss = 0.2f,

@@ -110,7 +110,7 @@ static Stroke stroke_at(const Coat *coat, const Dots *dots, const Dot *origin, f
     Random random = {stroke.seed};
     stroke.from = layer - random_between(&random, STROKE_FADE, PLAIN_LEAD)
                   - detail * (STROKE_EARLIEST - PLAIN_LEAD);
-    stroke.until = layer + random_between(&random, 0.8f, STROKE_LATEST) - 0.5f * detail;
+    stroke.until = layer + random_between(&random, 0.8f, STROKE_LATEST);
     return stroke;
 }
 

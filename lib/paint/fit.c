@@ -196,11 +196,13 @@ float stroke_fit(Stroke *stroke, const Dots *dots, const Dot *origin, float swee
     turn_site(&site, c, s);
 
     const vec2 curve = curve_of(&site);
+    /* If either side may be the outside, it is taken to be the one that bulges. */
+    const float outwards = origin->two_sided && curve.x + curve.y < 0 ? -1 : 1;
     settle(stroke, &site, origin, own, curve);
-    stroke->normal = normal_pack(origin->normal);
+    stroke->normal = normal_pack(scale3(origin->normal, outwards));
     stroke->course = normal_pack(course);
-    stroke->curve = halves(curve);
-    stroke->bend = free_bend(place, scale3(course, stroke->spacing / sweep), own);
+    stroke->curve = halves(vec2(outwards * curve.x, outwards * curve.y));
+    stroke->bend = outwards * free_bend(place, scale3(course, stroke->spacing / sweep), own);
     stroke->material = origin->material;
     stroke->dragged = dragged_colour(&site, origin, stroke->seed);
     return share_unlike(&site);

@@ -20,6 +20,7 @@ struct Laid {
     float spacing; /* in the world */
     float facing;  /* the cosine between the surface and the eye */
     float opacity;
+    float overhang; /* the share of that which is left where it stands clear of the splats */
 };
 
 /* Four numbers from -1 to 1 for each `draw`. */
@@ -48,6 +49,14 @@ Axes stroke_axes(Stroke stroke, Look look, vec3 to_eye, vec4 chance)
     return Axes(way, cross(given, way) * (chance.w < 0.0 ? -1.0 : 1.0), normal);
 }
 
+/* A stroke that wraps round a form is seen with both its ends drawn to one side. This is how far,
+ * as a share of `along`. */
+float wrapping(vec3 along, vec3 bow, vec3 to_eye)
+{
+    const vec3 seen = along - to_eye * dot(along, to_eye);
+    return clamp(dot(bow, seen) / (dot(seen, seen) + 0.02 * dot(along, along)), -0.7, 0.7);
+}
+
 Laid lay(Subject subject, Stroke stroke)
 {
     Look look = subject.look;
@@ -56,7 +65,7 @@ Laid lay(Subject subject, Stroke stroke)
     const Axes own = stroke_axes(stroke, look, to_eye, turn);
     const float facing = dot(own.z, to_eye);
     const vec2 size = unpackHalf2x16(stroke.room) * vec2(look.hand.reach, look.hand.width)
-                      * (1.0 + vec2(0.3, 0.22) * shape.xy);
+                      * (1.0 + vec2(0.3, 0.22) * shape.xy) * (1.0 - 0.17 * look.underlaid);
 
     const float shortfall = max(1.0 - facing / (2.0 * LEAST_FACING), 0.0);
     const vec3 plane = normalize(own.z + to_eye * min(LEAST_FACING * shortfall * shortfall, 0.9));
@@ -65,9 +74,10 @@ Laid lay(Subject subject, Stroke stroke)
     const vec3 along = (course + rise * own.z) * size.x * inversesqrt(1.0 + rise * rise);
     const float bend = stroke.bend * sign(turn.y * turn.w)
                        + shape.w * (look.hand.wander + look.ruffle) / max(size.x, 1.0);
-    const vec3 bow = 0.5 * size.x * size.x * (bend * side - unpackHalf2x16(stroke.curve).x * own.z);
-    const float lift = 0.5 * look.impasto * look.impasto * (1.0 + shape.z);
-    const vec3 moved = lift * own.z + (look.hand.rise > 0.0 ? 0.8 * along : vec3(0.0));
+    const vec3 bow = 0.5 * size.x * size.x * (bend * side - unpackHalf2x16(stroke.curve).x * normal_unpack(stroke.normal));
+    const float lift = 0.3 * look.impasto * look.impasto * (1.0 + shape.z) * size.y;
+    const vec3 moved = lift * own.z
+                       + along * (look.hand.rise > 0.0 ? 0.8 : wrapping(along, bow, to_eye));
 
     const Axes rows = subject.sight.rows;
     const float s = stroke.spacing;
@@ -76,9 +86,11 @@ Laid lay(Subject subject, Stroke stroke)
     const float opacity =
         clamp(in_range / STROKE_FADE, 0.0, 1.0) * smoothstep(TURNED_AWAY.x, TURNED_AWAY.y, facing)
         * presence_at(subject, min(s, look.spacing), sight_see(subject.sight, stroke.centre).z);
+    /* What shows from both sides is mostly a scan, whose inside is dark and must not stand out. */
+    const float overhang = (stroke.seed & 1u) == 0u ? 1.0 : smoothstep(0.0, 0.15, dot(normal_unpack(stroke.normal), to_eye));
     return Laid(centre, axes_project(rows, s * along), axes_project(rows, s * size.y * side),
                 axes_project(rows, s * bow), own, size, s * subject.instance.stretch, facing,
-                opacity);
+                opacity, overhang);
 }
 
 /* From pixels to a stroke. With p = (pixel - middle, 1), its ray meets the plane at u = p.u / p.w
@@ -158,6 +170,6 @@ vec3 laid_reach(Laid laid)
 /* How far behind the splats a stroke may lie and still show, in depth. */
 float laid_sinking(Laid laid)
 {
-    const float slant = mix(0.5, 1.0 / max(laid.facing, 0.25), smoothstep(-0.1, 0.1, laid.facing));
+    const float slant = mix(0.05, 1.0 / max(laid.facing, 0.25), smoothstep(-0.05, 0.2, laid.facing));
     return 0.7 * laid.spacing * slant;
 }

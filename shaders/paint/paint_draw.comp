@@ -92,13 +92,13 @@ void main()
         const uvec2 mark = unpackUint2x32(view.target.at[index]);
         const float behind = met.z - depth_of_mark(view, mark.y);
         const bool at_home = is_marked_by(mark, task.instance);
-        const float cover =
-            cover_at(subject.look.covers, chart, met.xy) * laid.opacity
-            * min(3.0 - 3.0 * behind / (at_home ? sinking : 0.03 * laid.spacing), 1.0);
+        const bool lying = at_home && behind > -CLEARANCE * laid.spacing;
+        const float cover = cover_at(subject.look.covers, chart, met.xy) * laid.opacity * (lying ? 1.0 : laid.overhang)
+                            * min(3.0 - 3.0 * behind / (at_home ? sinking : 0.03 * laid.spacing), 1.0);
         if (max(abs(met.x), abs(met.y)) < 1.0 && met.z > 0.0
             && cover > dithered_pair(pixel + offset, view.serial, STRIDES_STEP).x
             && !sees_through(task.instance, pixel, view.serial, sheer)) {
-            const uint rank = at_home && behind > -CLEARANCE * laid.spacing
+            const uint rank = lying
                                   ? rank_lying(order)
                                   : rank_standing(view, max(met.z - forward, 0.5 * met.z));
             if (rank <= Words(args.canvas).at[2u * index + 1u] >> 8)

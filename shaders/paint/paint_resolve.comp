@@ -69,11 +69,11 @@ void main()
     const float spread = mix(LIT_SPREAD.x, LIT_SPREAD.y, byte_fraction(relief.tone, 3u));
     const vec3 lit_at = transform_apply(
         instance.to_world,
-        stroke.centre + stroke.spacing * axes_apply(laid.own, vec3(spread * on, 0.0)));
+        stroke.centre + stroke.spacing * axes_apply(laid.own, vec3(spread * on, GRAIN)));
     const uint owner = claim_instance(claim) | uint(stroke.layer) << OWNER_INSTANCE_BITS
                        | ((instance.flags & INSTANCE_UNLIT) != 0u ? OWNER_UNLIT : 0u);
     Texel texel = texel_of(depth, normal, colour, GRAIN * laid.spacing,
-                           wet_finish(stroke.material, look), owner);
+                           wet_finish(stroke.material, look, slope), owner);
     texel.aside = aside_pack(lit_at - (ray.origin + depth * ray.direction), GRAIN * laid.spacing);
     args.texels.at[index] = texel;
     view.target.at[index] =

@@ -49,8 +49,9 @@ vec3 under_highlights(vec3 colour, Look look, Relief relief, vec3 normal, vec3 t
                min(glare, 1.0) * (0.1 + 0.45 * unpackUnorm4x8(relief.tone).a));
 }
 
-uint wet_finish(Material material, Look look)
+/* Ridges hold the most oil, and glint. */
+uint wet_finish(Material material, Look look, vec2 slope)
 {
-    const float gloss = max(material_gloss(material), look.hand.gloss);
+    const float gloss = max(material_gloss(material), look.hand.gloss * smoothstep(0.15, 0.5, length(slope)));
     return (material.finish & ~0xffu) | quantise(gloss, 255.0);
 }
