@@ -19,7 +19,7 @@ static const float KEEP_APART = 0.8f;
 /* The dots that strokes are fitted to are at least this many to a spacing, where there are any. */
 static const float DOTS_ACROSS = 1.5f;
 /* Where a surface is plain, a layer's strokes come in over this much fineness before their own. */
-static const float PLAIN_LEAD = 0.6f;
+static const float PLAIN_LEAD = 0.55f;
 static const float SWEEP = 2.5f; /* in the spacings of layer 0 */
 
 /* From the coarsest level that has enough splats to tell. */
@@ -110,7 +110,7 @@ static Stroke stroke_at(const Coat *coat, const Dots *dots, const Dot *origin, f
     Random random = {stroke.seed};
     stroke.from = layer - random_between(&random, STROKE_FADE, PLAIN_LEAD)
                   - detail * (STROKE_EARLIEST - PLAIN_LEAD);
-    stroke.until = layer + random_between(&random, 0.8f, STROKE_LATEST);
+    stroke.until = layer + random_between(&random, 0.7f, STROKE_LATEST);
     return stroke;
 }
 

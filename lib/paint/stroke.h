@@ -15,8 +15,8 @@
 /* A stroke fades in and out over this much fineness, inside its range. */
 #define STROKE_FADE 0.12f
 /* The most, in layers, that a stroke comes before its own, or lingers after it. */
-#define STROKE_EARLIEST 1.7f
-#define STROKE_LATEST 1.4f
+#define STROKE_EARLIEST 1.6f
+#define STROKE_LATEST 1.15f
 
 /* In model space. */
 STRUCT(Stroke)

@@ -3,13 +3,11 @@
 #include "base/memory.h"
 #include "frame/planes.h"
 
-extern const Shader shader_horizon, shader_paint_instances, shader_paint_bunches,
-    shader_paint_strokes, shader_paint_draw, shader_paint_resolve, shader_paint_underlay;
+extern const Shader shader_horizon, shader_paint_prime, shader_paint_instances,
+    shader_paint_bunches, shader_paint_strokes, shader_paint_draw, shader_paint_resolve,
+    shader_paint_underlay;
 
 enum {
-    /* Few lanes want long tasks, which repay their set-up; many lanes want many tasks. */
-    PART_PIXELS_SOFTWARE = 4096,
-    PART_PIXELS = 256,
     TASKS_PER_PIXEL = 2,
     LEAST_TASKS = 1 << 21,
 };
@@ -25,18 +23,17 @@ static bool reserve(Painter *p, Gpu *gpu, ImageSize size, Error *err)
         || !gpu_reserve(&p->tasks, gpu, LISTS * tasks * sizeof(Task), GPU_LOCAL, "lists of strokes",
                         err)
         || !gpu_reserve(&p->horizon, gpu, p->tiles * sizeof(uint32_t), GPU_LOCAL, "tiles", err)
+        || !gpu_reserve(&p->hull, gpu, pixels * sizeof(uint32_t), GPU_LOCAL, "the canvas", err)
         || !gpu_reserve(&p->canvas, gpu, pixels * sizeof(uint64_t), GPU_LOCAL, "the canvas", err))
         return false;
-    gpu_fill(gpu, &p->canvas, 0, pixels * sizeof(uint64_t), UINT32_MAX);
     p->arguments = (PaintArguments){
         .looks = p->book.buffer.address,
         .work = p->work.address,
         .tasks = p->tasks.address,
         .horizon = p->horizon.address,
         .canvas = p->canvas.address,
+        .hull = p->hull.address,
         .list_capacity = (uint)tasks,
-        .part_pixels =
-            gpu_device(gpu)->type == DEVICE_SOFTWARE ? PART_PIXELS_SOFTWARE : PART_PIXELS,
     };
     return true;
 }
@@ -54,8 +51,10 @@ bool painter_set(Painter *painter, const World *world, const Moment *moment, Ima
     return true;
 }
 
-void painter_draw(Painter *painter, Gpu *gpu, const SampleArguments *sample, uint64_t tally)
+void painter_draw(Painter *painter, const World *world, const View *view,
+                  const SampleArguments *sample, uint64_t tally)
 {
+    Gpu *gpu = world->gpu;
     if (painter->book.all.bunches == 0)
         return;
     PaintArguments *a = &painter->arguments;
@@ -64,19 +63,23 @@ void painter_draw(Painter *painter, Gpu *gpu, const SampleArguments *sample, uin
     a->visible = sample->visible;
     a->texels = sample->texels;
     a->lighting = sample->lighting;
-    a->lit = sample->pass == PASS_BEAUTY;
     a->tally = tally;
 
+    const uint blurred = view->blur > 0 ? PAINT_BLURRED : 0;
+    const bool glares = painter->book.all.underlaid && sample->pass == PASS_BEAUTY;
     const DrawArguments hull = {.views = a->views, .horizon = a->horizon};
     const Work none = {groups_for(0), 0}, empty[LISTS] = {none, none, none};
-    const Shader *const takers[LISTS] = {&shader_paint_bunches, &shader_paint_strokes,
-                                         &shader_paint_draw};
+    const Shader *const takers[LISTS] = {
+        &shader_paint_bunches, &shader_paint_strokes,
+        &SHADER_WITH(shader_paint_draw, blurred | (world->all.sheer ? PAINT_SHEER : 0))};
     gpu_write(gpu, &painter->work, 0, empty, sizeof empty);
     gpu_run(gpu, &shader_horizon, &hull, sizeof hull, DIVIDE_UP(painter->tiles, CULL_BLOCK));
+    gpu_run(gpu, &shader_paint_prime, a, sizeof *a, painter->tiles);
     gpu_run(gpu, &shader_paint_instances, a, sizeof *a, DIVIDE_UP(a->instance_count, PASS_GROUP));
     for (size_t list = 0; list < LISTS; list++)
         gpu_run_indirect(gpu, takers[list], a, sizeof *a, &painter->work, list * sizeof(Work));
-    gpu_run(gpu, &shader_paint_resolve, a, sizeof *a, painter->tiles);
+    gpu_run(gpu, &SHADER_WITH(shader_paint_resolve, blurred | (glares ? PAINT_GLARE : 0)), a,
+            sizeof *a, painter->tiles);
 }
 
 void painter_underlay(const Painter *painter, Gpu *gpu)

@@ -8,7 +8,7 @@
 /* Starts zeroed. */
 typedef struct Painter {
     LookBook book;
-    GpuBuffer work, tasks, horizon, canvas;
+    GpuBuffer work, tasks, horizon, canvas, hull;
     PaintArguments arguments;
     size_t tiles;
 } Painter;
@@ -19,7 +19,8 @@ bool painter_set(Painter *painter, const World *world, const Moment *moment, Ima
 
 /* Records the strokes. Each takes its pixels' marks, as SLOT_STROKE, and writes their texels; so
  * this comes after all else is marked. `tally` is the rasteriser's. */
-void painter_draw(Painter *painter, Gpu *gpu, const SampleArguments *sample, uint64_t tally);
+void painter_draw(Painter *painter, const World *world, const View *view,
+                  const SampleArguments *sample, uint64_t tally);
 
 /* Records the colouring of the hull, after the splats that are left have their texels. */
 void painter_underlay(const Painter *painter, Gpu *gpu);

@@ -26,6 +26,12 @@ STRUCT(Task)
 BUFFER(Tasks, Task);
 #endif
 
+/* Features of the passes: the lens is open, some splats are not opaque, and there is an underlay to
+ * show under the highlights of suns. */
+#define PAINT_BLURRED 1u
+#define PAINT_SHEER 2u
+#define PAINT_GLARE 4u
+
 STRUCT(PaintArguments)
 {
     ADDRESS(Views) views;
@@ -37,12 +43,11 @@ STRUCT(PaintArguments)
     ADDRESS(Tasks) tasks;   /* the lists, one after another */
     ADDRESS(Words) horizon; /* the high word of each tile's deepest mark */
     ADDRESS(Longs) canvas;  /* for each pixel, the stroke on top; see canvas.glsl */
+    ADDRESS(Words) hull;    /* and what lies beneath it */
     ADDRESS(Texels) texels;
     ADDRESS(Lightings) lighting;
     uint instance_count;
     uint list_capacity;
-    uint part_pixels; /* that one invocation should draw */
-    uint lit;         /* 1 if `lighting` is set */
 };
 
 #endif

@@ -51,7 +51,7 @@ static void shade(Renderer *r, const Stage *stage, const View *view)
     if (stage->ground.kind == GROUND_MATTE
         || (stage->ground.kind == GROUND_SHADOWS && r->options->pass == PASS_BEAUTY))
         gpu_run(r->gpu, &shader_mark_ground, &arguments, sizeof arguments, tiles);
-    painter_draw(&r->painter, r->gpu, &arguments, r->rasteriser.tally.address);
+    painter_draw(&r->painter, &r->world, view, &arguments, r->rasteriser.tally.address);
     gpu_run(r->gpu, &shader_list_tiles, &arguments, sizeof arguments, DIVIDE_UP(tiles, PASS_GROUP));
     gpu_run_indirect(r->gpu, &shader_resolve_splats, &arguments, sizeof arguments, &r->tile_work,
                      0);

@@ -29,6 +29,8 @@ SHARED vec3 axes_project(Axes a, vec3 v)
 }
 
 #define INSTANCE_UNLIT 1u
+/* In the top byte of the flags: under strokes, splats may be this many 64ths further apart. */
+#define INSTANCE_COARSE_SHIFT 24u
 
 STRUCT(Instance)
 {

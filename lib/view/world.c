@@ -1,6 +1,7 @@
 #include "view/world.h"
 
 #include "base/memory.h"
+#include "scene/manner.h"
 
 /* Discs reach past the box of their centres: by this many voxels, and at coarse levels by about
  * this share of the model. */
@@ -99,6 +100,12 @@ static void summarise(Summary *summary, const Instance *instance, const Outline 
     summary->glows |= resident->glows;
 }
 
+static uint coarseness(const Scene *scene, const SceneInstance *instance, const Moment *moment)
+{
+    return scene->painted ? quantise(2 * (float)manner_of(instance, moment->time).looseness, 96)
+                          : 0;
+}
+
 static bool place(Instance *out, Summary *summary, World *world, const SceneInstance *instance,
                   const Moment *moment, Error *err)
 {
@@ -124,7 +131,8 @@ static bool place(Instance *out, Summary *summary, World *world, const SceneInst
         .stretch = stretch_of(axes_of(&pose.place)),
         .tint = point_narrow(pose.tint),
         .opacity = (float)pose.opacity,
-        .flags = pose.unlit > 0 ? INSTANCE_UNLIT : 0,
+        .flags = (pose.unlit > 0 ? INSTANCE_UNLIT : 0)
+                 | coarseness(scene, instance, moment) << INSTANCE_COARSE_SHIFT,
     };
     if (shown)
         summarise(summary, out, &model->outline, resident);

@@ -1,10 +1,26 @@
 /* The canvas holds a 64-bit claim for each pixel, and the least claim wins. From the top: 24 bits
  * of rank, 20 of instance and 20 of stroke. Strokes that lie on the splats rank in the order that
- * they were painted in, so that they never cut through one another or swap places as the eye
- * moves. Those that stand clear of the splats come before them all, and rank by depth. */
+ * they were painted in, mostly the large ones first, so that they never cut through one another or
+ * swap places as the eye moves. Those that stand clear of the splats come before them all, and rank
+ * by depth. */
 
 const uint64_t NO_CLAIM = 0xfffffffffffffffful;
 const uint RANK_LYING = 0x800000u;
+
+/* Sizes of stroke span this many octaves, up to the greatest depth. */
+const float OCTAVES = 42.0;
+
+/* From 0 for the finest to 1. `spacing` is in the world. */
+float grade_of(View view, float spacing)
+{
+    return clamp(1.0 + log2(spacing * view.depth_scale + 1e-30) / OCTAVES, 0.0, 1.0);
+}
+
+/* A word of the hull is a mark's depth, above a byte: the grade of the strokes on what is there. */
+uint hull_word(uint high, float grade)
+{
+    return high & ~0xffu | quantise(grade, 255.0);
+}
 
 /* `order` is from 0 on top to 1 beneath. */
 uint rank_lying(float order)

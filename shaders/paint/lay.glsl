@@ -4,8 +4,6 @@
 
 /* The cosine between a stroke's plane and the eye is about this at an outline. */
 const float LEAST_FACING = 0.45;
-/* Strokes fade out between these cosines as they turn away. */
-const vec2 TURNED_AWAY = vec2(-0.3, -0.1);
 const float CROSSING_ANGLE = 1.0;
 const float SHARPEST_BEND = 1.5; /* in half widths */
 
@@ -39,7 +37,7 @@ vec3 turned_with(vec3 v, vec3 from, vec3 to)
 Axes stroke_axes(Stroke stroke, Look look, vec3 to_eye, vec4 chance)
 {
     const vec3 given = normal_unpack(stroke.normal), course = normal_unpack(stroke.course);
-    const vec3 normal = (stroke.seed & 1u) != 0u && dot(given, to_eye) < 0.0 ? -given : given;
+    const vec3 normal = is_two_sided(stroke) && dot(given, to_eye) < 0.0 ? -given : given;
     /* Hair all hangs one way, but paint may be drawn in either. */
     const float sense = look.hand.rise > 0.0 ? dot(course, vec3(0.5, -0.8, -0.3)) : chance.y;
     const float angle = chance.x * (look.hand.wander + 0.5 * PI * look.ruffle)
@@ -61,7 +59,7 @@ Laid lay(Subject subject, Stroke stroke)
 {
     Look look = subject.look;
     const vec4 turn = stroke_chances(stroke, 1u), shape = stroke_chances(stroke, 2u);
-    const vec3 to_eye = normalize(subject.sight.eye - stroke.centre + 1e-6 * stroke.spacing);
+    const vec3 to_eye = eye_from(subject, stroke);
     const Axes own = stroke_axes(stroke, look, to_eye, turn);
     const float facing = dot(own.z, to_eye);
     const vec2 size = unpackHalf2x16(stroke.room) * vec2(look.hand.reach, look.hand.width)
@@ -74,20 +72,22 @@ Laid lay(Subject subject, Stroke stroke)
     const vec3 along = (course + rise * own.z) * size.x * inversesqrt(1.0 + rise * rise);
     const float bend = stroke.bend * sign(turn.y * turn.w)
                        + shape.w * (look.hand.wander + look.ruffle) / max(size.x, 1.0);
-    const vec3 bow = 0.5 * size.x * size.x * (bend * side - unpackHalf2x16(stroke.curve).x * normal_unpack(stroke.normal));
+    const vec3 bow =
+        0.5 * size.x * size.x
+        * (bend * side - unpackHalf2x16(stroke.curve).x * normal_unpack(stroke.normal));
     const float lift = 0.3 * look.impasto * look.impasto * (1.0 + shape.z) * size.y;
-    const vec3 moved = lift * own.z
-                       + along * (look.hand.rise > 0.0 ? 0.8 : wrapping(along, bow, to_eye));
+    const vec3 moved =
+        lift * own.z + along * (look.hand.rise > 0.0 ? 0.8 : wrapping(along, bow, to_eye));
 
     const Axes rows = subject.sight.rows;
     const float s = stroke.spacing;
     const vec3 centre = sight_see(subject.sight, stroke.centre + s * moved);
-    const float in_range = min(look.fineness - stroke.from, stroke.until - look.fineness);
     const float opacity =
-        clamp(in_range / STROKE_FADE, 0.0, 1.0) * smoothstep(TURNED_AWAY.x, TURNED_AWAY.y, facing)
-        * presence_at(subject, min(s, look.spacing), sight_see(subject.sight, stroke.centre).z);
+        opacity_of(subject, stroke, facing, sight_see(subject.sight, stroke.centre).z);
     /* What shows from both sides is mostly a scan, whose inside is dark and must not stand out. */
-    const float overhang = (stroke.seed & 1u) == 0u ? 1.0 : smoothstep(0.0, 0.15, dot(normal_unpack(stroke.normal), to_eye));
+    const float overhang = !is_two_sided(stroke)
+                               ? 1.0
+                               : smoothstep(0.0, 0.15, dot(normal_unpack(stroke.normal), to_eye));
     return Laid(centre, axes_project(rows, s * along), axes_project(rows, s * size.y * side),
                 axes_project(rows, s * bow), own, size, s * subject.instance.stretch, facing,
                 opacity, overhang);
@@ -161,15 +161,10 @@ uint chart_point(Chart chart, ivec2 place)
     return chart.first + uint(place.y * chart.points.x + place.x);
 }
 
-/* Half the sides of a box about a stroke, in the view's space. */
-vec3 laid_reach(Laid laid)
-{
-    return abs(laid.along) + abs(laid.across) + abs(laid.bow);
-}
-
 /* How far behind the splats a stroke may lie and still show, in depth. */
 float laid_sinking(Laid laid)
 {
-    const float slant = mix(0.05, 1.0 / max(laid.facing, 0.25), smoothstep(-0.05, 0.2, laid.facing));
+    const float slant =
+        mix(0.05, 1.0 / max(laid.facing, 0.25), smoothstep(-0.05, 0.2, laid.facing));
     return 0.7 * laid.spacing * slant;
 }

@@ -8,7 +8,9 @@ ARGUMENTS(PaintArguments, args);
 
 /* Strokes give way to the splats under them as their spacing falls from the second of these, in
  * pixels, to the first. */
-const vec2 FAINT_PIXELS = vec2(1.0, 2.5);
+const vec2 FAINT_PIXELS = vec2(2.0, 3.5);
+/* They fade out between these cosines as they turn away. */
+const vec2 TURNED_AWAY = vec2(-0.25, -0.08);
 
 /* An instance as this sample sees it. */
 struct Subject {
@@ -28,9 +30,34 @@ Subject subject_of(uint number)
 /* From 0 to 1: how far strokes of a spacing, in the model, stand in for splats at a depth. */
 float presence_at(Subject subject, float spacing, float depth)
 {
-    const float pixels =
-        spacing * subject.instance.stretch * subject.view.focal / max(depth, 1e-30);
+    const float pixels = min(spacing, subject.look.spacing) * subject.instance.stretch
+                         * subject.view.focal / max(depth, 1e-30);
     return subject.look.presence * smoothstep(FAINT_PIXELS.x, FAINT_PIXELS.y, pixels);
+}
+
+vec2 stray_at(View view, uvec2 pixel)
+{
+    return HAS(PAINT_BLURRED) ? eye_stray(view, pixel) : vec2(0.0);
+}
+
+bool is_two_sided(Stroke stroke)
+{
+    return (stroke.seed & 1u) != 0u;
+}
+
+/* A unit vector in the model's space. */
+vec3 eye_from(Subject subject, Stroke stroke)
+{
+    return normalize((subject.sight.eye - stroke.centre) / max(stroke.spacing, 1e-30) + 1e-6);
+}
+
+/* `facing` is the cosine between its surface and the eye. */
+float opacity_of(Subject subject, Stroke stroke, float facing, float depth)
+{
+    const float fineness = subject.look.fineness;
+    return clamp(min(fineness - stroke.from, stroke.until - fineness) / STROKE_FADE, 0.0, 1.0)
+           * smoothstep(TURNED_AWAY.x, TURNED_AWAY.y, facing)
+           * presence_at(subject, stroke.spacing, depth);
 }
 
 float depth_of_mark(View view, uint high)

@@ -6,13 +6,10 @@
 
 void main()
 {
-    const uint count = task_count(LIST_RUNS);
-    if (group_index() >= count)
-        return;
     const Task run = task_at(LIST_RUNS, group_index());
     Subject subject = subject_of(run.instance);
     const uint number = run.number + gl_LocalInvocationIndex;
-    if (number >= subject.look.end_bunch)
+    if (!has_task(LIST_RUNS, group_index()) || number >= subject.look.end_bunch)
         return;
     const Bunch bunch = subject.look.bunches.at[number];
     if (bunch.from < subject.look.fineness && subject.look.fineness < bunch.until

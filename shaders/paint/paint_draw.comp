@@ -10,6 +10,11 @@
 
 /* A stroke more than this many spacings before the splats stands clear of them. */
 const float CLEARANCE = 2.5;
+/* Over a thing whose strokes are finer by between these octaves, it must come to lie this many
+ * spacings in front, so that a broad ground does not swallow what stands on it. */
+const vec2 FINER_OCTAVES = vec2(0.3, 2.0);
+const float DEFERENCE = 0.8;
+const float SHUFFLE = 1.5; /* of the order of painting, in octaves */
 
 /* Two opposite sides of a stroke's outline: in the row y, it lies within these ends at y = 0, each
  * moved along by its slope. */
@@ -40,6 +45,20 @@ vec2 span_of(Chart chart, Sides ends, Sides flanks, ivec4 box, int row)
     return vec2(clamp(ceil(span.x), float(box.x), float(box.z)), min(span.y, float(box.z)));
 }
 
+/* The pixels that could see a stroke. Its depth is sheared out first, so that the box is snug. */
+ivec4 pixels_of(View view, Laid laid)
+{
+    const vec3 reach = abs(laid.along) + abs(laid.across) + abs(laid.bow);
+    if (laid.centre.z < 2.0 * reach.z)
+        return pixels_near(view, laid.centre, reach);
+    const vec2 sight = laid.centre.xy / laid.centre.z;
+    const vec2 aside =
+        abs(laid.along.xy - sight * laid.along.z) + abs(laid.across.xy - sight * laid.across.z);
+    const vec2 bow = laid.bow.xy - sight * laid.bow.z;
+    view.centre += sight * view.focal;
+    return pixels_near(view, vec3(0.5 * bow, laid.centre.z), vec3(aside + 0.5 * abs(bow), reach.z));
+}
+
 float cover_at(Words covers, Chart chart, vec2 uv)
 {
     const vec2 place = chart_place(chart, uv), part = fract(place);
@@ -48,66 +67,73 @@ float cover_at(Words covers, Chart chart, vec2 uv)
     return mix(pair.x, pair.y, part.x);
 }
 
-/* From 0 on top to 1 beneath. Finer layers mostly come later. */
-float order_of(Stroke stroke)
-{
-    return (float(LAYERS) - stroke.layer + 1.5 * random_fraction(random_hash(stroke.seed)))
-           / (float(LAYERS) + 1.5);
-}
+/* What a stroke's pixels are judged by. */
+struct Job {
+    Laid laid;
+    Chart chart;
+    Words covers;
+    uint instance;
+    uint stroke;
+    uvec2 dither;
+    float grade;   /* of its instance's usual strokes */
+    float order;   /* from 0 on top to 1 beneath */
+    float forward; /* in depth: later strokes keep on top where they stand about level */
+    float sheer;   /* the opacity of what it stands for */
+};
 
-bool is_marked_by(uvec2 mark, uint instance)
+void claim_pixel(View view, Job job, ivec2 place)
 {
-    const uint slot = mark_splat(packUint2x32(mark)) >> 8;
-    return slot < SLOT_LIMIT && args.visible.at[slot].owner >> VIEW_BITS == instance;
+    const uvec2 pixel = uvec2(place);
+    const uint index = pixel.y * view.width + pixel.x, hull = args.hull.at[index];
+    const uint top = Words(args.canvas).at[2u * index + 1u] >> 8;
+    const vec3 met = chart_meet(job.chart, vec2(place), stray_at(view, pixel));
+    const float spacing = job.laid.spacing, behind = met.z - depth_of_mark(view, hull);
+    const float finer = smoothstep(FINER_OCTAVES.x, FINER_OCTAVES.y,
+                                   (job.grade - byte_fraction(hull, 0u)) * OCTAVES);
+    const float sinking = laid_sinking(job.laid);
+    const float spare = mix(sinking, -DEFERENCE * spacing, finer) - behind;
+    const bool lying = behind > -CLEARANCE * spacing;
+
+    const float cover = cover_at(job.covers, job.chart, met.xy) * job.laid.opacity
+                        * (lying ? 1.0 : job.laid.overhang) * min(spare * (3.0 / sinking), 1.0);
+    const uint rank =
+        lying ? rank_lying(job.order) : rank_standing(view, max(met.z - job.forward, 0.5 * met.z));
+    const float chance = dithered_pair(pixel + job.dither, view.serial, STRIDES_STEP).x;
+    if (rank <= top && cover > chance && max(abs(met.x), abs(met.y)) < 1.0 && met.z > 0.0
+        && !(HAS(PAINT_SHEER) && sees_through(job.instance, pixel, view.serial, job.sheer)))
+        atomicMin(args.canvas.at[index], claim_of(rank, job.instance, job.stroke));
 }
 
 void main()
 {
-    const uint count = task_count(LIST_PARTS);
-    if (THREAD_INDEX >= count)
-        return;
     const Task task = task_at(LIST_PARTS, THREAD_INDEX);
     Subject subject = subject_of(task.instance);
     View view = subject.view;
     const Stroke stroke = subject.look.strokes.at[task.number];
     const Laid laid = lay(subject, stroke);
     const Chart chart = chart_of(subject, stroke, laid);
+    const float late = random_fraction(random_hash(stroke.seed));
+    Job job = Job(laid, chart, subject.look.covers, task.instance, task.number,
+                  uvec2(stroke.seed >> 4, stroke.seed >> 18) & 0x3fffu,
+                  grade_of(view, subject.look.spacing * subject.instance.stretch),
+                  clamp(grade_of(view, laid.spacing) - late * (SHUFFLE / OCTAVES), 0.0, 1.0),
+                  0.5 * late * laid.spacing,
+                  subject.instance.opacity * material_opacity(stroke.material));
 
-    const ivec4 box = pixels_near(view, laid.centre, laid_reach(laid));
-    const float slack = view.blur * abs(chart.shift), sinking = laid_sinking(laid);
+    const ivec4 box = pixels_of(view, laid);
+    const float slack = view.blur * abs(chart.shift);
     const Sides ends = sides_of(chart.u, chart.w, vec2(-1.0, 1.0), slack);
     const Sides flanks = sides_of(
         chart.v, chart.w, vec2(min(chart.bend, 0.0) - 1.0, max(chart.bend, 0.0) + 1.0), slack);
-    const float order = order_of(stroke);
-    const float sheer = subject.instance.opacity * material_opacity(stroke.material);
-    const float forward = laid.spacing * (1.0 - order) * float(LAYERS) * 0.25;
-    const uvec2 offset = uvec2(stroke.seed >> 4, stroke.seed >> 18) & 0x3fffu;
 
     int row = box.y + int(task.part >> 16);
     vec2 span = span_of(chart, ends, flanks, box, row);
-    while (row <= box.w) {
-        const uvec2 pixel = uvec2(int(span.x), row);
-        const uint index = pixel.y * view.width + pixel.x;
-        const vec3 met = chart_meet(chart, vec2(span.x, row), eye_stray(view, pixel));
-        const uvec2 mark = unpackUint2x32(view.target.at[index]);
-        const float behind = met.z - depth_of_mark(view, mark.y);
-        const bool at_home = is_marked_by(mark, task.instance);
-        const bool lying = at_home && behind > -CLEARANCE * laid.spacing;
-        const float cover = cover_at(subject.look.covers, chart, met.xy) * laid.opacity * (lying ? 1.0 : laid.overhang)
-                            * min(3.0 - 3.0 * behind / (at_home ? sinking : 0.03 * laid.spacing), 1.0);
-        if (max(abs(met.x), abs(met.y)) < 1.0 && met.z > 0.0
-            && cover > dithered_pair(pixel + offset, view.serial, STRIDES_STEP).x
-            && !sees_through(task.instance, pixel, view.serial, sheer)) {
-            const uint rank = lying
-                                  ? rank_lying(order)
-                                  : rank_standing(view, max(met.z - forward, 0.5 * met.z));
-            if (rank <= Words(args.canvas).at[2u * index + 1u] >> 8)
-                atomicMin(args.canvas.at[index], claim_of(rank, task.instance, task.number));
-        }
-        span.x += 1.0;
-        if (span.x > span.y) {
-            row += int(task.part & 0xffffu);
-            span = span_of(chart, ends, flanks, box, row);
-        }
-    }
+    if (!has_task(LIST_PARTS, THREAD_INDEX) || box.x > box.z || row > box.w)
+        return;
+    do {
+        claim_pixel(view, job, ivec2(span.x, row));
+        const bool turning = span.x + 1.0 > span.y;
+        row += turning ? int(task.part & 0xffffu) : 0;
+        span = turning ? span_of(chart, ends, flanks, box, row) : span + vec2(1.0, 0.0);
+    } while (row <= box.w);
 }

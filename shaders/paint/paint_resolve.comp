@@ -1,4 +1,4 @@
-/* An invocation turns the claim on its pixel into a mark and a texel, and wipes the claim. */
+/* An invocation turns the claim on its pixel into a mark and a texel. */
 #version 460
 #include "prelude.glsl"
 
@@ -36,7 +36,6 @@ void main()
     const uint64_t claim = args.canvas.at[index];
     if (claim == NO_CLAIM)
         return;
-    args.canvas.at[index] = NO_CLAIM;
 
     Subject subject = subject_of(claim_instance(claim));
     Look look = subject.look;
@@ -44,7 +43,7 @@ void main()
     const Stroke stroke = look.strokes.at[claim_stroke(claim)];
     const Laid laid = lay(subject, stroke);
     const Chart chart = chart_of(subject, stroke, laid);
-    const vec3 met = chart_meet(chart, vec2(ivec2(pixel)), eye_stray(view, pixel));
+    const vec3 met = chart_meet(chart, vec2(ivec2(pixel)), stray_at(view, pixel));
     const Relief relief =
         relief_at(look, chart, met.xy, dithered_pair(pixel, view.serial, STRIDES_SUN));
 

@@ -1,33 +1,56 @@
 /* A workgroup takes a bunch, and an invocation lists the parts of one stroke if it could be seen.
- */
+ * Most cannot, so this makes do with rough measures. */
 #version 460
 #include "prelude.glsl"
 
 #include "tasks.glsl"
 
-#include "lay.glsl"
+/* A part has about this many pixels, which repay its set-up and keep lanes in step. */
+const float PART_PIXELS = 160.0;
+/* A stroke whose spacing is fewer pixels than this is judged by three points. What is lost is a
+ * sliver, where its neighbours or the hull show instead. */
+const float SMALL_PIXELS = 12.0;
+
+/* Whether a point of the view's space is in the picture, and far behind the hull there. */
+bool is_buried(View view, vec3 point, float margin)
+{
+    const vec2 pixel = view_project(view, vec3(point.xy, max(point.z, margin))).xy + 0.5;
+    const vec2 within = clamp(pixel, vec2(0.0), vec2(ivec2(view.width, view.height)) - 0.5);
+    const uint hull = args.hull.at[uint(int(within.y)) * view.width + uint(int(within.x))];
+    return pixel == within && depth_of_mark(view, hull) < point.z - margin;
+}
 
 void main()
 {
-    const uint count = task_count(LIST_BUNCHES);
-    if (group_index() >= count)
-        return;
     const Task bunch = task_at(LIST_BUNCHES, group_index());
     Subject subject = subject_of(bunch.instance);
+    View view = subject.view;
     const uint number = bunch.number * BUNCH_STROKES + gl_LocalInvocationIndex;
     const Stroke stroke = subject.look.strokes.at[number];
-    if (stroke.from >= subject.look.fineness || subject.look.fineness >= stroke.until)
+    const float facing = dot(normal_unpack(stroke.normal), eye_from(subject, stroke));
+    const vec3 centre = sight_see(subject.sight, stroke.centre);
+    if (!has_task(LIST_BUNCHES, group_index())
+        || opacity_of(subject, stroke, is_two_sided(stroke) ? 1.0 : facing, centre.z) <= 0.0)
         return;
 
-    const Laid laid = lay(subject, stroke);
-    const vec3 reach = laid_reach(laid);
-    const ivec4 box = pixels_near(subject.view, laid.centre, reach);
-    if (laid.opacity <= 0.0 || laid.centre.z + reach.z <= 0.0
-        || !box_is_open(subject.view, box, laid.centre.z - reach.z - laid_sinking(laid)))
+    const Hand hand = subject.look.hand;
+    const vec2 size = unpackHalf2x16(stroke.room) * vec2(hand.reach, hand.width);
+    const float spacing = stroke.spacing * subject.instance.stretch;
+    const float pixels = spacing * view.focal / max(centre.z, spacing);
+    const vec3 end = axes_project(subject.sight.rows, normal_unpack(stroke.course))
+                     * (0.7 * size.x * stroke.spacing);
+    const float margin = (1.8 + size.x * hand.rise) * spacing;
+    const bvec3 buried =
+        bvec3(is_buried(view, centre, margin), is_buried(view, centre + end, margin),
+              is_buried(view, centre - end, margin));
+    if (pixels < SMALL_PIXELS ? all(buried)
+                              : !ball_is_open(view, centre, overhang_of(hand) * spacing))
         return;
-    const uvec2 sides = uvec2(box.zw - box.xy + 1);
-    const uint parts =
-        min(uint(float(sides.x) * float(sides.y) / float(args.part_pixels)) + 1u, sides.y);
+
+    const float height = float(view.height), rows = min(2.0 * size.y * pixels, height);
+    const float area = min(4.0 * size.x * size.y * pixels * pixels * max(abs(facing), 0.5),
+                           height * float(view.width));
+    const uint parts = uint(min(area / PART_PIXELS, 0.5 * rows)) + 1u;
     add_tasks(LIST_PARTS, Task(bunch.instance, number, parts), parts, uvec2(0u, 1u << 16),
               PASS_GROUP);
 }

@@ -39,7 +39,9 @@ float ridge_light(vec2 rising)
 /* About a highlight the paint is thin, and its dragged streaks show the underlay. */
 vec3 under_highlights(vec3 colour, Look look, Relief relief, vec3 normal, vec3 to_eye)
 {
-    const uint suns = args.lit != 0u && look.underlaid > 0.0 ? args.lighting.at[0].sun_count : 0u;
+    if (!HAS(PAINT_GLARE))
+        return colour;
+    const uint suns = look.underlaid > 0.0 ? args.lighting.at[0].sun_count : 0u;
     const vec3 mirror = reflect(-to_eye, normal);
     float glare = 0.0;
     for (uint i = 0u; i < suns; i++)
@@ -52,6 +54,7 @@ vec3 under_highlights(vec3 colour, Look look, Relief relief, vec3 normal, vec3 t
 /* Ridges hold the most oil, and glint. */
 uint wet_finish(Material material, Look look, vec2 slope)
 {
-    const float gloss = max(material_gloss(material), look.hand.gloss * smoothstep(0.15, 0.5, length(slope)));
+    const float gloss =
+        max(material_gloss(material), look.hand.gloss * smoothstep(0.15, 0.5, length(slope)));
     return (material.finish & ~0xffu) | quantise(gloss, 255.0);
 }

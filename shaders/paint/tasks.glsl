@@ -3,18 +3,19 @@
 #include "view/bounds.glsl"
 
 /* Only what spans at most this many tiles is tested against the horizon. */
-const int MOST_TILES = 100;
+const int MOST_TILES = 256;
 
-/* After an overflow, which fails the picture, a list counts as empty. */
-uint task_count(uint list)
+/* After an overflow, which fails the picture, a list has only its first task. */
+bool has_task(uint list, uint index)
 {
     const uint count = args.work.at[list].count;
-    return count <= args.list_capacity ? count : 0u;
+    return index < (count <= args.list_capacity ? count : 1u);
 }
 
+/* The first task stands in for those that are not there, so that this needs no branch. */
 Task task_at(uint list, uint index)
 {
-    return args.tasks.at[list * args.list_capacity + index];
+    return args.tasks.at[list * args.list_capacity + (has_task(list, index) ? index : 0u)];
 }
 
 /* Adds `count` tasks, each `step` on from the last. A workgroup will take `batch` of them. */
@@ -35,13 +36,13 @@ void add_tasks(uint list, Task task, uint count, uvec2 step, uint batch)
             Task(task.instance, task.number + i * step.x, task.part + i * step.y);
 }
 
-/* Whether any pixel of a box, both ends included, could see something at a depth. */
-bool box_is_open(View view, ivec4 box, float depth)
+/* Whether any pixel could see a ball of the view's space. */
+bool ball_is_open(View view, vec3 centre, float radius)
 {
-    const ivec4 tiles = box / int(TILE_SIDE);
-    if (any(greaterThan(box.xy, box.zw)))
+    const ivec4 box = pixels_near(view, centre, vec3(radius)), tiles = box >> HORIZON_SHIFT;
+    if (centre.z + radius <= 0.0 || any(greaterThan(box.xy, box.zw)))
         return false;
-    const uint nearest = mark_high(depth * view.depth_scale, 0u);
+    const uint nearest = mark_high((centre.z - radius) * view.depth_scale, 0u);
     bool open = (tiles.z - tiles.x + 1) * (tiles.w - tiles.y + 1) > MOST_TILES;
     for (ivec2 tile = tiles.xy; !open && tile.y <= tiles.w;
          tile = tile.x < tiles.z ? ivec2(tile.x + 1, tile.y) : ivec2(tiles.x, tile.y + 1))
@@ -49,17 +50,18 @@ bool box_is_open(View view, ivec4 box, float depth)
     return open;
 }
 
+/* How far a stroke's paint may lie from its centre, in spacings. */
+float overhang_of(Hand hand)
+{
+    return (hand.rise > 0.0 ? 2.4 : 1.5) * max(hand.reach, hand.width) + 0.5;
+}
+
 /* Whether strokes of a spacing, whose centres lie in a sphere of the model, could be seen. */
 bool could_show(Subject subject, vec3 centre, float radius, float spacing)
 {
-    const Hand hand = subject.look.hand;
-    const float overhang = (1.4 + 2.0 * min(hand.rise, 1.0)) * (hand.reach + hand.width) + 1.0;
-    const float reach = (radius + overhang * spacing) * subject.instance.stretch;
+    const float stretch = subject.instance.stretch;
     const vec3 seen = sight_see(subject.sight, centre);
-    return seen.z + reach > 0.0
-           && presence_at(subject, min(spacing, subject.look.spacing),
-                          seen.z - radius * subject.instance.stretch)
-                  > 0.0
-           && box_is_open(subject.view, pixels_near(subject.view, seen, vec3(reach)),
-                          seen.z - reach);
+    return presence_at(subject, spacing, seen.z - radius * stretch) > 0.0
+           && ball_is_open(subject.view, seen,
+                           (radius + overhang_of(subject.look.hand) * spacing) * stretch);
 }

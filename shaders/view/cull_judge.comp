@@ -60,6 +60,9 @@ uint judge(Entry entry)
     const float radius = cluster.radius * instance.stretch;
     const float spacing = ldexp(instance.voxel * instance.stretch, int(cluster_level(cluster)));
 
+    view.detail *=
+        1.0 + (view.blend > 0.0 ? float(int(instance.flags >> INSTANCE_COARSE_SHIFT)) / 64.0 : 0.0);
+
     if (!in_frustum(view, centre, radius))
         return 0u;
     if (cluster_child_count(cluster) > 0u
