@@ -15,8 +15,8 @@ static const Tool tool = {
     .compares = true,
     .options =
         (const Option[]){
-            {0, "tolerance", "T", "allow T voxels, and T times 3% in colour (1)", option_number,
-             &tolerance, 0, .max = 1e6},
+            {0, "tolerance", "T", "allow T voxels, and T times the usual gap in colour (1)",
+             option_number, &tolerance, 0, .max = 1e6},
             {0, "json", NULL, "write all the figures, as one JSON object", option_flag, &json,
              .unrecorded = true},
             {0},

@@ -96,8 +96,10 @@ static bool add_finding(Comparison *comparison, Mismatch mismatch, Error *err)
                             : measure_images(&finding, comparison, err)))
         || !RESERVE(comparison->findings, comparison->capacity, comparison->count + 1, err))
         return false;
-    finding.alike = !finding.mismatch && finding.difference.distance <= comparison->tolerance
-                    && finding.difference.colour <= comparison->tolerance * DIFF_COLOUR;
+    finding.alike =
+        !finding.mismatch && finding.difference.distance <= comparison->tolerance
+        && finding.difference.colour
+               <= comparison->tolerance * (a->has_splats ? DIFF_SURFACE_COLOUR : DIFF_IMAGE_COLOUR);
     comparison->findings[comparison->count++] = finding;
     comparison->alike &= finding.alike;
     if (a->is_stream)

@@ -4,10 +4,11 @@
 #include "image/image.h"
 #include "splat/points.h"
 
-/* At a tolerance of one, alike surfaces lie within a voxel, and alike colours within this share of
- * the range from black to white, in sRGB. Below one, the allowances for sampling and for noise
- * shrink too. */
-#define DIFF_COLOUR 0.03f
+/* At a tolerance of one, alike surfaces lie within a voxel, and alike colours within these shares
+ * of the range from black to white, in sRGB; a model's palettes may be half as far off. Below one,
+ * the allowances for sampling and for noise shrink too. */
+#define DIFF_SURFACE_COLOUR 0.06f
+#define DIFF_IMAGE_COLOUR 0.03f
 
 /* Zeroed, it says that two frames are the same. */
 typedef struct Difference {

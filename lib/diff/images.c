@@ -195,7 +195,7 @@ bool diff_images(Difference *out, uint32_t *heat, const Image *a, const Image *b
             measure(out, &grids[scale], scale + 1 < SCALES ? &grids[scale + 1] : NULL, a->size,
                     sureness * minf(tolerance, 1));
         if (heat)
-            paint_heat(heat, grids, a, DIFF_COLOUR * tolerance);
+            paint_heat(heat, grids, a, DIFF_IMAGE_COLOUR * tolerance);
     }
     for (int scale = 0; scale < SCALES; scale++) {
         free(grids[scale].cells);

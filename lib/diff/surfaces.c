@@ -119,7 +119,7 @@ static void colour_gaps(float gaps[LANES], const KdLeaf *leaf, const Nearest *ne
                                            + slack * slack + FLT_MIN
                                      : 0;
     }
-    if (total <= LANES * DIFF_COLOUR * match->tolerance / 2)
+    if (total <= LANES * DIFF_SURFACE_COLOUR * match->tolerance / 3)
         return; /* well within the allowance, even without the slack */
     widen_ranges(low, high, reach, leaf, match);
     for (int lane = 0; lane < LANES; lane++)
@@ -165,8 +165,8 @@ static Verdict judge_leaf(const KdLeaf *leaf, const Match *match)
     verdict.colour /= count;
     for (int lane = 0; match->heat && lane < LANES; lane++)
         if (leaf->index[lane] != KD_FILLER)
-            paint(&match->heat[leaf->index[lane]], maxf(distances[lane], gaps[lane] / DIFF_COLOUR),
-                  match->tolerance);
+            paint(&match->heat[leaf->index[lane]],
+                  maxf(distances[lane], gaps[lane] / DIFF_SURFACE_COLOUR), match->tolerance);
     return verdict;
 }
 

@@ -126,7 +126,9 @@ static float sample_voxel(const KdTree *tree, const Splat *splats, const StreamH
     return voxel_from(radii, leaves * LANES, head);
 }
 
-static void fetch_ahead(const Splat *splats, const KdTree *tree, size_t leaf)
+/* Unless it is inlined, GCC 12 finds that it has no effect, and drops it. */
+__attribute__((always_inline)) static inline void fetch_ahead(const Splat *splats,
+                                                              const KdTree *tree, size_t leaf)
 {
     const char *far = (const char *)&tree->leaves[LESSER(leaf + 64, tree->leaf_count - 1)];
     for (size_t at = 0; at < sizeof(KdLeaf); at += _Alignof(KdLeaf))

@@ -36,6 +36,18 @@ VECTORISED static Box bound(const Item *items, size_t count)
     return (Box){vec3(low[0], low[1], low[2]), vec3(high[0], high[1], high[2])};
 }
 
+/* Counts the `others` below each key: a way to sort with no branches to mispredict. */
+static inline void rank_lanes(int32_t ranks[LANES], const int32_t keys[LANES],
+                              const int32_t *others, size_t count)
+{
+    int32_t below[LANES] = {0};
+    for (const int32_t *four = others; four < others + count; four += 4)
+        FOR_EACH_LANE (lane)
+            below[lane] += ((four[0] < keys[lane]) + (four[1] < keys[lane]))
+                           + ((four[2] < keys[lane]) + (four[3] < keys[lane]));
+    memcpy(ranks, below, sizeof below);
+}
+
 /* Each key's low bits make it unique. */
 VECTORISED static void sort_few(Item *items, size_t count, int axis, float least)
 {
@@ -75,8 +87,8 @@ static void bring_nearest(Item *start, ptrdiff_t step, size_t count, size_t want
 {
     const float sign = (float)step;
     float worst = FLT_MAX;
-    for (size_t i = 0; i < count; i++) {
-        Item *met = start + (ptrdiff_t)i * step;
+    Item *met = start;
+    for (size_t i = 0; i < count; i++, met += step) {
         if (met->at[axis] * sign >= worst)
             continue;
         const Item item = *met;

@@ -52,9 +52,11 @@ void kdtree_free(KdTree *tree);
 
 /* A node whose children are being visited. */
 typedef struct WalkStep {
+    _Alignas(Lanes3)
+        uint32_t keys[LANES]; /* the bits of each one's squared distance, ending in its lane */
     const KdNode *node;
-    int next, end;
-    uint32_t order[LANES]; /* the bits of each child's squared distance, ending in its lane */
+    uint32_t next; /* those with lower keys are done */
+    bool only_one;
 } WalkStep;
 
 typedef struct Walk {

@@ -46,18 +46,6 @@ static inline float lanes_most(const float values[LANES])
     return uintBitsToFloat((uint32_t)sortable((uint32_t)most));
 }
 
-/* Counts the `others` below each key: a way to sort with no branches to mispredict. */
-static inline void rank_lanes(int32_t ranks[LANES], const int32_t keys[LANES],
-                              const int32_t *others, size_t count)
-{
-    int32_t below[LANES] = {0};
-    for (const int32_t *four = others; four < others + count; four += 4)
-        FOR_EACH_LANE (lane)
-            below[lane] += ((four[0] < keys[lane]) + (four[1] < keys[lane]))
-                           + ((four[2] < keys[lane]) + (four[3] < keys[lane]));
-    memcpy(ranks, below, sizeof below);
-}
-
 static inline vec3 choose3(bool first, vec3 a, vec3 b)
 {
     return vec3(first ? a.x : b.x, first ? a.y : b.y, first ? a.z : b.z);

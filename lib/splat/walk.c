@@ -14,22 +14,28 @@ static inline Box child_box(const KdNode *node, int lane)
     return (Box){lane_get(&node->min, lane), lane_get(&node->max, lane)};
 }
 
-static inline void enter(Walk *walk, const KdNode *node, int children)
+static inline void enter(Walk *walk, const KdNode *node, bool only_one)
 {
-    int32_t keys[LANES], ranks[LANES];
-    FOR_EACH_LANE (lane)
-        keys[lane] = (int32_t)(floatBitsToUint(squared_gap(walk->box, child_box(node, lane)))
-                               / LANES * LANES)
-                     + lane;
-    rank_lanes(ranks, keys, keys, LANES);
-
     WalkStep *step = &walk->path[walk->depth++];
+    FOR_EACH_LANE (lane)
+        step->keys[lane] =
+            floatBitsToUint(squared_gap(walk->box, child_box(node, lane))) / LANES * LANES
+            + (uint32_t)lane;
     step->node = node;
     step->next = 0;
-    step->end = children;
-#pragma GCC unroll LANES
-    for (int lane = 0; lane < LANES; lane++)
-        step->order[ranks[lane]] = (uint32_t)keys[lane];
+    step->only_one = only_one;
+}
+
+/* The least key that is not done. With none left, it is beyond any reach. */
+static inline uint32_t take_key(WalkStep *step)
+{
+    const uint32_t done = floatBitsToUint(INFINITY);
+    uint32_t above = done - step->next;
+    FOR_EACH_LANE (lane)
+        above = LESSER(above, step->keys[lane] - step->next); /* lower keys wrap round */
+    const uint32_t key = step->next + above;
+    step->next = step->only_one ? done : key + 1;
+    return key;
 }
 
 VECTORISED void walk_begin(Walk *walk, const KdTree *tree, const Lanes3 *from, float coarseness)
@@ -40,11 +46,11 @@ VECTORISED void walk_begin(Walk *walk, const KdTree *tree, const Lanes3 *from, f
                       vec3(lanes_most(from->x), lanes_most(from->y), lanes_most(from->z))};
     walk->coarseness = coarseness;
     walk->depth = 0;
-    enter(walk, tree->nodes, LANES);
+    enter(walk, tree->nodes, false);
 }
 
-/* Lanes may lie far apart, or differ much in reach, so a node must be near one of them. */
-static inline void enter_if_reached(Walk *walk, const KdNode *node, Box box)
+/* The squared distance from the nearest lane that reaches a box, or infinity. */
+static inline float nearest_reaching(const Walk *walk, Box box)
 {
     float gaps[LANES];
     FOR_EACH_LANE (lane) {
@@ -52,10 +58,21 @@ static inline void enter_if_reached(Walk *walk, const KdNode *node, Box box)
         const float gap = squared_gap(box, (Box){p, p});
         gaps[lane] = gap < walk->reach[lane] ? gap : INFINITY;
     }
-    const float gap = lanes_least(gaps);
-    const vec3 size = box_size(box);
+    return lanes_least(gaps);
+}
+
+static inline float squared_size(Box box)
+{
+    return dot(box_size(box), box_size(box));
+}
+
+/* Where the lanes lie further apart than a node is wide, the box round them says too little. */
+static inline void enter_if_reached(Walk *walk, const KdNode *node, Box box, float gap)
+{
+    if (squared_size(box) < squared_size(walk->box))
+        gap = nearest_reaching(walk, box);
     if (gap < INFINITY)
-        enter(walk, node, dot(size, size) > walk->coarseness * walk->coarseness * gap ? LANES : 1);
+        enter(walk, node, squared_size(box) <= walk->coarseness * walk->coarseness * gap);
 }
 
 static inline int gather(const float **found, Box box, const KdLeaf *leaf, float reach)
@@ -80,18 +97,19 @@ VECTORISED bool walk_next(Walk *walk)
     int count = 0;
     while (walk->depth > 0 && count + LANES <= WALK_BATCH) {
         WalkStep *step = &walk->path[walk->depth - 1];
-        if (step->next == step->end
-            || step->order[step->next] / LANES * LANES >= floatBitsToUint(reach)) {
+        const uint32_t key = take_key(step);
+        const int lane = (int)(key % LANES);
+        const float gap = uintBitsToFloat(key - key % LANES);
+        if (gap >= reach) {
             walk->depth--;
             continue;
         }
-        const int lane = (int)(step->order[step->next++] % LANES);
         const uint32_t child = step->node->child[lane];
         if (child & KD_LEAF)
             count +=
                 gather(walk->found + count, walk->box, &walk->tree->leaves[child - KD_LEAF], reach);
         else
-            enter_if_reached(walk, &walk->tree->nodes[child], child_box(step->node, lane));
+            enter_if_reached(walk, &walk->tree->nodes[child], child_box(step->node, lane), gap);
     }
     walk->count = count;
     return count > 0;

@@ -44,7 +44,7 @@ static void noise_is_no_difference(void **state)
     for (uint32_t seed = 0; seed < 12; seed++) {
         const Difference difference = between_images(NULL, render(seed, 1 << seed % 3, 4, 1),
                                                      render(~seed, 1 << seed % 4, 4, 1), 1);
-        assert_that(difference.colour <= DIFF_COLOUR, "seed %u: %g", seed, difference.colour);
+        assert_that(difference.colour <= DIFF_IMAGE_COLOUR, "seed %u: %g", seed, difference.colour);
     }
     assert_true(between_images(NULL, render(1, 4, 4, 1), render(2, 4, 4, 1), 0).colour > 0);
     assert_true(between_images(NULL, render(1, 4, 4, 1), render(1, 4, 4, 1), 0).colour == 0);
@@ -55,7 +55,7 @@ static void a_lost_eye_shows_through_noise_and_is_hot(void **state)
     (void)state;
     static uint32_t heat[AREA];
     const Difference difference = between_images(heat, render(1, 4, 3, 1), render(2, 4, 0, 1), 1);
-    assert_true(difference.colour > DIFF_COLOUR);
+    assert_true(difference.colour > DIFF_IMAGE_COLOUR);
     assert_true(length(sub3(difference.colour_at, vec3(EYE_X, EYE_Y, 0))) < 5);
     assert_true(heat_is_hot(heat[EYE_Y * WIDTH + EYE_X]));
     assert_false(heat_is_hot(heat[EYE_Y * WIDTH + EYE_X + 30]));
@@ -65,7 +65,7 @@ static void a_slight_change_of_light_shows_through_heavy_noise(void **state)
 {
     (void)state;
     assert_true(between_images(NULL, render(1, 1, 0, 1), render(2, 1, 0, 0.84f), 1).colour
-                > DIFF_COLOUR);
+                > DIFF_IMAGE_COLOUR);
 }
 
 static void one_pixel_that_is_not_a_number_is_a_difference(void **state)
@@ -110,7 +110,7 @@ static void sampling_is_no_difference(void **state)
 {
     (void)state;
     const Difference difference = between_surfaces(NULL, ball(0, 1, 0.1f), ball(777, 1, 0.1f));
-    assert_true(difference.distance < 0.05f && difference.colour < DIFF_COLOUR / 2);
+    assert_true(difference.distance < 0.05f && difference.colour < DIFF_SURFACE_COLOUR / 2);
 }
 
 static void distance_is_in_voxels_near_and_far(void **state)
@@ -131,13 +131,13 @@ static void a_lost_eye_or_a_lost_gloss_is_a_difference_either_way_round(void **s
     for (int way = 0; way < 2; way++) {
         const Difference difference = between_surfaces(NULL, ball(0, 1, way ? 2 * voxel : 0),
                                                        ball(9, 1, way ? 0 : 2 * voxel));
-        assert_true(difference.colour > DIFF_COLOUR && difference.distance < 0.05f);
+        assert_true(difference.colour > DIFF_SURFACE_COLOUR && difference.distance < 0.05f);
         assert_true(length(sub3(difference.colour_at, vec3(0, 0, 1))) < 6 * voxel);
     }
     const Points glossy = ball(0, 1, 0);
     for (size_t i = 0; i < 200; i++)
         glossy.splats[i].material.finish = 100;
-    assert_true(between_surfaces(NULL, ball(0, 1, 0), glossy).colour > DIFF_COLOUR);
+    assert_true(between_surfaces(NULL, ball(0, 1, 0), glossy).colour > DIFF_SURFACE_COLOUR);
 }
 
 static void the_heat_map_shows_what_only_the_second_has(void **state)
