@@ -8,15 +8,25 @@
 /* A sample lights a point with this many lamps, or with all if there are no more. */
 #define LAMP_PICKS 4u
 
-/* Paraboloid shadow maps: one about axes.z and, if need be, one about its opposite. */
+/* Paraboloid shadow maps: one about `pole` and, if need be, one about its opposite. */
 STRUCT(LampMap)
 {
     ADDRESS(Longs) texels; /* see view/paraboloid.glsl */
-    Axes axes;
+    vec3 pole;
     float focal;
-    uint side;
-    uint count; /* 0, 1 or 2 */
+    float side; /* zero if there is nothing to cast a shadow */
+    uint count;
 };
+
+SHARED Axes lamp_map_axes(LampMap map)
+{
+    const Tangents across = tangents_of(map.pole);
+    Axes axes;
+    axes.x = across.u;
+    axes.y = across.v;
+    axes.z = map.pole;
+    return axes;
+}
 
 STRUCT(LampLight)
 {
@@ -30,7 +40,7 @@ STRUCT(LampLight)
     float sharp; /* one over the width of the cone's fading rim, likewise */
     float cookie_focal; /* cookies that one unit spans at a depth of one; zero for a panorama */
 };
-ASSERT_SIZE(LampLight, 152);
+ASSERT_SIZE(LampLight, 128);
 
 #ifdef VULKAN
 BUFFER8(LampLights, LampLight);

@@ -4,9 +4,10 @@
 
 /* All the maps together have about this many texels for each pixel of the picture, and no fewer
  * than LEAST_TEXELS. */
-static const float TEXELS_PER_PIXEL = 6, LEAST_TEXELS = 3 << 20;
-/* One map's side, over the picture's longer one, at most; and the bounds on it. */
-static const float SHARP_MAP = 1.25f, SMALLEST_MAP = 64, USUAL_MAP = 768, LARGEST_MAP = 2896;
+static const float TEXELS_PER_PIXEL = 8, LEAST_TEXELS = 3 << 20;
+/* One map's side, over the picture's longer one, at most; and the bounds on it. Shaders number the
+ * texels of two in a float. */
+static const float SHARP_MAP = 1.8f, SMALLEST_MAP = 64, USUAL_MAP = 768, LARGEST_MAP = 2896;
 /* Texels need be no finer than this many voxels, or than this share of a lamp's own size. */
 static const float FINEST_VOXELS = 0.4f, FINEST_RADII = 0.02f;
 /* Texels beyond the cone, for look-ups that stray. */
@@ -78,30 +79,27 @@ static void fit(LampLight *lamp, float texels, const World *world, const View *c
     /* Sides come in two sizes to a doubling, so that they hold still as the camera moves. */
     const float side =
         roundf(exp2f(roundf(2 * log2f(clampf(wanted, SMALLEST_MAP, LARGEST_MAP))) / 2));
-    const Tangents across = tangents_of(cone.axis);
-    lamp->map = (LampMap){.axes = {across.u, across.v, cone.axis},
-                          .focal = (side / 2 - MARGIN) / reach,
-                          .side = (uint)side,
-                          .count = count};
+    lamp->map = (LampMap){
+        .pole = cone.axis, .focal = (side / 2 - MARGIN) / reach, .side = side, .count = count};
 }
 
 static bool add_views(Plates *plates, const LampLight *lamp, Error *err)
 {
     const LampMap *map = &lamp->map;
-    const float middle = ((float)map->side - 1) / 2;
+    const float middle = (map->side - 1) / 2;
     View view = {
-        .axes = map->axes,
+        .axes = lamp_map_axes(*map),
         .eye = lamp->at,
         .focal = map->focal,
         .centre = {middle, middle},
-        .width = map->side,
-        .height = map->side,
+        .width = (uint)map->side,
+        .height = (uint)map->side,
         .detail = DETAIL,
         .facing = 1,
         .blur = lamp->radius * map->focal,
     };
     for (uint i = 0; i < map->count; i++) {
-        if (!plates_add(plates, view, (size_t)map->side * map->side, err))
+        if (!plates_add(plates, view, (size_t)view.width * view.height, err))
             return false;
         view.axes.z = scale3(view.axes.z, -1);
     }

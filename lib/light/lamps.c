@@ -50,6 +50,7 @@ static LampLight light_of(const Lamp *lamp, const Lamps *lamps, const World *wor
                  point_narrow(lamp->forward)},
         .edge = NO_EDGE,
         .sharp = 1,
+        .map = {.pole = {0, 0, 1}, .focal = 1},
     };
     if (lamp->angle > 0) {
         light.edge = chord(lamp->angle);

@@ -9,16 +9,19 @@
 #include "view/paraboloid.glsl"
 
 /* The surface is lifted along its normal by this many texels and grains, to clear its own discs. */
-const float LAMP_LIFT_TEXELS = 1.3, LAMP_LIFT_GRAINS = 0.9;
+const float LAMP_LIFT_TEXELS = 1.7, LAMP_LIFT_GRAINS = 0.9;
+/* Look-ups stray over a disc of this radius, in texels, which rounds off their corners. */
+const float LAMP_STRAY = 0.9;
 
 /* A surface, along the axes of a lamp's map and from the lamp. */
 struct LampReceiver {
     LampMap map;
     vec3 place;
     vec3 normal;
-    vec2 jitter; /* in texels */
-    float plane; /* along the normal: what lies under this cannot block it */
-    float depth; /* nor can what lies deeper than this */
+    vec2 stray;
+    float plane; /* how far it is along its normal; what lies under it cannot block it */
+    float tilt;  /* nor can what lies within this angle of that plane, as the lamp sees it */
+    float depth; /* nor what lies deeper than this */
 };
 
 struct LampTap {
@@ -30,32 +33,36 @@ LampTap lamp_tap(LampReceiver receiver, vec3 direction)
 {
     LampMap map = receiver.map;
     const bool back = direction.z < 0.0;
-    const float side = float(int(map.side));
+    const float side = map.side;
     const vec2 texel = floor(direction.xy * (map.focal / (length(direction) + abs(direction.z)))
-                             + 0.5 * side + receiver.jitter);
+                             + 0.5 * side + receiver.stray);
     uvec2 words = uvec2(0u);
-    if (uint(back) < map.count && min(texel.x, texel.y) >= 0.0 && max(texel.x, texel.y) < side)
-        words = unpackUint2x32(map.texels.at[uint(int(texel.y + (back ? side : 0.0))) * map.side
-                                             + uint(int(texel.x))]);
+    if ((!back || map.count > 1u) && min(texel.x, texel.y) >= 0.0 && max(texel.x, texel.y) < side)
+        words =
+            unpackUint2x32(map.texels.at[int((texel.y + (back ? side : 0.0)) * side + texel.x)]);
 
     const vec3 own = paraboloid_direction((texel + 0.5 - 0.5 * side) / map.focal);
     const float rise = dot(receiver.normal, vec3(own.xy, back ? -own.z : own.z)) / (2.0 - own.z);
     const vec2 nearness = uintBitsToFloat(words), parallax = receiver.depth * nearness - 1.0;
-    const vec2 found =
-        mix(vec2(0.0), max(parallax, 0.0), lessThan(receiver.plane * nearness, vec2(rise)));
+    const vec2 found = mix(vec2(0.0), max(parallax, 0.0),
+                           lessThan(receiver.plane * nearness, vec2(rise - receiver.tilt)));
     return LampTap(found.x, found.y > 0.0 ? byte_fraction(words.y, 0u) : 0.0);
 }
 
-/* Along the ray, from near to far, the first blocker that is high enough for the ray to meet. */
-float nearby_parallax(LampReceiver receiver, vec3 aside, float found, float jitter)
+/* If nothing was found straight towards the lamp, look at two places along the ray, the nearer
+ * first. Then see whether the ray meets anything as far off as what was found. */
+bool wide_ray_blocked(LampReceiver receiver, vec3 aside, float found, float jitter)
 {
-    float tried = exp2(-4.5 + 2.0 * jitter);
-    for (int i = 0; i < 3 && found == 0.0; i++) {
-        const float parallax = lamp_tap(receiver, receiver.place + aside * tried).parallax;
-        found = parallax > 0.25 * tried ? parallax : 0.0;
-        tried *= 4.0;
+    float tried = exp2(-3.0 + 2.2 * jitter);
+    [[unroll]] for (int i = 0; i < 2; i++)
+    {
+        if (found == 0.0) {
+            const float parallax = lamp_tap(receiver, receiver.place + aside * tried).parallax;
+            found = parallax > 0.15 * tried ? parallax : 0.0;
+        }
+        tried *= 4.6;
     }
-    return found;
+    return found > 0.0 && lamp_tap(receiver, receiver.place + aside * found).parallax > 0.0;
 }
 
 /* The share of light that comes from the point `disc` of the lamp's unit disc. `jitter` is two more
@@ -63,25 +70,25 @@ float nearby_parallax(LampReceiver receiver, vec3 aside, float found, float jitt
 float lamp_reaches(LampMap map, vec3 from_lamp, float radius, Surface surface, vec2 disc,
                    vec2 jitter)
 {
-    const vec3 place = axes_project(map.axes, from_lamp),
-               normal = axes_project(map.axes, surface.normal);
-    const float away = length(place), texel = (away + abs(place.z)) / max(map.focal, 1e-6);
+    const Axes axes = lamp_map_axes(map);
+    const vec3 place = axes_project(axes, from_lamp), normal = axes_project(axes, surface.normal);
+    const float away = length(place), texel = (away + abs(place.z)) / map.focal;
     const float lift = LAMP_LIFT_TEXELS * texel + LAMP_LIFT_GRAINS * surface.grain;
     const vec3 lifted = place + lift * normal;
     LampReceiver receiver =
-        LampReceiver(map, lifted, normal, 0.75 * in_disc(jitter), dot(place, normal) + 0.5 * lift,
-                     length(lifted) - 0.5 * texel);
+        LampReceiver(map, lifted, normal, LAMP_STRAY * in_disc(jitter), dot(place, normal),
+                     0.4 * lift / away, length(lifted) - 0.5 * texel);
 
     const LampTap straight = lamp_tap(receiver, lifted);
-    float parallax = straight.parallax;
+    bool blocked = straight.parallax > 0.0;
     if (HAS(LIGHT_WIDE_LAMPS) && radius > 0.0) {
         const Tangents across = tangents_of(place / away);
         const vec3 aside = radius * (disc.x * across.u + disc.y * across.v);
-        parallax = nearby_parallax(receiver, aside, parallax, jitter.y);
-        if (parallax > 0.0)
-            parallax = lamp_tap(receiver, lifted + aside * parallax).parallax;
+        const float sunk = min(dot(aside - place, normal), 0.0);
+        blocked =
+            wide_ray_blocked(receiver, aside - 2.0 * sunk * normal, straight.parallax, jitter.y);
     }
-    return parallax > 0.0 ? 0.0 : 1.0 - straight.veil;
+    return blocked ? 0.0 : 1.0 - straight.veil;
 }
 
 #endif

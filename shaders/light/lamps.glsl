@@ -31,13 +31,14 @@ LampPick pick_lamp(LampSet set, uint row, float along)
 {
     uvec2 ends = uvec2(0u, set.count);
     vec2 sums = vec2(0.0, float(LAMP_PICKS));
-    for (uint left = set.count - 1u; left > 0u; left >>= 1) {
+    uint left = set.count - 1u;
+    do {
         const uint middle = (ends.x + ends.y) >> 1;
         const float sum = set.grid.rows.at[row + middle];
         const bvec2 moves = bvec2(sum <= along, sum > along);
         ends = mix(ends, uvec2(middle), moves);
         sums = mix(sums, vec2(sum), moves);
-    }
+    } while ((left >>= 1) > 0u);
     return LampPick(ends.x, 1.0 / (sums.y - sums.x));
 }
 
@@ -65,7 +66,24 @@ vec3 lamp_colour(LampLights lamp, vec3 way, vec2 jitter)
     return colour;
 }
 
-/* Adds what goes to the eye, with shadows and without. */
+/* What goes to the eye from one lamp, and in `share` how much of that no shadow stops. */
+vec3 lamp_light(out float share, LampLights lamp, Surface surface, Finish finish, vec2 disc,
+                vec2 jitter)
+{
+    const vec3 from_lamp = surface.position - lamp.at[0].at;
+    const float radius = HAS(LIGHT_WIDE_LAMPS) ? lamp.at[0].radius : 0.0;
+    const float away = max(length(from_lamp), 1e-15),
+                beyond = max(away, max(radius, surface.grain));
+    const vec3 way = from_lamp / away;
+    const vec3 light = lamp_colour(lamp, way, jitter) / (beyond * beyond)
+                       * reflect_light(surface, finish, -way, radius / beyond);
+    share = 0.0;
+    if (light.r + light.g + light.b > 0.0)
+        share = lamp_reaches(lamp.at[0].map, from_lamp, radius, surface, disc, jitter);
+    return light;
+}
+
+/* Adds what goes to the eye, with shadows and without. There is at least one lamp. */
 void add_lamps(inout vec3 shadowed, inout vec3 open, LampSet set, Surface surface, Finish finish,
                uint serial)
 {
@@ -73,23 +91,16 @@ void add_lamps(inout vec3 shadowed, inout vec3 open, LampSet set, Surface surfac
     const float start = sequence_pair(serial, STRIDES_STEP).x;
     const vec2 disc = in_disc(sequence_pair(serial, STRIDES_SUN)),
                jitter = sequence_pair(serial, STRIDES_STRAY);
-
-    for (uint i = 0u; i < min(set.count, LAMP_PICKS); i++) {
+    uint i = 0u;
+    do {
         const LampPick pick =
             HAS(LIGHT_MANY_LAMPS) ? pick_lamp(set, row, float(int(i)) + start) : LampPick(i, 1.0);
         LampLights lamp = LampLights(uint64_t(set.lamps) + uint64_t(pick.lamp * LampLight_bytes));
-        const vec3 from_lamp = surface.position - lamp.at[0].at;
-        const float radius = HAS(LIGHT_WIDE_LAMPS) ? lamp.at[0].radius : 0.0;
-        const float away = max(length(from_lamp), 1e-15),
-                    beyond = max(away, max(radius, surface.grain));
-        const vec3 way = from_lamp / away;
-        const vec3 light = lamp_colour(lamp, way, jitter) * (pick.weight / (beyond * beyond))
-                           * reflect_light(surface, finish, -way, radius / beyond);
+        float share;
+        const vec3 light = pick.weight * lamp_light(share, lamp, surface, finish, disc, jitter);
         open += light;
-        if (light.r + light.g + light.b > 0.0)
-            shadowed +=
-                light * lamp_reaches(lamp.at[0].map, from_lamp, radius, surface, disc, jitter);
-    }
+        shadowed += share * light;
+    } while (++i < min(set.count, LAMP_PICKS));
 }
 
 #endif
