@@ -52,7 +52,9 @@ float sun_reaches(Lightings lighting, uint index, Axes axes, float spread, Surfa
     if (count == 0u)
         return 1.0;
 
-    /* The finest map that holds it with room to spare; the room varies, to hide the seam. */
+    /* The finest map that holds it with room to spare; the room varies, to hide the seam. It is
+     * loaded again after the loop: lavapipe 22.3 zeroes a loop's loads for those that left early.
+     */
     Receiver receiver;
     uint tried = 0u;
     do
@@ -61,6 +63,7 @@ float sun_reaches(Lightings lighting, uint index, Axes axes, float spread, Surfa
            && !map_holds(
                receiver.map, place.xy * receiver.map.focal + receiver.map.offset,
                2.0 + (0.02 + 0.2 * spread) * jitter.y * float(int(receiver.map.size >> 16))));
+    receiver.map = lighting.at[0].suns[index].maps[tried - 1u];
 
     const float focal = receiver.map.focal, texel = 1.0 / focal;
     const vec3 lifted = place + normal * (LIFT_TEXELS * texel + LIFT_GRAINS * surface.grain);
