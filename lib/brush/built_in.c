@@ -46,19 +46,19 @@ static float landing(float u, float length)
 static Daub oil(uint32_t seed, float u, float v)
 {
     const float track = bristles(seed, u, v, 17);
-    const float start = u - 0.1f * (1 + v * noise_knot(seed, 0)) + 0.05f * track
+    const float start = u - 0.1f * (1 + v * noise_knot(seed, 0)) + 0.03f * track
                         - 0.04f * (1 + noise_line(seed + 8, 3 * v));
     const float waist = 1 - (0.25f + 0.15f * noise_knot(seed, 1)) * ramp(-0.4f, 1, u);
     const float side = within_sides(seed, u, v, landing(start, 0.17f) * waist);
-    const float tail = 0.66f + 0.36f * track - 0.25f * v * v + 0.07f * tooth(seed, u, v, 2) - u;
+    const float tail = 0.62f + 0.46f * track - 0.25f * v * v + 0.14f * tooth(seed, u, v, 2) - u;
     /* In places it stands on the paint below, and in others it melts into it. */
     const float proud = ramp(-0.45f, 0.4f, noise_plane(seed + 9, 1.2f * u, 0.7f * v));
     const float body = ramp(0, 0.12f, side) * ramp(-0.05f, 0.5f, tail) * proud;
     return (Daub){
         ramp(0, 0.3f - 0.27f * proud, side + 0.1f * (1 - proud) * minf(track, 0))
-            * ramp(-0.06f, 0.2f, tail),
+            * ramp(-0.06f, 0.14f, tail) * ramp(1, 0.85f, u),
         body * (0.02f + 0.07f * ramp(0.36f, 0.1f, side) + 0.04f * ramp(-0.3f, -0.8f, u))
-            + track * (0.022f + 0.022f * proud),
+            + track * (0.022f + 0.022f * proud) + 0.005f * bristles(seed + 14, 2 * u, v, 52),
         grey(1 + 0.09f * track),
         ramp(-0.2f, 0.8f, bristles(seed + 10, u, v, 11) + 0.35f * u),
     };

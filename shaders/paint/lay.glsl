@@ -52,7 +52,7 @@ Axes stroke_axes(Stroke stroke, Look look, vec3 to_eye, vec4 chance)
 float wrapping(vec3 along, vec3 bow, vec3 to_eye)
 {
     const vec3 seen = along - to_eye * dot(along, to_eye);
-    return clamp(dot(bow, seen) / (dot(seen, seen) + 0.02 * dot(along, along)), -0.7, 0.7);
+    return clamp(dot(bow, seen) / (dot(seen, seen) + 0.02 * dot(along, along)), -0.55, 0.55);
 }
 
 Laid lay(Subject subject, Stroke stroke)
@@ -75,7 +75,7 @@ Laid lay(Subject subject, Stroke stroke)
     const vec3 bow =
         0.5 * size.x * size.x
         * (bend * side - unpackHalf2x16(stroke.curve).x * normal_unpack(stroke.normal));
-    const float lift = 0.3 * look.impasto * look.impasto * (1.0 + shape.z) * size.y;
+    const float lift = 0.17 * look.impasto * (1.0 + shape.z) * (1.0 + shape.z) * size.y;
     const vec3 moved =
         lift * own.z + along * (look.hand.rise > 0.0 ? 0.8 : wrapping(along, bow, to_eye));
 
@@ -103,7 +103,6 @@ struct Chart {
     float depth;
     float bend;   /* of the middle line, in v at each end */
     float sag;    /* and in depth */
-    float shift;  /* in pixels, as the eye strays */
     ivec2 points; /* along and across the level of the sheet that suits */
     uint first;   /* of those points, in the brush */
 };
@@ -129,7 +128,6 @@ Chart chart_of(Subject subject, Stroke stroke, Laid laid)
     chart.depth = depth;
     chart.bend = clamp(dot(for_v, laid.bow) * scale / depth, -SHARPEST_BEND, SHARPEST_BEND);
     chart.sag = clamp(dot(for_w, laid.bow) * scale, -2.0 * laid.spacing, 2.0 * laid.spacing);
-    chart.shift = 1.0 / depth - view.defocus;
 
     /* Samples filter too, so points may be somewhat finer than pixels. */
     const float crowding = 0.5 * float(SHEET_WIDTH) * length(chart.v.xy);
@@ -141,9 +139,11 @@ Chart chart_of(Subject subject, Stroke stroke, Laid laid)
 }
 
 /* The (u, v) that a pixel sees, and its depth there, which is not positive behind the eye. */
-vec3 chart_meet(Chart chart, vec2 pixel, vec2 stray)
+vec3 chart_meet(Chart chart, View view, uvec2 pixel)
 {
-    const vec3 p = vec3(pixel - chart.middle + chart.shift * stray, 1.0);
+    vec3 p = vec3(vec2(ivec2(pixel)) - chart.middle, 1.0);
+    if (HAS(PAINT_BLURRED))
+        p.xy += eye_stray(view, pixel) * (dot(p, chart.w) / chart.depth - view.defocus);
     const float w = dot(p, chart.w), far = 1.0 / max(w, 1e-6), u = dot(p, chart.u) * far;
     return vec3(u, dot(p, chart.v) * far - chart.bend * u * u,
                 w > 1e-6 ? chart.depth * far + chart.sag * u * u : 0.0);

@@ -35,11 +35,6 @@ float presence_at(Subject subject, float spacing, float depth)
     return subject.look.presence * smoothstep(FAINT_PIXELS.x, FAINT_PIXELS.y, pixels);
 }
 
-vec2 stray_at(View view, uvec2 pixel)
-{
-    return HAS(PAINT_BLURRED) ? eye_stray(view, pixel) : vec2(0.0);
-}
-
 bool is_two_sided(Stroke stroke)
 {
     return (stroke.seed & 1u) != 0u;

@@ -45,10 +45,24 @@ vec2 span_of(Chart chart, Sides ends, Sides flanks, ivec4 box, int row)
     return vec2(clamp(ceil(span.x), float(box.x), float(box.z)), min(span.y, float(box.z)));
 }
 
+/* Half the sides of a box about a stroke. */
+vec3 reach_of(Laid laid)
+{
+    return abs(laid.along) + abs(laid.across) + abs(laid.bow);
+}
+
+/* The most, in pixels, short of what brushes the lens. */
+float blur_of(View view, Laid laid)
+{
+    const vec2 depths = max(laid.centre.z + vec2(-1.0, 1.0) * reach_of(laid).z, 0.2 * laid.spacing);
+    const vec2 blurs = view.blur * abs(1.0 / depths - view.defocus);
+    return max(blurs.x, blurs.y);
+}
+
 /* The pixels that could see a stroke. Its depth is sheared out first, so that the box is snug. */
 ivec4 pixels_of(View view, Laid laid)
 {
-    const vec3 reach = abs(laid.along) + abs(laid.across) + abs(laid.bow);
+    const vec3 reach = reach_of(laid);
     if (laid.centre.z < 2.0 * reach.z)
         return pixels_near(view, laid.centre, reach);
     const vec2 sight = laid.centre.xy / laid.centre.z;
@@ -86,7 +100,7 @@ void claim_pixel(View view, Job job, ivec2 place)
     const uvec2 pixel = uvec2(place);
     const uint index = pixel.y * view.width + pixel.x, hull = args.hull.at[index];
     const uint top = Words(args.canvas).at[2u * index + 1u] >> 8;
-    const vec3 met = chart_meet(job.chart, vec2(place), stray_at(view, pixel));
+    const vec3 met = chart_meet(job.chart, view, pixel);
     const float spacing = job.laid.spacing, behind = met.z - depth_of_mark(view, hull);
     const float finer = smoothstep(FINER_OCTAVES.x, FINER_OCTAVES.y,
                                    (job.grade - byte_fraction(hull, 0u)) * OCTAVES);
@@ -121,7 +135,7 @@ void main()
                   subject.instance.opacity * material_opacity(stroke.material));
 
     const ivec4 box = pixels_of(view, laid);
-    const float slack = view.blur * abs(chart.shift);
+    const float slack = blur_of(view, laid);
     const Sides ends = sides_of(chart.u, chart.w, vec2(-1.0, 1.0), slack);
     const Sides flanks = sides_of(
         chart.v, chart.w, vec2(min(chart.bend, 0.0) - 1.0, max(chart.bend, 0.0) + 1.0), slack);

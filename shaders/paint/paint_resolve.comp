@@ -43,7 +43,7 @@ void main()
     const Stroke stroke = look.strokes.at[claim_stroke(claim)];
     const Laid laid = lay(subject, stroke);
     const Chart chart = chart_of(subject, stroke, laid);
-    const vec3 met = chart_meet(chart, vec2(ivec2(pixel)), stray_at(view, pixel));
+    const vec3 met = chart_meet(chart, view, pixel);
     const Relief relief =
         relief_at(look, chart, met.xy, dithered_pair(pixel, view.serial, STRIDES_SUN));
 

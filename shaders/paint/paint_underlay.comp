@@ -6,7 +6,9 @@
 #include "paint.glsl"
 
 /* Where strokes are too small to draw, this share stands for the gaps between them. */
-const float DISTANT_SHARE = 0.06;
+const float DISTANT_SHARE = 0.08;
+/* The gaps themselves are stained a little by what was painted about them. */
+const float BARE_SHARE = 0.85;
 
 void main()
 {
@@ -22,7 +24,7 @@ void main()
     const float presence = presence_at(subject, subject.look.spacing, texel.depth);
     const float share =
         subject.look.underlaid
-        * mix(DISTANT_SHARE * subject.look.presence, 1.0, pow(presence + 1e-6, 8.0));
+        * mix(DISTANT_SHARE * subject.look.presence, BARE_SHARE, pow(presence + 1e-6, 8.0));
     const vec2 blue_grain = unpackHalf2x16(texel.blue_grain);
     const vec3 colour =
         mix(vec3(unpackHalf2x16(texel.red_green), blue_grain.x), subject.look.underlay, share);

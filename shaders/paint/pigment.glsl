@@ -3,7 +3,7 @@
 
 /* How far strokes differ, in the square roots of their colours: in value, from warm to cool, and
  * from green to violet. */
-const vec3 BROKEN = vec3(0.075, 0.04, 0.022);
+const vec3 BROKEN = vec3(0.085, 0.048, 0.027);
 /* The share of a ridge's slope that the scene's lights see. */
 const float RIDGE_TILT = 0.55;
 
@@ -17,7 +17,8 @@ vec3 broken(vec3 colour, vec3 chance)
     return mixed * mixed;
 }
 
-/* A brush holds two colours, which its bristles draw out side by side. */
+/* A brush holds two colours, which its bristles draw out side by side. In some strokes they
+ * scrape down to the underlay. */
 vec3 pigment_of(Stroke stroke, Look look, Relief relief, vec3 tint)
 {
     const vec4 tone = unpackUnorm4x8(relief.tone);
@@ -25,7 +26,9 @@ vec3 pigment_of(Stroke stroke, Look look, Relief relief, vec3 tint)
         mix(stroke_chances(stroke, 4u).xyz, 1.3 * stroke_chances(stroke, 5u).xyz, tone.a);
     const vec3 loaded = mix(material_colour(stroke.material),
                             material_colour(Material(stroke.dragged, 0u)), tone.a);
-    return broken(max(loaded * tint, 0.0), look.hand.broken * chance) * tone.rgb * (255.0 / 128.0);
+    const float groove = smoothstep(0.5, 0.46, tone.g) * max(stroke_chances(stroke, 4u).w, 0.0);
+    const vec3 mixed = broken(max(loaded * tint, 0.0), look.hand.broken * chance);
+    return mix(mixed, look.underlay, 0.7 * look.underlaid * groove) * tone.rgb * (255.0 / 128.0);
 }
 
 /* A painting shows its ridges in its shadows too, by the light of the room that it hangs in: here,
