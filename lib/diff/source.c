@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "brick/bricks.h"
+#include "image/exr.h"
 #include "splat/cut.h"
 #include "splat/kdtree.h"
 
@@ -11,13 +12,14 @@ bool source_open(Source *source, Input *in, const FrameList *wanted, Error *err)
     Bytes start = {0};
     if (!input_peek(&start, in, STREAM_MAGIC_SIZE, err))
         return false;
-    if (image_recognise(start))
+    if (image_recognise_any(start))
         return true;
     if (start.size > 0 && !stream_recognise(start))
-        return fail(err,
-                    "%s: neither a stream, a PNG nor a PFM; run a sculpt through sdf-eval, or a "
-                    "scan through splat-convert, first",
-                    in->name);
+        return fail(
+            err,
+            "%s: neither a stream, a PNG, an EXR nor a PFM; run a sculpt through sdf-eval, or a "
+            "scan through splat-convert, first",
+            in->name);
 
     source->is_stream = true;
     if (!stream_open(&source->reader, in, STREAM_ANY, wanted, err))
@@ -35,7 +37,7 @@ static bool next_image(Source *source, Error *err)
     if (!input_peek(&rest, source->in, 1, err) || rest.size == 0)
         return false;
     source->frame++;
-    return image_read(&source->image, source->in, err);
+    return image_read_any(&source->image, source->in, err);
 }
 
 static bool read_pictures(Source *source, Error *err)
