@@ -29,6 +29,7 @@ STRUCT(Backdrop)
     Grid grid;
     uint shown; /* if zero, there are no texels */
 };
+ASSERT_SIZE(Backdrop, 24);
 
 /* One picture of a window. A table of them starts with the newest. */
 STRUCT(Past)
@@ -37,6 +38,7 @@ STRUCT(Past)
     ADDRESS(Words) alphas;
     ADDRESS(Longs) links;
 };
+ASSERT_SIZE(Past, 24);
 
 #ifdef VULKAN
 BUFFER8(Pasts, Past);

@@ -5,6 +5,17 @@
 extern const Shader shader_show_data, shader_develop_bytes, shader_develop_video,
     shader_develop_floats, shader_develop_beauty, shader_develop_data;
 
+static const Shader *const developers[] = {
+    [POST_PNG] = &shader_develop_bytes,     [POST_EXR] = &shader_develop_floats,
+    [POST_PFM] = &shader_develop_floats,    [POST_Y4M] = &shader_develop_video,
+    [POST_FRAMES] = &shader_develop_beauty,
+};
+
+void develop_prepare(Gpu *gpu, PostFormat format)
+{
+    gpu_prepare(gpu, developers[format]);
+}
+
 static void make_viewable(const Canvas *canvas, Gpu *gpu)
 {
     const PictureHeader *header = &canvas->picture.header;
@@ -77,12 +88,12 @@ bool develop(Print *print, const Canvas *canvas, PostFormat format, const PostOp
         .opaque = !options->alpha || format == POST_Y4M,
     };
     if (is_linear) {
-        grid_run(gpu, &shader_develop_floats, &arguments, sizeof arguments, grid, 1, 1);
+        grid_run(gpu, developers[format], &arguments, sizeof arguments, grid, 1, 1);
         gpu_copy(gpu, &print->bytes, print->second, canvas->planes[PLANE_DEPTH], 0, second_size);
     } else {
         make_viewable(canvas, gpu);
-        grid_run(gpu, format == POST_PNG ? &shader_develop_bytes : &shader_develop_video,
-                 &arguments, sizeof arguments, grid, format == POST_PNG ? 2 : QUAD, 2);
+        grid_run(gpu, developers[format], &arguments, sizeof arguments, grid,
+                 format == POST_PNG ? 2 : QUAD, 2);
     }
     return true;
 }

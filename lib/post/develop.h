@@ -15,6 +15,9 @@ typedef struct Print {
     size_t second;
 } Print;
 
+/* Compiles what the beauty pass needs. */
+void develop_prepare(Gpu *gpu, PostFormat format);
+
 /* Records the work, which may change the canvas's pixels. */
 bool develop(Print *print, const Canvas *canvas, PostFormat format, const PostOptions *options,
              Gpu *gpu, Error *err);

@@ -38,8 +38,11 @@ static bool start(Post *post, Error *err)
 {
     Cli *cli = post->cli;
     if (!cli_open(cli, err) || !output_allow_binary(&cli->out, err)
-        || !gpu_open(&post->gpu, &cli->device, &cli->report, err)
-        || !cli_read(cli, STREAM_FRAMES, err))
+        || !gpu_open(&post->gpu, &cli->device, &cli->report, err))
+        return false;
+    resolve_prepare(post->gpu);
+    develop_prepare(post->gpu, (PostFormat)cli->format);
+    if (!cli_read(cli, STREAM_FRAMES, err))
         return false;
     post->head = cli->reader.head;
     return check_room(post, err)

@@ -63,6 +63,11 @@ static bool reproject(Resolver *resolver, const Picture *picture, Gpu *gpu, Erro
     return true;
 }
 
+void resolve_prepare(Gpu *gpu)
+{
+    gpu_prepare(gpu, &shader_mean_beauty);
+}
+
 bool resolve(Canvas *canvas, Resolver *resolver, Window *window, Gpu *gpu, Error *err)
 {
     const Picture *picture = &window->picture;

@@ -9,6 +9,9 @@ typedef struct Resolver {
     GpuBuffer gleanings, evidence, verdicts; /* as shaders/post/history.glsl describes */
 } Resolver;
 
+/* Compiles what a still of the beauty pass needs. */
+void resolve_prepare(Gpu *gpu);
+
 /* Records the work. The result depends on nothing but the pictures in the window, and points into
  * both the window and the resolver. */
 bool resolve(Canvas *canvas, Resolver *resolver, Window *window, Gpu *gpu, Error *err);
