@@ -1,10 +1,11 @@
 #include "cli/cli.h"
+#include "formats/csv_write.h"
 #include "formats/import.h"
 #include "formats/placement.h"
 #include "formats/ply_write.h"
 #include "splat/cut.h"
 
-enum { FORMAT_POINTS, FORMAT_PLY };
+enum { FORMAT_POINTS, FORMAT_PLY, FORMAT_CSV };
 
 static int lod;
 static Up up = UP_Y;
@@ -14,10 +15,10 @@ static Normals normals = NORMALS_AUTO;
 static const Tool tool = {
     .name = "splat-convert",
     .summary =
-        "Turns a PLY point cloud into a points stream, or points, clusters or a model into PLY.\n"
+        "Turns a PLY point cloud into points, or points, clusters or a model into PLY or CSV.\n"
         "Missing normals and sizes are estimated.",
     .example = "splat-convert scan.ply | splat-cluster | splat-vq -o scan.vq",
-    .formats = "points|ply",
+    .formats = "points|ply|csv",
     .shared = CLI_COMPRESS | CLI_FRAMES,
     .options =
         (const Option[]){
@@ -52,7 +53,8 @@ static bool begin(Job *job, Error *err)
         return stream_begin(&cli->writer, head, cli->reader.commands, err);
     return head->first == head->last || cli->out.numbered
            || fail(err,
-                   "%s: a PLY holds one frame, and there are frames %d-%d; give --frames N, or -o "
+                   "%s: a PLY or CSV holds one frame, and there are frames %d-%d; give --frames N, "
+                   "or -o "
                    "NAME.%%04d.ply",
                    cli->in->name, head->first, head->last);
 }
@@ -62,11 +64,12 @@ static bool write_frame(const Job *job, Points *points, int32_t frame, Error *er
     Cli *cli = job->cli;
     double since = report_now();
     place_points(points, job->source, &job->placement);
-    const bool ok =
-        cli->format == FORMAT_PLY
-            ? output_frame(&cli->out, frame, err) && ply_write(&cli->out, points, &job->head, err)
-            : stream_frame(&cli->writer, frame, err)
-                  && points_write(&cli->writer, points->splats, points->count, err);
+    const bool ok = cli->format == FORMAT_PLY
+                        ? output_frame(&cli->out, frame, err)
+                              && (cli->format == FORMAT_CSV ? csv_write : ply_write)(
+                                  &cli->out, points, &job->head, err)
+                        : stream_frame(&cli->writer, frame, err)
+                              && points_write(&cli->writer, points->splats, points->count, err);
     report_count(&cli->report, "splats", (double)points->count);
     report_lap(&cli->report, "write", &since);
     return ok;
@@ -106,7 +109,8 @@ static bool convert_file(Cli *cli, Error *err)
             "%s: it has no levels of detail; run it through splat-convert | splat-cluster first",
             name);
     Import import = {0};
-    Job job = {cli, {up, cli->format == FORMAT_PLY ? up : UP_Y, scale, 0}, .source = &import.head};
+    Job job = {
+        cli, {up, cli->format != FORMAT_POINTS ? up : UP_Y, scale, 0}, .source = &import.head};
     const bool ok = frames_narrow(&(int32_t){1}, &(int32_t){1}, &cli->frames, name, err)
                     && import_file(&import, cli->in, normals, &cli->report, err) && begin(&job, err)
                     && write_frame(&job, &import.points, 1, err);
@@ -126,13 +130,13 @@ int main(int argc, char **argv)
 {
     Cli cli;
     cli_parse(&cli, &tool, argc, argv);
-    if (cli.format == FORMAT_PLY && cli.writer.codec != CODEC_NONE)
-        cli_misuse(&cli, "-z compresses only streams; pipe a PLY through gzip");
+    if (cli.format != FORMAT_POINTS && cli.writer.codec != CODEC_NONE)
+        cli_misuse(&cli, "-z compresses only streams; pipe other files through gzip");
 
     Error err = {0};
     Bytes start = {0};
     const bool ok =
-        cli_open(&cli, &err) && output_allow_binary(&cli.out, &err)
+        cli_open(&cli, &err) && (cli.format == FORMAT_CSV || output_allow_binary(&cli.out, &err))
         && input_peek(&start, cli.in, STREAM_MAGIC_SIZE, &err)
         && (stream_recognise(start) ? convert_stream(&cli, &err) : convert_file(&cli, &err))
         && cli_commit(&cli, &err);

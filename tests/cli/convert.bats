@@ -101,3 +101,12 @@ fact() {
 @test "-z is only for streams" {
     exits 2 'only streams' splat-convert -z lz4 -o out.ply
 }
+
+@test "CSV has a header, and a row for each splat with its place, normal and colour" {
+    sdf-eval --voxel 0.1 -o points <<<'add sphere radius=1 at=500000,0,0 color=#4080c0'
+    splat-convert -o ball.csv points
+    [[ $(head -n 1 ball.csv) == x,y,z,nx,ny,nz,red,green,blue,* ]]
+    awk -F, 'NR > 1 && ($1 - 500000 - $4) ^ 2 + ($2 - $5) ^ 2 + ($3 - $6) ^ 2 < 1e-5 && $7 $8 $9 == "64128192" { good++ }
+        END { print good }' ball.csv >count
+    splat-info points | grep -Eq "^splats +$(cat count)\$"
+}
