@@ -27,6 +27,8 @@ typedef struct Job {
 /* Ends a pass, after which this share of the frame is done. */
 static void end_pass(Job *job, const char *pass, double done)
 {
+    if (!job->report)
+        return;
     report_lap(job->report, pass, &job->clock);
     report_progress(job->report, job->done_before + (job->done_after - job->done_before) * done);
 }
@@ -123,17 +125,23 @@ static void put_two_sided_last(Splat *splats, size_t count)
     memcpy(splats + kept, last, moved * sizeof *last);
 }
 
+/* Returns how many splats the batch's clusters have. */
+static size_t gather(Splat *out, const Job *job, Batch batch)
+{
+    size_t count = 0;
+    for (uint32_t i = batch.first; i < batch.first + batch.count; count += job->parts[i++].count) {
+        part_splats(out + count, &job->parts[i], &job->builder);
+        put_two_sided_last(out + count, job->parts[i].count);
+    }
+    return count;
+}
+
 static bool gather_batch(void *context, void *scratch, size_t turn, Error *err)
 {
     (void)err;
     const Job *job = context;
     Parcel *parcel = scratch;
-    const Batch batch = batch_at(&job->tree.outline, turn);
-    size_t count = 0;
-    for (uint32_t i = batch.first; i < batch.first + batch.count; count += job->parts[i++].count) {
-        part_splats(parcel->splats + count, &job->parts[i], &job->builder);
-        put_two_sided_last(parcel->splats + count, job->parts[i].count);
-    }
+    const size_t count = gather(parcel->splats, job, batch_at(&job->tree.outline, turn));
     parcel->chunk = stream_pack(job->writer->codec, TAG_SPLATS, parcel->splats,
                                 count * sizeof(Splat), parcel->room);
     return true;
@@ -169,6 +177,22 @@ static void job_free(Job *job)
     arena_free(&job->builder.arena);
     tree_free(&job->tree);
     free(job->parts);
+}
+
+bool cluster_points(Tree *tree, Points *stored, const Points *points, const StreamHead *head,
+                    const char *name, Error *err)
+{
+    Job job = {.builder.points = points};
+    const Outline *outline = &job.tree.outline;
+    const bool ok = (points->count == 0 || build(&job, head, name, err))
+                    && RESERVE(stored->splats, stored->capacity, outline->stored_splats + 1, err);
+    if (ok) {
+        stored->count = gather(stored->splats, &job, (Batch){0, outline->clusters});
+        *tree = job.tree;
+        job.tree = (Tree){0};
+    }
+    job_free(&job);
+    return ok;
 }
 
 /* A frame on its way in. */

@@ -19,7 +19,7 @@ static bool make_brush(Brush *brush, const World *world, uint32_t number, int32_
     uint32_t slot = 0;
     return asset->reader ? store_fetch(&slot, store, index, asset->head.first, now, err)
                                && brush_from_model(brush, &store->held[slot].model,
-                                                   (float)asset->head.voxel, err)
+                                                   (float)asset->splats.voxel, err)
                          : brush_from_image(brush, &asset->image, err);
 }
 
@@ -61,7 +61,7 @@ static HeldCoat *hold_coat(LookBook *book, const Store *store, uint32_t slot, Er
         return held;
     held->serial = geometry->serial;
     held->layers_sent = 0;
-    return coat_begin(&held->coat, &geometry->model, &store->assets[geometry->asset].head, err)
+    return coat_begin(&held->coat, &geometry->model, &store->assets[geometry->asset].splats, err)
                ? held
                : NULL;
 }

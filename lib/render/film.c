@@ -163,6 +163,7 @@ bool render_film(StreamWriter *writer, Gpu *gpu, Scene *scene, const StreamReade
     reel_free(&film.reel);
     lights_free(&r->lights);
     painter_free(&r->painter);
+    marcher_free(&r->rasteriser.marcher);
     world_free(&r->world);
     stage_free(&r->now);
     stage_free(&r->before);

@@ -3,7 +3,8 @@
 #include "render/camera.h"
 #include "render/renderer.h"
 
-extern const Shader shader_mark_ground, shader_list_tiles, shader_resolve_splats;
+extern const Shader shader_mark_ground, shader_list_tiles, shader_resolve_splats,
+    shader_resolve_bricks;
 extern const Shader shader_shade_beauty, shader_shade_openness, shader_shade_data;
 
 /* Past this many samples, pixels pool their sky rays less, and at twice as many not at all. */
@@ -55,6 +56,9 @@ static void shade(Renderer *r, const Stage *stage, const View *view)
     gpu_run(r->gpu, &shader_list_tiles, &arguments, sizeof arguments, DIVIDE_UP(tiles, PASS_GROUP));
     gpu_run_indirect(r->gpu, &shader_resolve_splats, &arguments, sizeof arguments, &r->tile_work,
                      0);
+    if (r->world.all.marched > 0)
+        gpu_run_indirect(r->gpu, &SHADER_WITH(shader_resolve_bricks, march_features(&r->world)),
+                         &arguments, sizeof arguments, &r->tile_work, 0);
     painter_underlay(&r->painter, r->gpu);
     gpu_run_indirect(r->gpu, &SHADER_WITH(*shader_for(r->options->pass), r->lights.features),
                      &arguments, sizeof arguments, &r->tile_work, 0);

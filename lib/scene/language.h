@@ -32,7 +32,8 @@ LineKind line_kind(const Statement *line);
 bool line_shines(const Statement *line);
 
 extern const Key scene_key_file, scene_key_color, scene_key_intensity;
-extern const Key scene_key_tint, scene_key_opacity, scene_key_unlit, scene_key_frame;
+extern const Key scene_key_tint, scene_key_opacity, scene_key_unlit, scene_key_frame,
+    scene_key_fuzz;
 extern const Key scene_key_looseness, scene_key_brush, scene_key_ruffle, scene_key_impasto,
     scene_key_underlay;
 extern const Key scene_key_look, scene_key_up, scene_key_fov, scene_key_aperture, scene_key_focus,

@@ -168,6 +168,7 @@ bool stage_pose(Pose *pose, const Scene *scene, const Survey *survey, const Scen
         .tint = text_vector(line, &scene_key_tint, moment->time),
         .opacity = text_number(line, &scene_key_opacity, moment->time),
         .unlit = text_number(line, &scene_key_unlit, moment->time) >= 0.5,
+        .fuzz = text_number(line, &scene_key_fuzz, moment->time),
     };
     const double volume = fabs(affine_determinant(&place));
     return (volume > 1e-36 && volume < 1e36)

@@ -63,6 +63,7 @@ typedef struct Pose {
     Point tint;
     double opacity;
     double unlit; /* 0 or 1 */
+    double fuzz;  /* the width of the fog, in the model's units */
 } Pose;
 
 /* The moment `offset` frames from picture `number` of a shot. Pictures before the shot's start

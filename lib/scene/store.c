@@ -30,6 +30,7 @@ Asset *store_add(Store *store, const StreamHead *head, StreamReader *reader, Err
         frames[i] = (AssetFrame){STORE_UNUSED, STORE_NOT_HELD};
     Asset *asset = &store->assets[store->asset_count++];
     *asset = (Asset){.head = *head, .frames = frames, .unread = head->first, .reader = reader};
+    asset->splats = head->kind == STREAM_BRICKS ? proxy_head(head) : *head;
     return asset;
 }
 
@@ -131,6 +132,9 @@ static Geometry *free_slot(Store *store, int32_t now, Error *err)
 
 static bool read_geometry(Geometry *geometry, StreamReader *reader, Error *err)
 {
+    if (reader->head.kind == STREAM_BRICKS)
+        return pyramid_read(&geometry->pyramid, &geometry->model, reader, err);
+    pyramid_free(&geometry->pyramid);
     return vq_read(&geometry->model, reader, err);
 }
 
@@ -213,8 +217,10 @@ void store_free(Store *store)
         free(store->assets[i].frames);
         close_file(store->assets[i].file);
     }
-    for (size_t i = 0; i < store->held_count; i++)
+    for (size_t i = 0; i < store->held_count; i++) {
         model_free(&store->held[i].model);
+        pyramid_free(&store->held[i].pyramid);
+    }
     free(store->assets);
     free(store->held);
     *store = (Store){0};

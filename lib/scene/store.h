@@ -2,14 +2,14 @@
  * start to end, and a frame of a sequence is held only until the last use of it. */
 #pragma once
 
+#include "march/pyramid.h"
 #include "scene/radiance.h"
-#include "splat/model.h"
 #include "text/text.h"
 
 enum { STORE_ASSET_LIMIT = 4000, STORE_NOT_HELD = -1, STORE_UNUSED = -1 };
 
 /* The streams that a `model` line may name. */
-enum { STORE_KINDS = STREAM_CLUSTERS | STREAM_MODEL };
+enum { STORE_KINDS = STREAM_BRICKS | STREAM_CLUSTERS | STREAM_MODEL };
 
 /* One frame of an asset's range. */
 typedef struct AssetFrame {
@@ -18,7 +18,8 @@ typedef struct AssetFrame {
 } AssetFrame;
 
 typedef struct Asset {
-    StreamHead head; /* of kind zero for an image */
+    StreamHead head;   /* of kind zero for an image */
+    StreamHead splats; /* that of its Models, whose voxel is larger if they are proxies */
     Image image;
     Radiance radiance; /* in its place, for a line that gives light */
     AssetFrame *frames;
@@ -34,7 +35,8 @@ typedef struct Geometry {
     int32_t first, until; /* it stands for these frames, `until` not among them */
     int32_t last_use;
     uint64_t serial; /* differs for everything that is ever put in a slot */
-    Model model;
+    Model model;     /* for bricks, their proxy */
+    Pyramid pyramid; /* it has levels only for bricks */
 } Geometry;
 
 /* Starts zeroed. */

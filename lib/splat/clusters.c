@@ -20,11 +20,17 @@ bool tree_write(StreamWriter *writer, const Tree *tree, Error *err)
                                  sizeof(Node), err);
 }
 
-bool batch_read(Splat *out, const Tree *tree, Batch batch, StreamReader *reader, Error *err)
+size_t batch_splat_count(const Tree *tree, Batch batch)
 {
     size_t count = 0;
     for (uint32_t i = 0; i < batch.count; i++)
         count += tree->nodes[batch.first + i].splat_count;
+    return count;
+}
+
+bool batch_read(Splat *out, const Tree *tree, Batch batch, StreamReader *reader, Error *err)
+{
+    const size_t count = batch_splat_count(tree, batch);
     return stream_expect(out, count * sizeof *out, TAG_SPLATS, reader, err)
            && (splats_are_possible(out, count)
                || stream_invalid(reader, "an impossible splat", err));

@@ -18,6 +18,8 @@ bool tree_read(Tree *tree, StreamReader *reader, Error *err);
 
 bool tree_write(StreamWriter *writer, const Tree *tree, Error *err);
 
+size_t batch_splat_count(const Tree *tree, Batch batch);
+
 /* Reads the next batch's splats, one cluster after another; at most BATCH_SPLATS. */
 bool batch_read(Splat *out, const Tree *tree, Batch batch, StreamReader *reader, Error *err);
 

@@ -139,6 +139,7 @@ static bool draw(Rasteriser *r, const World *world, const View *views, size_t co
         if ((done > 0 && !gpu_submit(NULL, r->gpu, err))
             || !reserve(&arguments, r, world, &bundle, err))
             return false;
+        arguments.omitted = target == TARGET_MARKS ? INSTANCE_BRICKS : 0;
         cull(&arguments, r, world, &bundle);
         run(r, &shader_cull_none, &arguments, PROGRESS_OF(visible));
         if (target == TARGET_VOXELS)
@@ -165,6 +166,7 @@ bool draw_camera(Rasteriser *r, const World *world, const View *view, Error *err
     DrawArguments arguments;
     if (!reserve(&arguments, r, world, &bundle, err))
         return false;
+    arguments.omitted = INSTANCE_BRICKS;
     cull(&arguments, r, world, &bundle);
 
     arguments.sift = SIFT_GUESS;
@@ -177,13 +179,16 @@ bool draw_camera(Rasteriser *r, const World *world, const View *view, Error *err
     arguments.sift = SIFT_CHECK;
     run(r, &shader_cull_hidden, &arguments, PROGRESS_OF(visible));
     draw_queue(r, &arguments, bundle.soft);
-    return true;
+    return march_view(&r->marcher, world, view, err);
 }
 
 bool draw_discs(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
                 Error *err)
 {
-    return draw(rasteriser, world, views, count, TARGET_MARKS, err);
+    bool ok = draw(rasteriser, world, views, count, TARGET_MARKS, err);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = march_view(&rasteriser->marcher, world, &views[i], err);
+    return ok;
 }
 
 bool draw_voxels(Rasteriser *rasteriser, const World *world, const View *views, size_t count,

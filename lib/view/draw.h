@@ -2,18 +2,18 @@
  * seen at the level that suits. What is drawn does not depend on how the device orders its work. */
 #pragma once
 
-#include "view/lists.h"
-#include "view/world.h"
+#include "view/march.h"
 
 /* The caller sets `gpu`, and zeroes the rest. After a draw of one view, `visible` lists what
  * its marks refer to. */
 typedef struct Rasteriser {
     Gpu *gpu;
     GpuBuffer views, tally, frontiers[2], verdicts, blocks, visible, patches, horizon;
+    Marcher marcher;
 } Rasteriser;
 
-/* Records the drawing of a world's discs into each view's target, which holds a mark for each
- * pixel (see marks.glsl) and must have been cleared. */
+/* Records the drawing of a world's discs and bricks into each view's target, which holds a mark for
+ * each pixel (see marks.glsl) and must have been cleared. */
 bool draw_discs(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
                 Error *err);
 

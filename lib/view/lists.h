@@ -88,6 +88,7 @@ STRUCT(DrawArguments)
     uint entry_capacity;
     uint patch_capacity;
     uint sift;
+    uint omitted; /* instances with any of these flags are left out */
 };
 
 #endif

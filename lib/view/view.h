@@ -5,6 +5,7 @@
 #ifndef IMPASTO_VIEW_H
 #define IMPASTO_VIEW_H
 
+#include "march/layout.h"
 #include "splat/layout.h"
 
 #ifdef VULKAN
@@ -31,6 +32,7 @@ SHARED vec3 axes_project(Axes a, vec3 v)
 #define INSTANCE_UNLIT 1u
 /* In the top byte of the flags: under strokes, splats may be this many 64ths further apart. */
 #define INSTANCE_COARSE_SHIFT 24u
+#define INSTANCE_BRICKS 2u /* its clusters are only a proxy */
 
 STRUCT(Instance)
 {
@@ -43,8 +45,12 @@ STRUCT(Instance)
     vec3 tint;
     float opacity;
     uint flags;
+
+    ADDRESS(PyramidHeads) pyramid; /* zero unless it has bricks to draw */
+    float fuzz;                    /* how far fog reaches to each side of them, in the model */
+    uint geometry;                 /* their slot in the scene's store */
 };
-ASSERT_SIZE(Instance, 128);
+ASSERT_SIZE(Instance, 144);
 
 /* The serial of a view that is kept for many samples, such as a shadow map. */
 #define KEPT_SERIAL 0u

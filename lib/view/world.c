@@ -60,6 +60,20 @@ static size_t cluster_bytes(const Model *model)
     return model->outline.clusters * sizeof(Cluster);
 }
 
+static bool send_pyramid(GpuBuffer *buffer, Gpu *gpu, const Pyramid *pyramid, Error *err)
+{
+    const PyramidHead *head = &pyramid->head;
+    if (head->level_count == 0)
+        return true;
+    if (!gpu_reserve(buffer, gpu, pyramid->word_count * sizeof(uint32_t), GPU_LOCAL, "bricks", err))
+        return false;
+    gpu_write(gpu, buffer, 0, head, sizeof *head);
+    for (uint32_t i = 0; i < head->level_count; i++)
+        gpu_write(gpu, buffer, head->levels[i] * sizeof(uint32_t), pyramid->levels[i].words,
+                  pyramid->levels[i].word_count * sizeof(uint32_t));
+    return true;
+}
+
 static bool make_resident(World *world, uint32_t slot, Error *err)
 {
     if (!RESERVE(world->residents, world->resident_capacity, slot + 1, err))
@@ -73,7 +87,8 @@ static bool make_resident(World *world, uint32_t slot, Error *err)
         return true;
 
     if (!gpu_reserve(&resident->buffer, world->gpu, model_resident_bytes(model), GPU_LOCAL,
-                     "a model", err))
+                     "a model", err)
+        || !send_pyramid(&resident->pyramid, world->gpu, &geometry->pyramid, err))
         return false;
     gpu_write(world->gpu, &resident->buffer, 0, model->clusters, cluster_bytes(model));
     gpu_write(world->gpu, &resident->buffer, cluster_bytes(model), model->words,
@@ -85,11 +100,35 @@ static bool make_resident(World *world, uint32_t slot, Error *err)
     return true;
 }
 
+Box world_brick_box(const World *world, const Instance *instance)
+{
+    const PyramidHead *head = &world->scene->store.held[instance->geometry].pyramid.head;
+    const Box samples = {scale3(head->low, head->voxel), scale3(head->high, head->voxel)};
+    return box_grown(samples, head->voxel + FUZZ_MARGIN * instance->fuzz);
+}
+
+/* Fog is no wider than the model, whose last level holds it. */
+static void add_bricks(Instance *instance, Summary *summary, const World *world, uint32_t slot,
+                       double fuzz)
+{
+    const Pyramid *pyramid = &world->scene->store.held[slot].pyramid;
+    const float longest = box_longest((Box){pyramid->head.low, pyramid->head.high});
+    instance->flags |= INSTANCE_BRICKS;
+    instance->pyramid = world->residents[slot].pyramid.address;
+    instance->fuzz = (float)fmin(fuzz, longest * pyramid->head.voxel) / 2;
+    instance->geometry = slot;
+    summary->finest = minf(summary->finest, pyramid->head.voxel * instance->stretch);
+    summary->marched++;
+    summary->sheer_bricks |= pyramid->sheer;
+    summary->fuzzy |= instance->fuzz > 0;
+}
+
 static void summarise(Summary *summary, const Instance *instance, const Outline *outline,
                       const Resident *resident)
 {
     Box own = {outline->min, outline->max};
-    own = box_grown(own, MARGIN_VOXELS * instance->voxel + MARGIN_SHARE * box_longest(own));
+    own = box_grown(own, MARGIN_VOXELS * instance->voxel + MARGIN_SHARE * box_longest(own)
+                             + FUZZ_MARGIN * instance->fuzz);
     for (int i = 0; i < BOX_CORNERS; i++)
         summary->box =
             box_with(summary->box, transform_apply(instance->to_world, box_corner(own, i)));
@@ -127,13 +166,15 @@ static bool place(Instance *out, Summary *summary, World *world, const SceneInst
         .words = resident->buffer.address + cluster_bytes(model),
         .to_world = world_transform(world, &pose.place),
         .to_model = axes_of(&inverse),
-        .voxel = shown ? (float)scene->store.assets[instance->asset].head.voxel : 0,
+        .voxel = shown ? (float)scene->store.assets[instance->asset].splats.voxel : 0,
         .stretch = stretch_of(axes_of(&pose.place)),
         .tint = point_narrow(pose.tint),
         .opacity = (float)pose.opacity,
         .flags = (pose.unlit > 0 ? INSTANCE_UNLIT : 0)
                  | coarseness(scene, instance, moment) << INSTANCE_COARSE_SHIFT,
     };
+    if (shown && scene->store.held[slot].pyramid.head.level_count > 0)
+        add_bricks(out, summary, world, slot, pose.fuzz);
     if (shown)
         summarise(summary, out, &model->outline, resident);
     return true;

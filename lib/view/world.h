@@ -8,7 +8,7 @@
 
 /* The device's copy of one slot of the scene's store. */
 typedef struct Resident {
-    GpuBuffer buffer;
+    GpuBuffer buffer, pyramid;
     uint64_t serial;
     bool sheer; /* some of its splats are not opaque */
     bool glows;
@@ -21,6 +21,8 @@ typedef struct Summary {
     float finest; /* the least voxel, in world units */
     uint32_t levels;
     bool sheer, glows;
+    size_t marched; /* instances of bricks */
+    bool sheer_bricks, fuzzy;
 } Summary;
 
 /* The caller sets the first three members, and zeroes the rest. */
@@ -46,5 +48,8 @@ bool world_set(World *world, const Moment *moment, Error *err);
 vec3 world_point(const World *world, Point place);
 
 Transform world_transform(const World *world, const Affine *place);
+
+/* The box of an instance that has a pyramid, fog and all, in its model's space. */
+Box world_brick_box(const World *world, const Instance *instance);
 
 void world_free(World *world);

@@ -14,7 +14,10 @@ typedef struct Job {
     Report *report;
     Model *model;
     Tree tree;
-    Box *boxes; /* about the discs of each cluster and its descendants */
+    const char *name;
+    float voxel;
+    const Splat *unfetched; /* with no reader: the end of the splats that are yet to be taken */
+    Box *boxes;             /* about the discs of each cluster and its descendants */
 } Job;
 
 /* One batch. */
@@ -31,6 +34,15 @@ static bool fetch(void *context, void *scratch, size_t turn, Error *err)
     Job *job = context;
     return batch_read(((Parcel *)scratch)->splats, &job->tree, batch_at(&job->tree.outline, turn),
                       job->reader, err);
+}
+
+static bool fetch_stored(void *context, void *scratch, size_t turn, Error *err)
+{
+    (void)err;
+    Job *job = context;
+    const size_t count = batch_splat_count(&job->tree, batch_at(&job->tree.outline, turn));
+    memcpy(((Parcel *)scratch)->splats, job->unfetched -= count, count * sizeof(Splat));
+    return true;
 }
 
 /* Only zlib gains from planes, since their bytes are small numbers but seldom repeat. */
@@ -54,7 +66,7 @@ static bool encode(void *context, void *scratch, size_t turn, Error *err)
     for (uint32_t i = batch.first; i < batch.first + batch.count; i++) {
         Cluster *cluster = &job->model->clusters[i];
         encode_cluster(cluster, parcel->words + parcel->word_count, &job->boxes[i], splats,
-                       job->tree.nodes[i], (float)job->reader->head.voxel);
+                       job->tree.nodes[i], job->voxel);
         parcel->word_count += cluster_word_count(*cluster);
         splats += cluster_splat_count(*cluster);
     }
@@ -101,7 +113,7 @@ static bool deliver(void *context, void *scratch, size_t turn, Error *err)
             return fail(err,
                         "%s: the model passes the limit of 1e18 units across, or of 16 GiB; scale "
                         "it down, or use a larger voxel",
-                        job->reader->input->name);
+                        job->name);
     }
     if (!job->writer)
         return model_add_words(model, parcel->words, parcel->word_count, err);
@@ -114,20 +126,41 @@ static bool deliver(void *context, void *scratch, size_t turn, Error *err)
            && stream_put(job->writer, parcel->chunk, err);
 }
 
-static bool quantise_frame(Job job, Error *err)
+static bool quantise_tree(Job job, RelayStep *source, Error *err)
 {
     const Outline *outline = &job.tree.outline;
-    bool ok = tree_read(&job.tree, job.reader, err) && model_begin(job.model, outline, err);
-    job.boxes = ok ? memory_array(outline->clusters, sizeof *job.boxes, err) : NULL;
-    const Relay relay = {&job, batch_count(outline), sizeof(Parcel), fetch, encode, deliver};
-    ok = job.boxes
-         && (!job.writer
-             || (stream_frame(job.writer, job.reader->frame, err)
-                 && stream_write(job.writer, TAG_OUTLINE, outline, sizeof *outline, err)))
-         && relay_run(&relay, err);
+    if (!model_begin(job.model, outline, err))
+        return false;
+    job.boxes = memory_array(outline->clusters, sizeof *job.boxes, err);
+    const Relay relay = {&job, batch_count(outline), sizeof(Parcel), source, encode, deliver};
+    const bool ok =
+        job.boxes
+        && (!job.writer
+            || (stream_frame(job.writer, job.reader->frame, err)
+                && stream_write(job.writer, TAG_OUTLINE, outline, sizeof *outline, err)))
+        && relay_run(&relay, err);
     free(job.boxes);
+    return ok;
+}
+
+static bool quantise_frame(Job job, Error *err)
+{
+    job.name = job.reader->input->name;
+    job.voxel = (float)job.reader->head.voxel;
+    const bool ok = tree_read(&job.tree, job.reader, err) && quantise_tree(job, fetch, err);
     tree_free(&job.tree);
     return ok;
+}
+
+bool vq_quantise(Model *model, const Tree *tree, const Points *stored, float voxel,
+                 const char *name, Error *err)
+{
+    const Job job = {.model = model,
+                     .tree = *tree,
+                     .name = name,
+                     .voxel = voxel,
+                     .unfetched = stored->splats + stored->count};
+    return quantise_tree(job, fetch_stored, err);
 }
 
 bool vq_read(Model *model, StreamReader *reader, Error *err)

@@ -51,7 +51,7 @@ uint judge(Entry entry)
 {
     View view = args.views.at[bits_of(entry.owner, 0u, VIEW_BITS)];
     Instance instance = args.instances.at[entry.owner >> VIEW_BITS];
-    if (instance.voxel == 0.0)
+    if (instance.voxel == 0.0 || (instance.flags & args.omitted) != 0u)
         return 0u;
     const Cluster cluster = instance.clusters.at[entry.cluster];
     const vec3 from_eye =

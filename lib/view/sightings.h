@@ -1,0 +1,57 @@
+/* What the passes that march rays through bricks are given. Shared by C and GLSL. */
+#ifndef IMPASTO_SIGHTINGS_H
+#define IMPASTO_SIGHTINGS_H
+
+#include "view/lists.h"
+
+/* A mark of bricks has the last eight slots, and an instance in its low 20 bits. */
+#define SLOT_BRICKS (SLOT_LIMIT + 8u)
+#define MARK_INSTANCE_BITS 20u
+
+#define PANE_SIDE 16u /* pixels; a workgroup marches a pane */
+
+/* Features of the passes. */
+#define MARCH_SHEER 1u
+#define MARCH_FUZZ 2u
+
+/* Where an instance of bricks may show in a view. Its box of pixels is cut into panes. */
+STRUCT(Sighting)
+{
+    uint instance;
+    uint first_pane; /* among those of its round */
+    uint first;      /* pixel: y above 16 bits of x */
+    uint last;
+    float nearest;
+    float farthest;
+};
+
+STRUCT(Pane)
+{
+    uint sighting;
+    uint first; /* pixel */
+};
+
+#ifdef VULKAN
+BUFFER8(Sightings, Sighting);
+BUFFER8(Panes, Pane);
+BUFFER(PaneWorks, Work);
+
+uvec2 pixel_unpack(uint word)
+{
+    return uvec2(word & 0xffffu, word >> 16);
+}
+#endif
+
+STRUCT(MarchArguments)
+{
+    ADDRESS(Views) views;
+    ADDRESS(Instances) instances;
+    ADDRESS(Sightings) sightings;
+    ADDRESS(Words) horizon;
+    ADDRESS(PaneWorks) work;
+    ADDRESS(Panes) panes;
+    uint sighting_count;
+    uint pane_count;
+};
+
+#endif
