@@ -64,7 +64,7 @@ static bool write_frame(const Job *job, Points *points, int32_t frame, Error *er
     Cli *cli = job->cli;
     double since = report_now();
     place_points(points, job->source, &job->placement);
-    const bool ok = cli->format == FORMAT_PLY
+    const bool ok = cli->format != FORMAT_POINTS
                         ? output_frame(&cli->out, frame, err)
                               && (cli->format == FORMAT_CSV ? csv_write : ply_write)(
                                   &cli->out, points, &job->head, err)
