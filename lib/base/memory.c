@@ -7,14 +7,20 @@
 enum { PAGE = 4096, LARGE = 4 << 20 };
 
 /* Page faults are most of the cost of filling a large array, and huge pages have 1/512 as many. */
+void memory_prefer_huge_pages(void *array, size_t size)
+{
+    const size_t lead = (uintptr_t)array % PAGE;
+    if (size >= LARGE)
+        madvise((char *)array - lead, size + lead, MADV_HUGEPAGE);
+}
+
 static void *checked(void *array, size_t count, size_t size, Error *err)
 {
     if (!array) {
         error_record(err, "out of memory: %.0f MB more was needed; use a smaller input or size",
                      (double)count * (double)size / 1e6);
-    } else if (count * size >= LARGE) {
-        const size_t lead = (uintptr_t)array % PAGE;
-        madvise((char *)array - lead, count * size + lead, MADV_HUGEPAGE);
+    } else {
+        memory_prefer_huge_pages(array, count * size);
     }
     return array;
 }

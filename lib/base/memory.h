@@ -18,6 +18,9 @@ void *memory_array(size_t count, size_t size, Error *err);
 /* The same, zeroed. */
 void *memory_zeroed(size_t count, size_t size, Error *err);
 
+/* Gives a large array from elsewhere the same pages, if it has not been touched yet. */
+void memory_prefer_huge_pages(void *array, size_t size);
+
 /* Makes room for `count` items in the array that `array_pointer` points to, keeping what it
  * holds. Growth is geometric. On failure the array is as it was. */
 bool memory_reserve(void *array_pointer, size_t *capacity, size_t count, size_t size, Error *err);

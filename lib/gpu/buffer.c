@@ -78,9 +78,14 @@ static bool create(GpuBuffer *buffer, Gpu *gpu, GpuMemory memory, const char *na
     const VkMemoryPropertyFlags flags =
         gpu->memory.memoryTypes[allocate.memoryTypeIndex].propertyFlags;
     const VkMemoryPropertyFlags to_map = memory == GPU_LOCAL ? MAPPABLE | CACHED : MAPPABLE;
-    return (flags & to_map) != to_map
-           || GPU_CALL(err, vkMapMemory, gpu->device, buffer->memory, 0, VK_WHOLE_SIZE, 0,
-                       &buffer->mapped);
+    if ((flags & to_map) != to_map)
+        return true;
+    if (!GPU_CALL(err, vkMapMemory, gpu->device, buffer->memory, 0, VK_WHOLE_SIZE, 0,
+                  &buffer->mapped))
+        return false;
+    if (gpu->info->type == DEVICE_SOFTWARE)
+        memory_prefer_huge_pages(buffer->mapped, buffer->size);
+    return true;
 }
 
 bool gpu_reserve(GpuBuffer *buffer, Gpu *gpu, size_t size, GpuMemory memory, const char *name,
