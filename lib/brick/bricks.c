@@ -116,19 +116,6 @@ bool bricks_read(Bricks *bricks, StreamReader *reader, Error *err)
     return true;
 }
 
-bool bricks_write(StreamWriter *writer, const Bricks *bricks, Error *err)
-{
-    for (size_t i = 0; i < bricks->tile_count; i++) {
-        const BrickTile *tile = &bricks->tiles[i];
-        const size_t next = tile->first + tile->count, start = bricks->starts[tile->first];
-        const size_t end = next < bricks->count ? bricks->starts[next] : bricks->word_count;
-        if (!stream_write(writer, TAG_BRICKS, bricks->words + start,
-                          (end - start) * sizeof(uint32_t), err))
-            return false;
-    }
-    return true;
-}
-
 const BrickTile *bricks_find_tile(const Bricks *bricks, int32_t x, int32_t y, int32_t z)
 {
     const BrickTile key = {.place = {x, y, z}};

@@ -32,9 +32,6 @@ typedef struct Bricks {
 /* Replaces what `bricks` holds with the current frame, using its memory again. */
 bool bricks_read(Bricks *bricks, StreamReader *reader, Error *err);
 
-/* Adds them to the current frame. */
-bool bricks_write(StreamWriter *writer, const Bricks *bricks, Error *err);
-
 /* NULL if no tile has that place. */
 const BrickTile *bricks_find_tile(const Bricks *bricks, int32_t x, int32_t y, int32_t z);
 
