@@ -81,7 +81,7 @@ VECTORISED static void pack_normals(uint32_t *out, const Batch *batch)
                     z = (float)batch->columns[FIELD_NZ][i];
         const float size = absf(x) + absf(y) + absf(z);
         const uint32_t word = normal_pack(vec3(x, y, z));
-        out[i] = (size > FLT_MIN) & (size <= FLT_MAX) ? word : NORMAL_UNKNOWN;
+        out[i] = ((size > FLT_MIN) & (size <= FLT_MAX)) ? word : NORMAL_UNKNOWN;
     }
 }
 

@@ -131,7 +131,7 @@ static float inner_radius(float covering, const Site *site, const Patches *patch
     const float last = sqrtf(patches->reach[lane]);
     /* Many neighbours at one distance are the rim of a much denser part. It does not see this far,
      * so its half of the gap is ours to cover. */
-    const bool is_by_rim = sqrtf(patches->middle[lane]) > 0.85f * last;
+    const bool is_by_rim = sqrtf(patches->middle[lane]) > 0.85f * last && covering < 12 * typical;
     const float wanted = is_by_rim ? minf(2 * covering, 1.1f * last) : minf(covering, 0.9f * last);
     const float radius = minf(wanted, 3.5f * sqrtf(patches->near[lane]));
     const float doubt = patches->roughness[lane] < 0.15f ? 1 - agreement(site, lane, radius) : 1;

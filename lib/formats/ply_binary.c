@@ -141,13 +141,14 @@ static size_t take_rows(const uint8_t **rows, uint8_t *squeezed, size_t wanted, 
 }
 
 /* A file's size shows at once whether it is too short, and so how much memory it deserves. */
-static bool trust_size(Cloud *cloud, Ply *ply, const PlyElement *element, Error *err)
+static bool trust_size(Cloud *cloud, const Ply *ply, const PlyElement *element, size_t stride,
+                       Error *err)
 {
     struct stat file;
     if (has_list(element) || !ply->in->path || fstat(ply->in->fd, &file) != 0
         || !S_ISREG(file.st_mode) || (uint64_t)file.st_size < ply->in->offset)
         return true;
-    const uint64_t rows = ((uint64_t)file.st_size - ply->in->offset) / least_row_size(element);
+    const uint64_t rows = ((uint64_t)file.st_size - ply->in->offset) / stride;
     if (rows < element->count)
         return ply_cut_short(ply, element, rows, (uint64_t)file.st_size, err);
     return !cloud || cloud_reserve(cloud, element->count, err);
@@ -155,9 +156,12 @@ static bool trust_size(Cloud *cloud, Ply *ply, const PlyElement *element, Error 
 
 bool ply_take_binary(Cloud *cloud, Ply *ply, const PlyElement *element, Error *err)
 {
-    const size_t stride = least_row_size(element), round = DIVIDE_UP(ROUND_BYTES, stride);
+    const size_t stride = least_row_size(element);
+    if (stride == 0)
+        return true;
+    const size_t round = DIVIDE_UP(ROUND_BYTES, stride);
     uint8_t *squeezed = has_list(element) ? memory_array(round, stride, err) : NULL;
-    bool ok = !err->failed && trust_size(cloud, ply, element, err);
+    bool ok = !err->failed && trust_size(cloud, ply, element, stride, err);
     for (uint64_t done = 0; ok && done < element->count; done += round) {
         const size_t wanted = LESSER(round, element->count - done);
         const uint8_t *rows = NULL;

@@ -109,7 +109,7 @@ static bool take_elements(Cloud *cloud, Ply *ply, const PlyElement *points, Erro
 {
     for (const PlyElement *e = ply->elements; e < ply->elements + ply->element_count; e++) {
         Cloud *target = e == points ? cloud : NULL;
-        if (e->count > 0 && e->property_count > 0
+        if (e->count > 0
             && !(ply->encoding == PLY_ASCII ? ply_take_text(target, ply, e, err)
                                             : ply_take_binary(target, ply, e, err)))
             return false;

@@ -126,7 +126,8 @@ bool ply_take_text(Cloud *cloud, Ply *ply, const PlyElement *element, Error *err
 {
     Round round = {ply, element, memory_array(ROUND_ROWS, sizeof(Row), err), 0};
     bool ok = round.rows, ended = false;
-    for (uint64_t done = 0; ok && done < element->count; done += round.count)
+    for (uint64_t done = 0; ok && element->property_count > 0 && done < element->count;
+         done += round.count)
         ok = split_round(&round, &ended, ply, LESSER(ROUND_ROWS, element->count - done), err)
              && (ended ? ply_cut_short(ply, element, done, ply->in->offset, err)
                        : parse_round(cloud, &round, err));

@@ -100,14 +100,19 @@ static void ignore_empty_alpha(Cloud *cloud)
         *shade_of(&splats[i], FIELD_ALPHA) = 0xff;
 }
 
+static void sample_axis(float sample[SAMPLES], const Points *points, int axis)
+{
+    for (size_t i = 0; i < SAMPLES; i++)
+        sample[i] = coordinate(points->splats[sampled_row(i, points->count)].position, axis);
+}
+
 /* Zero, unless the bulk of the cloud is much further from there than it is wide. */
 static vec3 choose_origin(const Points *points)
 {
     float middle[3], spread = 0, distance = 0;
     for (int axis = 0; axis < 3; axis++) {
         float sample[SAMPLES];
-        for (size_t i = 0; i < SAMPLES; i++)
-            sample[i] = coordinate(points->splats[sampled_row(i, points->count)].position, axis);
+        sample_axis(sample, points, axis);
         middle[axis] = quantile(sample, SAMPLES, 0.5);
         distance = maxf(distance, absf(middle[axis]));
         for (size_t i = 0; i < SAMPLES; i++)
@@ -134,15 +139,40 @@ static void move_to_origin(Cloud *cloud, vec3 origin)
     }
 }
 
+/* Beyond this box lie only strays: points further from the bulk of the cloud than that is long. */
+static Box fence_of(const Points *points)
+{
+    float low[3], high[3], size = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        float sample[SAMPLES];
+        sample_axis(sample, points, axis);
+        low[axis] = quantile(sample, SAMPLES, 0.01);
+        high[axis] = quantile(sample, SAMPLES, 0.99);
+        size = maxf(size, high[axis] - low[axis]);
+    }
+    size = size > 0 ? size : FLT_MAX;
+    return (Box){vec3(low[0] - size, low[1] - size, low[2] - size),
+                 vec3(high[0] + size, high[1] + size, high[2] + size)};
+}
+
+/* The head's box is round the surface, so strays are left out of it. */
 static bool find_bounds(StreamHead *head, const Cloud *cloud, Error *err)
 {
-    Box box = BOX_EMPTY;
-#pragma omp parallel for reduction(join : box)
-    for (size_t i = 0; i < cloud->points.count; i++)
-        box = box_with(box, cloud->points.splats[i].position);
-    head->min = box.min;
-    head->max = box.max;
-    const vec3 reach = max3(scale3(box.min, -1), box.max);
+    const Box fence = fence_of(&cloud->points);
+    Box surface = BOX_EMPTY, strays = BOX_EMPTY;
+#pragma omp parallel for reduction(join : surface, strays)
+    for (size_t i = 0; i < cloud->points.count; i++) {
+        const vec3 p = cloud->points.splats[i].position;
+        const vec3 past = max3(sub3(fence.min, p), sub3(p, fence.max));
+        if (maxf(past.x, maxf(past.y, past.z)) > 0)
+            strays = box_with(strays, p);
+        else
+            surface = box_with(surface, p);
+    }
+    head->min = surface.min;
+    head->max = surface.max;
+    const Box all = box_join(surface, strays);
+    const vec3 reach = max3(scale3(all.min, -1), all.max);
     for (int axis = 0; axis < 3; axis++)
         if (coordinate(reach, axis) + fabs(head->origin[axis]) > KD_COORDINATE_LIMIT)
             return fail(

@@ -63,16 +63,16 @@ typedef struct Walk {
     _Alignas(Lanes3) float reach[LANES]; /* squared; how far each lane still looks. Zero for not at
                                             all */
 
-    /* Set by walk_next(): splats that may be within reach, each as a pointer to its x in a leaf. */
-    const float *found[WALK_BATCH];
-    int count;
-
-    const KdTree *tree;
     Lanes3 from;
+    WalkStep path[KD_DEPTH_LIMIT];
+    const KdTree *tree;
     Box box; /* of `from` */
     float coarseness;
     int depth;
-    WalkStep path[KD_DEPTH_LIMIT];
+
+    /* Set by walk_next(): splats that may be within reach, each as a pointer to its x in a leaf. */
+    const float *found[WALK_BATCH];
+    int count;
 } Walk;
 
 /* A node that is no wider than `coarseness` times its distance gives only one leaf, on its near

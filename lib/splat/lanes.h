@@ -5,6 +5,7 @@
 #include "base/shared.h"
 #include "base/simd.h"
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `lane`
 #define FOR_EACH_LANE(lane) _Pragma("GCC ivdep") for (int lane = 0; lane < LANES; lane++)
 
 typedef struct Lanes3 {

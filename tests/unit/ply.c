@@ -258,6 +258,19 @@ static void points_that_are_not_finite_are_left_out_and_counted(void **state)
     points_free(&import.points);
 }
 
+static void a_far_stray_is_kept_but_does_not_stretch_the_box(void **state)
+{
+    (void)state;
+    char file[4096];
+    char *end = stpcpy(file, ASCII "element vertex 301\n" XYZ "end_header\n0 900 0\n");
+    for (int i = 0; i < ROWS; i++)
+        end += sprintf(end, "%d %d 0\n", i % 20, i / 20);
+    Import import = imported(file, (size_t)(end - file));
+    assert_true(import.points.splats->position.y == 900);
+    assert_true(import.head.max.x == 19 && import.head.max.y == 14);
+    points_free(&import.points);
+}
+
 static void a_bad_file_is_told_where_and_why(void **state)
 {
     (void)state;
@@ -399,6 +412,7 @@ int main(void)
         cmocka_unit_test(intensity_shows_as_grey),
         cmocka_unit_test(numbers_are_read_as_people_write_them),
         cmocka_unit_test(points_that_are_not_finite_are_left_out_and_counted),
+        cmocka_unit_test(a_far_stray_is_kept_but_does_not_stretch_the_box),
         cmocka_unit_test(a_bad_file_is_told_where_and_why),
         cmocka_unit_test(meshes_and_gaussians_are_not_taken_for_points),
         cmocka_unit_test(map_coordinates_keep_a_tenth_of_a_millimetre),
