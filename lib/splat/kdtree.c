@@ -52,7 +52,7 @@ static inline void rank_lanes(int32_t ranks[LANES], const int32_t keys[LANES],
 VECTORISED static void sort_few(Item *items, size_t count, int axis, float least)
 {
     Item unsorted[SORTED_RANGE];
-    int32_t keys[SORTED_RANGE];
+    int32_t keys[SORTED_RANGE] = {0};
     for (size_t i = 0; i < count; i++) {
         unsorted[i] = items[i];
         keys[i] =
