@@ -175,7 +175,7 @@ static double to_six_digits(double x)
     return round(x * scale) / scale;
 }
 
-static bool refuse_empty(const Sculpt *sculpt, Error *err)
+bool bounds_refuse_empty(const Sculpt *sculpt, Error *err)
 {
     return fail(err, "%s: the sculpt has no surface; add a shape that no later edit takes away",
                 sculpt->name);
@@ -199,8 +199,8 @@ bool bounds_find(Grid *grid, Pose *pose, const Sculpt *sculpt, const Kernels *ke
         return false;
     double side = extent_longest(&outer);
     for (int attempt = 0; attempt < SEARCH_LIMIT; attempt++) {
-        if (extent_is_empty(&outer))
-            return refuse_empty(sculpt, err);
+        if (extent_is_empty(&outer) || side == 0)
+            return bounds_refuse_empty(sculpt, err);
         const double wanted = voxel ? voxel : side / resolution;
         const bool fits = side <= GRID_LIMIT * wanted;
         const int fewest =
@@ -211,8 +211,8 @@ bool bounds_find(Grid *grid, Pose *pose, const Sculpt *sculpt, const Kernels *ke
         if (!check_place(&outer, step, sculpt, err)
             || !search(&found, pose, sculpt, kernels, &coarse, err))
             return false;
-        if (extent_is_empty(&found))
-            return refuse_empty(sculpt, err);
+        if (isinf(found.min[0]))
+            return bounds_refuse_empty(sculpt, err);
 
         const double before = side;
         side = true_side(found, &outer, step);

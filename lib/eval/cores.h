@@ -1,4 +1,4 @@
-/* The field of each of edit.h's cores. Shared by C and GLSL. */
+/* The field of each of edit.h's cores that has no pieces. Shared by C and GLSL. */
 #ifndef IMPASTO_CORES_H
 #define IMPASTO_CORES_H
 
@@ -59,7 +59,8 @@ LANED Sample ring(real3 p, float radius)
 LANED Sample ellipsoid(real3 p, vec3 size)
 {
     const float least = minf(size.x, minf(size.y, size.z));
-    const vec3 excess = sub3(mul3(size, size), vec3(least * least, least * least, least * least));
+    const vec3 ball = vec3(least, least, least);
+    const vec3 excess = mul3(sub3(size, ball), add3(size, ball)); /* exactly 0 on the least axis */
     const real3 q = real3(greater(magnitude(p.x), 1e-4f), greater(magnitude(p.y), 1e-4f),
                           greater(magnitude(p.z), 1e-4f));
     const real3 lever = real3(q.x * size.x, q.y * size.y, q.z * size.z);
@@ -157,71 +158,6 @@ LANED Sample pyramid(real3 p, vec3 size, vec2 ridge)
     return sample_of(s.distance,
                      real3(s.gradient.x * sign_of(p.x), s.gradient.y, s.gradient.z * sign_of(p.z)),
                      greater(s.margin, s.distance - TIGHT_RADIUS));
-}
-
-LANED Sample swept_ball(real3 p, Piece piece)
-{
-    const real3 offset = minus(p, spread3(piece.start));
-    const real3 along = spread3(piece.along);
-    real t = inner(offset, along);
-    if (piece.slope != 0.0f)
-        t += norm(stepped(offset, along, -t))
-             * (piece.slope / sqrtf(1.0f - piece.slope * piece.slope));
-    t = between(t, 0.0f, piece.run);
-    Sample s = radial(stepped(offset, along, -t));
-    s.distance -= piece.radius + piece.slope * t;
-    return s;
-}
-
-/* One edge of an outline: the distance from it without a sign, but the outward gradient. */
-STRUCT(Wall)
-{
-    Sample field;
-    real side; /* -1 inside the outline, if this edge is the nearest */
-};
-
-LANED Wall wall_of(real3 p, Piece piece, Sample unsigned_field)
-{
-    const real3 offset = minus(p, spread3(piece.start));
-    const real3 outward = real3(piece.along.z, 0.0f, -piece.along.x);
-    const real t = inner(offset, spread3(piece.along));
-    const real across = inner(offset, outward);
-    const flag before = below(t, 0.0f);
-    const flag at_corner = either(before, below(piece.run, t));
-    const real corner_side = pick(before, (piece.dents & 1u) != 0u ? -1.0f : 1.0f,
-                                  (piece.dents & 2u) != 0u ? -1.0f : 1.0f);
-    Wall wall;
-    wall.side = pick(at_corner, corner_side, sign_of(across));
-    wall.field = sample_of(unsigned_field.distance,
-                           pick3(at_corner, times(unsigned_field.gradient, corner_side), outward),
-                           pick(at_corner, unsigned_field.margin, FAR));
-    return wall;
-}
-
-/* A stroke, or with `closed` an outline. The walk passes over every subtree that is a voxel farther
- * than some leaf is known to be. */
-LANED Sample chain(real3 p, Pieces pieces, uint first, uint count, bool closed)
-{
-    Sample nearest = empty_space();
-    real side = spread(1.0f);
-    real ceiling = spread(FAR);
-    for (uint i = first; i < first + count;) {
-        const Piece piece = pieces.at[i];
-        Sample s = swept_ball(p, piece);
-        ceiling = lesser(ceiling, s.distance + piece.slack);
-        const bool is_near = any_lane(below(s.distance, ceiling + 1.25f));
-        if (is_near && piece.span == 1u) {
-            if (closed) {
-                const Wall wall = wall_of(p, piece, s);
-                side = pick(below(s.distance, nearest.distance), wall.side, side);
-                s = wall.field;
-            }
-            nearest = hard_union(nearest, s);
-        }
-        i += is_near ? 1u : piece.span;
-    }
-    nearest.distance *= side;
-    return nearest;
 }
 
 #endif

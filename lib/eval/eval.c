@@ -171,6 +171,8 @@ bool eval_write(StreamWriter *writer, const Sculpt *sculpt, const EvalOptions *o
         ok = write_frame(&e, err);
         e.frame = frames_next(options->frames, e.frame + 1);
     }
+    if (ok && !sculpt->moves && e.tally.splats + e.tally.bricks == 0)
+        ok = bounds_refuse_empty(sculpt, err);
     report_figures(&e);
 
     gpu_close(e.vulkan.gpu);

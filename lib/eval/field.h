@@ -3,11 +3,12 @@
 #define IMPASTO_FIELD_H
 
 #include "eval/cores.h"
+#include "eval/pieces.h"
 
 #define HALF_DIAGONAL 0.8661f /* of a voxel */
 
 /* The cores that have pieces. */
-LANED Sample chained_core(List list, uint e, real3 p, float reach)
+LANED Sample chained_core(List list, uint e, real3 p, float reach, float rivals)
 {
     const uint core = list.edits.at[e].core;
 
@@ -16,7 +17,7 @@ LANED Sample chained_core(List list, uint e, real3 p, float reach)
     if (core != CORE_STROKE)
         q = core == CORE_LATHE ? real3(axis.distance, 0.0f, p.y) : real3(p.x, 0.0f, p.z);
     Sample s = chain(q, list.pieces, list.edits.at[e].first_piece, list.edits.at[e].piece_count,
-                     core != CORE_STROKE);
+                     core != CORE_STROKE, rivals);
     if (core == CORE_LATHE)
         s = revolved(s, axis);
     else if (core == CORE_EXTRUDE)
@@ -35,7 +36,7 @@ LANED Sample elliptic_core(real3 p, vec3 size, bool oval, float inset)
 }
 
 /* The cores that have axes of their own, at a point in that space. */
-LANED Sample turned_core(List list, uint e, real3 p)
+LANED Sample turned_core(List list, uint e, real3 p, float rivals)
 {
     const uint core = list.edits.at[e].core;
     const vec3 size = list.edits.at[e].size; /* whole: lavapipe 22.3 reads a lone Y or Z as X */
@@ -51,11 +52,12 @@ LANED Sample turned_core(List list, uint e, real3 p)
         return superellipsoid(p, size, list.edits.at[e].power);
     if (core == CORE_PYRAMID)
         return pyramid(p, size, list.edits.at[e].ridge);
-    return chained_core(list, e, p, size.y);
+    return chained_core(list, e, p, size.y, rivals);
 }
 
-/* The shape of the edit at place `e` in list.edits. */
-LANED Sample shape_at(List list, uint e, real3 p)
+/* The shape of the edit at place `e` in list.edits. `rivals` is RIVAL_REACH if the margin is
+ * wanted, and otherwise zero. */
+LANED Sample shape_at(List list, uint e, real3 p, float rivals)
 {
     const uint core = list.edits.at[e].core;
     const real3 offset = minus(p, spread3(list.edits.at[e].centre));
@@ -68,7 +70,8 @@ LANED Sample shape_at(List list, uint e, real3 p)
         const real3 x = spread3(list.edits.at[e].x);
         const real3 y = spread3(list.edits.at[e].y);
         const real3 z = spread3(list.edits.at[e].z);
-        s = turned_core(list, e, real3(inner(x, offset), inner(y, offset), inner(z, offset)));
+        s = turned_core(list, e, real3(inner(x, offset), inner(y, offset), inner(z, offset)),
+                        rivals);
         s.gradient = stepped(stepped(times(x, s.gradient.x), y, s.gradient.y), z, s.gradient.z);
     }
     s.distance -= list.edits.at[e].round;
@@ -115,7 +118,7 @@ STRUCT(Matter)
     real opacity;
 };
 
-/* Without `coloured`, only the field is set. */
+/* With `coloured` the margin may be too large; without it, only the field is set. */
 LANED Matter matter_at(List list, real3 p, bool coloured)
 {
     Matter m;
@@ -128,7 +131,7 @@ LANED Matter matter_at(List list, real3 p, bool coloured)
         if (!coloured && operation == EDIT_PAINT)
             continue;
         const float blend = list.edits.at[e].blend;
-        const Sample shape = shape_at(list, e, p);
+        const Sample shape = shape_at(list, e, p, coloured ? 0.0f : RIVAL_REACH);
         if (coloured && (operation == EDIT_ADD || operation == EDIT_PAINT)) {
             /* Where two hard shapes share a face the first keeps it, whatever the rounding. */
             const real lead =
@@ -167,7 +170,7 @@ LANED Verdict judge(List list, uint e, real3 centre, real solid, float radius)
 {
     const uint operation = list.edits.at[e].operation;
     const float blend = list.edits.at[e].blend;
-    const Sample shape = shape_at(list, e, centre);
+    const Sample shape = shape_at(list, e, centre, 0.0f);
     Sample before = empty_space();
     before.distance = solid;
 

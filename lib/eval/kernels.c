@@ -4,8 +4,8 @@
 #include "eval/queue.h"
 #include "eval/surface.h"
 
-/* The lengths of a leaf's list that are worth pruning once more, voxel by voxel. */
-enum { TRIM_FROM = 2, TRIM_LIMIT = 1024 };
+/* The longest list that is pruned once more, voxel by voxel, on the stack. */
+enum { TRIM_LIMIT = 8192 };
 
 _Static_assert(LEAF_SPLATS_LIMIT == FACES * CHILDREN, "a leaf's splats must fit");
 
@@ -148,8 +148,7 @@ static uint32_t splats(Splat *out, const Cell *leaf, const Style *style)
 {
     List list = leaf->list;
     uint32_t entries[TRIM_LIMIT];
-    const bool trims = list.count >= TRIM_FROM && list.count <= TRIM_LIMIT;
-    const uint64_t live = trims ? trim(&list, entries, leaf, style) : UINT64_MAX;
+    const uint64_t live = list.count <= TRIM_LIMIT ? trim(&list, entries, leaf, style) : UINT64_MAX;
     if (!live)
         return 0;
 

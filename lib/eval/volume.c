@@ -66,11 +66,12 @@ static Edit edit_in_voxels(const PosedEdit *posed, const Grid *grid, float grain
     e.round = in_voxels(e.round, scale);
     e.blend = e.blend * scale < grain ? 0 : in_voxels(e.blend, scale);
     if (e.hollow > 0)
-        e.hollow = maxf(in_voxels(e.hollow, scale), 2 * thinnest);
+        e.hollow = clampf(in_voxels(e.hollow, scale), 2 * thinnest,
+                          2 * in_voxels(posed->reach, scale) + 1);
     if (e.core == CORE_ELLIPSOID || e.core == CORE_OVAL || e.core == CORE_SUPER
         || e.core == CORE_PYRAMID)
         e.size = max3(e.size, vec3(thinnest, thinnest, thinnest));
-    else if (e.operation == EDIT_ADD)
+    if (e.operation == EDIT_ADD)
         e.round += maxf(thinnest - in_voxels(posed->thinnest, scale), 0);
     return e;
 }
@@ -78,6 +79,8 @@ static Edit edit_in_voxels(const PosedEdit *posed, const Grid *grid, float grain
 static Piece piece_in_voxels(Piece piece, double scale)
 {
     piece.start = point_narrow(point_scale(point_from(piece.start), scale));
+    if (piece.flags & PIECE_BOX)
+        piece.along = point_narrow(point_scale(point_from(piece.along), scale));
     piece.radius = in_voxels(piece.radius, scale);
     piece.run = in_voxels(piece.run, scale);
     piece.slack = in_voxels(piece.slack, scale);

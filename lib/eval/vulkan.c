@@ -10,8 +10,7 @@ _Static_assert(sizeof(Splat) == SPLAT_WORDS * sizeof(uint32_t), "must match GLSL
 
 enum {
     LEAVES_IN_TILE = CHILDREN * CHILDREN,
-    /* An invocation goes through its list some fifty times at worst, and must end within a second.
-     */
+    /* An invocation may go through its list fifty times, and must end well within a second. */
     LIST_LIMIT = 16384,
     /* What a tile is expected to need, with some to spare. */
     TILE_SPLATS = 8192,
@@ -20,15 +19,13 @@ enum {
     ENTRIES_PER_ENTRY = 24,
 };
 
-/* How much a batch may hold. That bounds its work too, so a weak device gets less. */
 typedef struct Sizes {
     size_t leaves, entries, splats;
 } Sizes;
 
 static Sizes largest_batch(const Vulkan *v)
 {
-    const size_t share = gpu_device(v->gpu)->type == DEVICE_DISCRETE ? 16 : 1;
-    return (Sizes){share << 16, share << 21, share << 18};
+    return (Sizes){v->batch_splats / 4, v->batch_splats * 8, v->batch_splats};
 }
 
 static Sizes expected_sizes(size_t tiles, size_t tile_entries, double crowding)
@@ -51,15 +48,21 @@ typedef struct Run {
     Sizes room;
 } Run;
 
-/* As many of the tiles as should fit, and at least one. */
+static bool is_long(const Cell *tile)
+{
+    return tile->list.count > LIST_LIMIT;
+}
+
+/* As many of the tiles as should fit, and at least one. Either all have long lists, or none. */
 static Run next_run(const Vulkan *v, const Cell *tiles, size_t count)
 {
     const Sizes most = largest_batch(v);
     Run run = {tiles, 1, tiles->list.count, most};
     for (; run.count < LESSER(count, BATCH_TILES_LIMIT); run.count++) {
         const size_t next = tiles[run.count].list.count;
-        if (next > LIST_LIMIT
-            || !sizes_fit(expected_sizes(run.count + 1, run.entries + next, v->crowding), most))
+        const Sizes sizes = expected_sizes(run.count + 1, run.entries + next, v->crowding);
+        if (is_long(&tiles[run.count]) != is_long(tiles)
+            || !(is_long(tiles) || sizes_fit(sizes, most)))
             break;
         run.entries += next;
     }
@@ -93,9 +96,12 @@ static void upload_tiles(Vulkan *v, const Run *run)
     uint32_t *entries = (uint32_t *)(cells + run->count);
     for (uint32_t i = 0, first = 0; i < run->count; first += run->tiles[i++].list.count) {
         const Cell *tile = &run->tiles[i];
-        cells[i] = (BatchCell){tile->first[0], tile->first[1],
-                               tile->first[2], i,
-                               first,          .entry_count = tile->list.count};
+        cells[i] = (BatchCell){.x = tile->first[0],
+                               .y = tile->first[1],
+                               .z = tile->first[2],
+                               .key = i,
+                               .first_entry = first,
+                               .entry_count = tile->list.count};
         memcpy(entries + first, tile->list.entries.at, tile->list.count * sizeof *entries);
     }
     gpu_copy(v->gpu, &v->cells, 0, &v->upload, 0, cell_bytes);
@@ -212,9 +218,8 @@ static void learn_crowding(Vulkan *v, const Ledger *ledger, const Run *run)
  * if a shorter run must be tried. */
 static bool run_batch(size_t *done, Vulkan *v, const Volume *volume, const Run *run, Error *err)
 {
-    const bool is_long = run->tiles->list.count > LIST_LIMIT;
-    *done = is_long ? 1 : run->count;
-    if (!is_long) {
+    *done = run->count;
+    if (!is_long(run->tiles)) {
         if (!start_batch(v, volume, run, err) || !write_arrived(v, volume, err)
             || !gpu_finish(v->gpu, err))
             return false;
@@ -249,6 +254,8 @@ bool vulkan_set_volume(Vulkan *v, const Volume *volume, Error *err)
         return false;
     gpu_write(v->gpu, &v->edits, 0, volume->edits, edit_bytes);
     gpu_write(v->gpu, &v->pieces, 0, volume->pieces, piece_bytes);
+    if (v->batch_splats == 0) /* a batch's room bounds its work too, so a weak device gets less */
+        v->batch_splats = gpu_device(v->gpu)->type == DEVICE_DISCRETE ? 1 << 22 : 1 << 18;
     v->crowding = 1; /* so that a frame's chunks do not depend on the frames before it */
     return true;
 }

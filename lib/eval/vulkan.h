@@ -11,6 +11,8 @@ typedef struct Vulkan {
     Gpu *gpu;
     Native *native; /* takes the tiles whose lists are too long for one dispatch */
 
+    size_t batch_splats; /* the room in one batch; zero for what suits the device */
+
     GpuBuffer edits, pieces, entries, cells, ledger, block_words, leaf_spans, staged, ordered;
     GpuBuffer upload, ledger_copy, readback;
     double crowding;  /* the last batch's need for room, over what was expected */

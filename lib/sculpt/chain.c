@@ -15,22 +15,33 @@ static Piece leaf_between(const Knot *a, const Knot *b)
         (float)span,         (float)(gain / span), .span = 1};
 }
 
-/* A capsule about the chord from the first knot to the last. */
-static Piece bound_of(const Knot *knots, size_t last)
+static Piece box_about(const Knot *knots, size_t last)
 {
-    Piece bound = leaf_between(&(Knot){knots[0].at, 0}, &(Knot){knots[last].at, 0});
-    const Point along = point_from(bound.along);
-    double radius = 0, shortfall = -INFINITY;
+    const vec3 first = point_narrow(knots->at);
+    Piece box = {.start = first, .along = first, .flags = PIECE_BOX};
     for (size_t i = 0; i <= last; i++) {
-        const Point offset = point_sub(knots[i].at, knots[0].at);
-        const double t = LESSER(GREATER(point_dot(offset, along), 0), bound.run);
-        const double stray = point_length(point_sub(offset, point_scale(along, t)));
-        radius = GREATER(radius, stray + knots[i].radius);
-        shortfall = GREATER(shortfall, stray - knots[i].radius);
+        box.start = min3(box.start, point_narrow(knots[i].at));
+        box.along = max3(box.along, point_narrow(knots[i].at));
+        box.radius = maxf(box.radius, (float)knots[i].radius);
     }
-    bound.radius = (float)radius;
-    bound.slack = (float)(radius + shortfall);
-    return bound;
+    box.along = sub3(box.along, box.start);
+    return box;
+}
+
+/* One sweep from the first knot to the last, unless the knots stray too far for that to say much.
+ */
+static Piece summary_of(const Knot *knots, size_t last)
+{
+    Piece sweep = leaf_between(&knots[0], &knots[last]);
+    const Point along = point_from(sweep.along);
+    for (size_t i = 0; i <= last; i++) {
+        const Point offset = point_sub(knots[i].at, point_from(sweep.start));
+        const double t = point_dot(offset, along), held = LESSER(GREATER(t, 0), sweep.run);
+        const double stray = point_length(point_sub(offset, point_scale(along, held)));
+        const double swell = fabs(knots[i].radius - sweep.radius - sweep.slope * t);
+        sweep.slack = maxf(sweep.slack, (float)(stray + swell + fabs(sweep.slope * (t - held))));
+    }
+    return sweep.slack < sweep.run / 4 ? sweep : box_about(knots, last);
 }
 
 /* Returns the end of what it wrote: at most two pieces a leaf. */
@@ -47,7 +58,7 @@ static Piece *write_tree(Piece *out, const Knot *knots, size_t leaves)
         const size_t count = half ? leaves - leaves / 2 : leaves / 2;
         Piece *bound = end;
         end = write_tree(bound + 1, part, count);
-        *bound = bound_of(part, count);
+        *bound = summary_of(part, count);
         bound->span = (uint32_t)(end - bound);
     }
     return end;

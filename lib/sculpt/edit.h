@@ -50,9 +50,14 @@ STRUCT(Edit)
 };
 ASSERT_SIZE(Edit, 128);
 
-/* The space that a ball sweeps along a line. A stroke or an outline is a tree of them, in preorder:
- * leaves make the shape, and each other piece holds all the leaves under it. An outline lies in
- * XZ, has no radius, and keeps its inside on the side of (-along.z, 0, along.x). */
+#define PIECE_DENT_BEFORE 1u /* in an outline, the corner at its start is concave */
+#define PIECE_DENT_AFTER 2u
+#define PIECE_BOX 4u /* it is no sweep, but a box at `start` of size `along`, grown by `radius` */
+
+/* The space that a ball sweeps along a line. A stroke or an outline is a run of trees of them, in
+ * preorder: leaves make the shape, and each other piece stands for the two trees, or the few
+ * leaves, under it. An outline lies in XZ, has no radius, and keeps its inside on the side of
+ * (-along.z, 0, along.x). */
 STRUCT(Piece)
 {
     vec3 start;
@@ -60,9 +65,9 @@ STRUCT(Piece)
     vec3 along;   /* a unit vector */
     float run;    /* its length */
     float slope;  /* the radius's gain per unit of length, between -1 and 1 */
-    float slack;  /* the nearest leaf under it is at most this much farther than it is */
+    float slack;  /* the most by which its distance differs from that of the leaves under it */
     uint span;    /* pieces in its tree, itself included */
-    uint dents;   /* in an outline: bit 0 if the corner at its start is concave, bit 1 at its end */
+    uint flags;
 };
 ASSERT_SIZE(Piece, 48);
 

@@ -41,21 +41,44 @@ static void reverse(Point *corners, size_t count)
     }
 }
 
-/* Whether the edge from c to d has its ends well on either side of the line through a and b. */
-static bool straddles(Point a, Point b, Point c, Point d)
+/* Whether an edge has its ends well on either side of the line of another. Each is two knots. */
+static bool straddles(const Knot *line, const Knot *edge)
 {
-    const double first = turn_at(a, b, c), second = turn_at(a, b, d);
-    const Point edge = point_sub(b, a);
-    return first * second < 0 && fmin(fabs(first), fabs(second)) > 1e-9 * point_dot(edge, edge);
+    const double first = turn_at(line[0].at, line[1].at, edge[0].at);
+    const double second = turn_at(line[0].at, line[1].at, edge[1].at);
+    const Point along = point_sub(line[1].at, line[0].at);
+    return first * second < 0 && fmin(fabs(first), fabs(second)) > 1e-9 * point_dot(along, along);
 }
 
-/* Whether any two of `count` edges cross; `ring` ends with its first knot again. */
-static bool crosses_itself(const Knot *ring, size_t count)
+/* The stretch of X that an edge covers. */
+typedef struct Shadow {
+    double min, max;
+    const Knot *from;
+} Shadow;
+
+/* An outline's edges after a move. */
+typedef struct Ring {
+    const Point *corners; /* before it */
+    size_t count;
+    Knot *knots; /* one more than `count`: it ends with its first again */
+    Shadow *shadows;
+} Ring;
+
+static int compare_shadows(const void *first, const void *second)
 {
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = i + 2; j < count; j++)
-            if (straddles(ring[i].at, ring[i + 1].at, ring[j].at, ring[j + 1].at)
-                && straddles(ring[j].at, ring[j + 1].at, ring[i].at, ring[i + 1].at))
+    const Shadow *a = first, *b = second;
+    return (a->min > b->min) - (a->min < b->min);
+}
+
+static bool crosses_itself(const Ring *ring)
+{
+    Shadow *end = ring->shadows;
+    for (const Knot *k = ring->knots; k < ring->knots + ring->count; k++)
+        *end++ = (Shadow){LESSER(k[0].at.x, k[1].at.x), GREATER(k[0].at.x, k[1].at.x), k};
+    qsort(ring->shadows, ring->count, sizeof(Shadow), compare_shadows);
+    for (const Shadow *a = ring->shadows; a < end; a++)
+        for (const Shadow *b = a + 1; b < end && b->min <= a->max; b++)
+            if (straddles(a->from, b->from) && straddles(b->from, a->from))
                 return true;
     return false;
 }
@@ -65,36 +88,40 @@ static Point inward(Point from, Point to)
     return point_unit((Point){from.z - to.z, 0, to.x - from.x});
 }
 
-/* Fills count + 1 knots, and says whether they still make an outline. */
-static bool move_inwards(Knot *ring, const Point *corners, size_t count, double distance)
+/* Says whether the moved edges still make an outline. */
+static bool move_inwards(const Ring *ring, double distance)
 {
+    const Point *corners = ring->corners;
+    const size_t count = ring->count;
+    Knot *knots = ring->knots;
     for (size_t i = 0; i <= count; i++) {
         const Point corner = corners[i % count];
         const Point before = inward(corners[(i + count - 1) % count], corner);
         const Point after = inward(corner, corners[(i + 1) % count]);
         const double mitre = distance / fmax(1 + point_dot(before, after), 1e-12);
-        ring[i] = (Knot){point_add(corner, point_scale(point_add(before, after), mitre)), 0};
+        knots[i] = (Knot){point_add(corner, point_scale(point_add(before, after), mitre)), 0};
     }
     for (size_t i = 0; i < count; i++) {
         const Point edge = point_sub(corners[(i + 1) % count], corners[i]);
-        if (point_dot(edge, point_sub(ring[i + 1].at, ring[i].at)) <= 1e-4 * point_dot(edge, edge))
+        if (point_dot(edge, point_sub(knots[i + 1].at, knots[i].at))
+            <= 1e-4 * point_dot(edge, edge))
             return false;
     }
-    return !crosses_itself(ring, count);
+    return !crosses_itself(ring);
 }
 
 /* Leaves the ring moved inwards by as much of `round` as fits, and returns that. */
-static double move_as_far_as_fits(Knot *ring, const Point *corners, size_t count, double round)
+static double move_as_far_as_fits(const Ring *ring, double round)
 {
-    if (round == 0 || move_inwards(ring, corners, count, round))
+    if (round == 0 || move_inwards(ring, round))
         return round;
     double fits = 0;
     for (int halving = 0; halving < ROUND_HALVINGS; halving++) {
         round /= 2;
-        if (move_inwards(ring, corners, count, fits + round))
+        if (move_inwards(ring, fits + round))
             fits += round;
     }
-    move_inwards(ring, corners, count, fits);
+    move_inwards(ring, fits);
     return fits;
 }
 
@@ -108,7 +135,7 @@ static void mark_dents(Piece *pieces, size_t piece_count, const Point *corners, 
             if (turn_at(corners[(at + count - 1) % count], corners[at % count],
                         corners[(at + 1) % count])
                 < 0)
-                piece->dents |= 1u << end;
+                piece->flags |= end ? PIECE_DENT_AFTER : PIECE_DENT_BEFORE;
     }
 }
 
@@ -119,25 +146,26 @@ bool chain_outline(PosedEdit *posed, Pose *pose, Outline *outline, Error *err)
     const double area = area_of(corners, count);
     if (area < 0)
         reverse(corners, count);
-    Knot *ring = memory_array(count + 1, sizeof *ring, err);
-    if (!ring)
-        return false;
+    const Ring ring = {corners, count, memory_array(count + 1, sizeof(Knot), err),
+                       memory_array(count, sizeof(Shadow), err)};
 
-    bool ok = (area != 0 && move_inwards(ring, corners, count, 0))
-              || text_fail(posed->line, err,
-                           "the outline crosses itself or has no area; list its points in order");
+    bool ok =
+        ring.knots && ring.shadows
+        && ((area != 0 && move_inwards(&ring, 0))
+            || text_fail(posed->line, err,
+                         "the outline crosses itself or has no area; list its points in order"));
     if (ok) {
         double perimeter = 0;
         for (size_t i = 0; i < count; i++)
-            perimeter += point_length(point_sub(ring[i + 1].at, ring[i].at));
+            perimeter += point_length(point_sub(ring.knots[i + 1].at, ring.knots[i].at));
         outline->half_width = fabs(area) / perimeter;
         /* No convex outline holds a ball wider than twice its area over its perimeter. */
-        outline->round = move_as_far_as_fits(ring, corners, count,
-                                             fmin(outline->round, 2 * outline->half_width));
-        ok = chain_add(posed, pose, ring, count + 1, err);
+        outline->round = move_as_far_as_fits(&ring, fmin(outline->round, 2 * outline->half_width));
+        ok = chain_add(posed, pose, ring.knots, count + 1, err);
     }
     if (ok)
         mark_dents(pose->pieces + posed->edit.first_piece, posed->edit.piece_count, corners, count);
-    free(ring);
+    free(ring.knots);
+    free(ring.shadows);
     return ok;
 }

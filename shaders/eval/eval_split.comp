@@ -74,7 +74,8 @@ void main()
     const vec3 centre = cell_centre(vec3(first), float(size));
     const float radius = cell_radius(float(size), batch.style);
 
-    const Pruned counted = prune(list, centre, radius, Pruned(FAR, 0u, 0u), 0u);
+    /* Counted over a slightly wider cell, in case the two passes are compiled to round apart. */
+    const Pruned counted = prune(list, centre, radius + batch.grain, Pruned(FAR, 0u, 0u), 0u);
     const bool is_live = cell_is_live(centre, counted.distance, float(size), batch.style);
     const uint cell_rank = is_live ? atomicAdd(cell_count, 1u) : 0u;
     const uint entry_rank = is_live ? atomicAdd(entry_count, counted.count) : 0u;
