@@ -50,8 +50,8 @@ static char *ply_vertices(char *to, const Vertex *vertices, size_t count, const 
     for (const Vertex *vertex = vertices; vertex < vertices + count; vertex++) {
         const Point wide = affine_apply(&map, point_from(vertex->position));
         const vec3 narrow = point_narrow(wide);
-        to = doubles ? mempcpy(to, &wide, sizeof wide) : mempcpy(to, &narrow, sizeof narrow);
-        to = mempcpy(to, vertex->colour, sizeof vertex->colour);
+        to = doubles ? put_bytes(to, &wide, sizeof wide) : put_bytes(to, &narrow, sizeof narrow);
+        to = put_bytes(to, vertex->colour, sizeof vertex->colour);
     }
     return to;
 }
@@ -61,7 +61,7 @@ static char *ply_faces(char *to, const Triangle *triangles, size_t count, const 
     (void)writer;
     for (size_t i = 0; i < count; i++) {
         *to++ = 3;
-        to = mempcpy(to, &triangles[i], sizeof *triangles);
+        to = put_bytes(to, &triangles[i], sizeof *triangles);
     }
     return to;
 }

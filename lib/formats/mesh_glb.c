@@ -49,7 +49,7 @@ static char *glb_vertices(char *to, const Vertex *vertices, size_t count, const 
         const GlbVertex record = {
             position_of(v->position, &file),
             {linear[v->colour[0]], linear[v->colour[1]], linear[v->colour[2]], UINT16_MAX}};
-        to = mempcpy(to, &record, sizeof record);
+        to = put_bytes(to, &record, sizeof record);
     }
     return to;
 }
@@ -58,7 +58,7 @@ static char *glb_indices(char *to, const Triangle *triangles, size_t count,
                          const MeshWriter *writer)
 {
     (void)writer;
-    return mempcpy(to, triangles, count * sizeof *triangles);
+    return put_bytes(to, triangles, count * sizeof *triangles);
 }
 
 bool write_glb(const MeshWriter *writer, Error *err)

@@ -22,6 +22,12 @@ bool write_triangles(const MeshWriter *writer, TriangleEncoder *encode, size_t s
 bool write_obj(const MeshWriter *writer, Error *err);
 bool write_glb(const MeshWriter *writer, Error *err);
 
+/* mempcpy(), which strict C would not inline. */
+static inline char *put_bytes(char *to, const void *from, size_t size)
+{
+    return (char *)memcpy(to, from, size) + size;
+}
+
 /* Whether floats would not do, since the mesh is far from the file's origin. */
 static inline bool is_offset(const MeshFile *file)
 {

@@ -57,6 +57,28 @@ typedef struct Block {
     uint64_t whole;          /* the cells that have all their corners */
 } Block;
 
+/* A block's span is the samples that its own cells touch, by x + 5y + 25z. */
+enum { SPAN = BRICK_SIZE + 1, SPAN_SAMPLES = SPAN * SPAN * SPAN };
+
+/* The samples in the span, of the brick at a corner of the block. */
+static inline uint64_t span_mask(uint32_t corner)
+{
+    return (corner & 1 ? brick_low_face(0) : UINT64_MAX)
+           & (corner & 2 ? brick_low_face(1) : UINT64_MAX)
+           & (corner & 4 ? brick_low_face(2) : UINT64_MAX);
+}
+
+/* From a cell's corner 0 to another. */
+static inline uint32_t span_step(uint32_t corner)
+{
+    return (corner & 1) + SPAN * (corner >> 1 & 1) + SPAN * SPAN * (corner >> 2);
+}
+
+static inline uint32_t span_index(uint32_t corner, uint32_t sample)
+{
+    return BRICK_SIZE * span_step(corner) + sample + (sample >> 2) + SPAN * (sample >> 4);
+}
+
 /* From the masks of a block's bricks, makes the mask of its cells for each corner. */
 static inline void masks_at_corners(uint64_t masks[8])
 {

@@ -3,8 +3,6 @@
 #include "base/simd.h"
 #include "mesh/sheets.h"
 
-enum { SPAN = BRICK_SIZE + 1 }; /* samples that a brick's cells have along a side */
-
 /* Returns how many crossed edges the tile's cells have, each counted once for each cell. */
 VECTORISED static uint32_t count_tile(Cells *cells, Tile *tile)
 {
@@ -42,18 +40,8 @@ typedef struct Edge {
 
 /* The edges of a brick's cells, by axis and first sample. Those not crossed hold anything. */
 typedef struct Edges {
-    Edge at[3][SPAN * SPAN * SPAN];
+    Edge at[3][SPAN_SAMPLES];
 } Edges;
-
-/* A sample of the brick at a corner of a block, as a place in Edges. */
-static inline uint32_t span_index(uint32_t corner, uint32_t sample)
-{
-    uint32_t index = 0;
-    UNROLL
-    for (uint32_t axis = 3; axis-- > 0;)
-        index = index * SPAN + bits_of(sample, 2 * axis, 2) + BRICK_SIZE * (corner >> axis & 1);
-    return index;
-}
 
 /* Copies the crossings along one axis that the cells need from one of a block's bricks. `before` is
  * how many that brick has along earlier axes. Where it disagrees with a neighbour about a sign, a
@@ -82,11 +70,6 @@ static inline void gather_edges(Edges *edges, const Block *block, const Bricks *
             continue;
         const Brick *brick = bricks_at(bricks, block->bricks[corner]);
         const uint64_t inside = block->patches[corner]->inside;
-        uint64_t reached = UINT64_MAX;
-        UNROLL
-        for (uint32_t axis = 0; axis < 3; axis++)
-            reached &= corner >> axis & 1 ? brick_low_face(axis) : UINT64_MAX;
-
         uint32_t before = 0;
         UNROLL
         for (uint32_t axis = 0; axis < 3; axis++) {
@@ -94,7 +77,8 @@ static inline void gather_edges(Edges *edges, const Block *block, const Bricks *
             const uint64_t next = block->patches[corner | 1u << axis]->inside;
             if (!(corner >> axis & 1))
                 gather_axis(edges->at[axis], brick, stored, before,
-                            (inside ^ brick_step(inside, next, axis)) & reached, corner, axis);
+                            (inside ^ brick_step(inside, next, axis)) & span_mask(corner), corner,
+                            axis);
             before += (uint32_t)__builtin_popcountll(stored);
         }
     }
@@ -139,7 +123,7 @@ static inline void add_sheet(Placer *placer, const Patch *patch, uint32_t cell, 
     const uint32_t row = placer->count++, first = span_index(0, cell);
     UNROLL
     for (uint32_t edge = 0; edge < CELL_EDGES; edge++) {
-        const uint32_t offset = span_index(edge_corner(edge), 0) / BRICK_SIZE;
+        const uint32_t offset = span_step(edge_corner(edge));
         const Edge *found = &placer->edges.at[edge / 4][first] + offset;
         sheets->crossings[edge][row] = found->crossing;
         sheets->colours[edge][row] = found->colour;

@@ -7,59 +7,90 @@
 
 enum { HELD_PART = 16384 };
 
-/* The vertex for one edge of the cell that lies at a corner of one of a block's own cells. */
-static inline uint32_t vertex_of(const Mesh *mesh, const Block *block, uint32_t cell,
-                                 uint32_t corner, uint32_t edge)
+/* Notes the first vertex of each cell in a block's span, and returns whether any has several. */
+static inline bool find_vertices(uint32_t firsts[SPAN_SAMPLES], const Block *block)
 {
-    uint32_t brick = 0, own = cell;
+    bool has_more = false;
     UNROLL
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        if (corner >> axis & 1) {
-            const uint32_t wraps = bits_of(cell, 2 * axis, 2) == 3;
-            brick |= wraps << axis;
-            own += (1 - 4 * wraps) * brick_stride(axis);
+    for (uint32_t corner = 0; corner < 7; corner++) {
+        const Patch *patch = block->patches[corner];
+        const uint64_t more = patch->more[0] | patch->more[1];
+        has_more |= (more & span_mask(corner)) != 0;
+        for (uint64_t left = patch->active & span_mask(corner); left; left &= left - 1) {
+            const uint64_t before = ~left & (left - 1);
+            uint32_t rank = (uint32_t)__builtin_popcountll(patch->active & before);
+            if (more)
+                rank += (uint32_t)(__builtin_popcountll(patch->more[0] & before)
+                                   + 2 * __builtin_popcountll(patch->more[1] & before));
+            firsts[span_index(corner, (uint32_t)__builtin_ctzll(left))] =
+                block->tiles[corner]->first_vertex + patch->first_vertex + rank;
         }
     }
-    const Patch *patch = block->patches[brick];
-    const uint64_t before = (1ul << own) - 1;
-    const uint32_t first = block->tiles[brick]->first_vertex + patch->first_vertex
-                           + (uint32_t)(__builtin_popcountll(patch->active & before)
-                                        + __builtin_popcountll(patch->more[0] & before)
-                                        + 2 * __builtin_popcountll(patch->more[1] & before));
-    const bool has_more = (patch->more[0] | patch->more[1]) >> own & 1;
-    return has_more ? first + cases[mesh->vertices[first].cell_case].sheet_of[edge] : first;
+    return has_more;
 }
 
-/* Cuts along the diagonal whose smaller triangle is the larger, as seen along the quad's normal.
- * That avoids folds, and the slivers that three vertices on one sharp edge would make. */
-static inline Triangle *split_quad(Triangle *out, const Vertex *vertices, const uint32_t q[4])
+/* Writes each quad as two triangles that meet from its first corner to its third. */
+static inline Triangle *add_quads(Triangle *out, const Mesh *mesh, const Block *block)
 {
-    const vec3 a = vertices[q[0]].position, ab = sub3(vertices[q[1]].position, a);
-    const vec3 ac = sub3(vertices[q[2]].position, a), ad = sub3(vertices[q[3]].position, a);
-    const vec3 normal = cross(ac, sub3(ad, ab));
-    const float half = 0.5f * dot(normal, normal);
-    const uint32_t turn =
-        absf(dot(cross(ab, ac), normal) - half) > absf(dot(cross(ab, ad), normal) - half);
-    *out++ = (Triangle){{q[0], q[1], q[2 + turn]}};
-    *out++ = (Triangle){{q[turn], q[2], q[3]}};
-    return out;
-}
-
-static inline Triangle *add_quads(Triangle *out, const Mesh *mesh, const Block *block,
-                                  uint32_t axis)
-{
-    const uint32_t u = 1u << next_axis(axis, 1), v = 1u << next_axis(axis, 2);
-    for (uint64_t quads = block_quads(block, axis); quads; quads &= quads - 1) {
-        const uint32_t cell = (uint32_t)__builtin_ctzll(quads);
-        const uint32_t faces_back = block->corners[7] >> cell & 1;
-        uint32_t quad[4];
-        quad[0] = vertex_of(mesh, block, cell, 0, 4 * axis + 3);
-        quad[1 + 2 * faces_back] = vertex_of(mesh, block, cell, u, 4 * axis + 2);
-        quad[2] = vertex_of(mesh, block, cell, u | v, 4 * axis);
-        quad[3 - 2 * faces_back] = vertex_of(mesh, block, cell, v, 4 * axis + 1);
-        out = split_quad(out, mesh->vertices, quad);
+    uint32_t firsts[SPAN_SAMPLES];
+    const bool has_more = find_vertices(firsts, block);
+    UNROLL
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const uint32_t u = span_step(1u << next_axis(axis, 1)),
+                       v = span_step(1u << next_axis(axis, 2));
+        for (uint64_t quads = block_quads(block, axis); quads; quads &= quads - 1) {
+            const uint32_t cell = (uint32_t)__builtin_ctzll(quads),
+                           *first = firsts + span_index(0, cell);
+            uint32_t by_edge[4] = {first[u + v], first[v], first[u], first[0]};
+            if (has_more) {
+                UNROLL
+                for (uint32_t i = 0; i < 4; i++)
+                    by_edge[i] +=
+                        cases[mesh->vertices[by_edge[i]].cell_case].sheet_of[4 * axis + i];
+            }
+            const uint32_t faces_back = -(uint32_t)(block->corners[7] >> cell & 1);
+            const uint32_t swap = (by_edge[1] ^ by_edge[2]) & faces_back;
+            *out++ = (Triangle){{by_edge[3], by_edge[2] ^ swap, by_edge[0]}};
+            *out++ = (Triangle){{by_edge[3], by_edge[0], by_edge[1] ^ swap}};
+        }
     }
     return out;
+}
+
+/* Gives each quad the diagonal whose smaller triangle is the larger, as seen along its normal. That
+ * avoids folds, and the slivers that three vertices on one sharp edge would make. */
+static inline void choose_diagonals(Triangle *triangles, size_t quads, const Vertex *vertices)
+{
+    for (size_t done = 0; done < quads; done += LANES) {
+        Triangle *run = triangles + 2 * done;
+        const size_t count = LESSER(quads - done, LANES);
+        float x[4][LANES] = {0}, y[4][LANES] = {0}, z[4][LANES] = {0};
+        for (size_t i = 0; i < count; i++) {
+            UNROLL
+            for (size_t k = 0; k < 4; k++) {
+                const vec3 p = vertices[run[2 * i + k / 3].corners[LESSER(k, 2)]].position;
+                x[k][i] = p.x;
+                y[k][i] = p.y;
+                z[k][i] = p.z;
+            }
+        }
+        uint32_t turns[LANES];
+        for (size_t i = 0; i < LANES; i++) {
+            const vec3 a = vec3(x[0][i], y[0][i], z[0][i]),
+                       ab = sub3(vec3(x[1][i], y[1][i], z[1][i]), a);
+            const vec3 ac = sub3(vec3(x[2][i], y[2][i], z[2][i]), a),
+                       ad = sub3(vec3(x[3][i], y[3][i], z[3][i]), a);
+            const vec3 normal = cross(ac, sub3(ad, ab));
+            const float half = 0.5f * dot(normal, normal);
+            turns[i] = -(uint32_t)(absf(dot(cross(ab, ac), normal) - half)
+                                   > absf(dot(cross(ab, ad), normal) - half));
+        }
+        for (size_t i = 0; i < count; i++) {
+            uint32_t *abc = run[2 * i].corners, *acd = run[2 * i + 1].corners;
+            abc[2] ^= (abc[2] ^ acd[2]) & turns[i];
+            acd[0] ^= (acd[0] ^ abc[1]) & turns[i];
+        }
+    }
 }
 
 VECTORISED static size_t tile_triangles(Triangle *out, const Mesh *mesh, const Tile *tile)
@@ -70,10 +101,9 @@ VECTORISED static size_t tile_triangles(Triangle *out, const Mesh *mesh, const T
             continue;
         Block block;
         block_find(&block, &mesh->cells, tile, brick);
-        UNROLL
-        for (uint32_t axis = 0; axis < 3; axis++)
-            end = add_quads(end, mesh, &block, axis);
+        end = add_quads(end, mesh, &block);
     }
+    choose_diagonals(out, tile->quad_count, mesh->vertices);
     return (size_t)(end - out);
 }
 

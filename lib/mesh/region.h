@@ -1,14 +1,15 @@
 /* Simplifying one region of a mesh on one thread. Its border stays as it is. */
 #pragma once
 
-#include "mesh/fan.h"
+#include "mesh/net.h"
 
-typedef struct Face {
-    Triangle triangle;
-    Drift drift;
-} Face;
+/* What all the regions of a mesh share. */
+typedef struct Merging {
+    const Vertex *vertices;
+    float *needs;    /* by vertex, and zero at first: the stride at which it is next worth trying */
+    float tolerance; /* no face drifts past it */
+    float stride;    /* the most that one merge may move the surface */
+} Merging;
 
-/* Merges vertices of these faces, and leaves the faces that remain at the start of the array. None
- * drifts past `tolerance`, and no one merge moves the surface by more than `stride`. */
-bool region_simplify(Face *faces, size_t *count, const Vertex *vertices, float tolerance,
-                     float stride, Error *err);
+/* Merges vertices of these faces, and leaves the faces that remain at the start of the array. */
+bool region_simplify(Face *faces, size_t *count, const Merging *merging, Error *err);

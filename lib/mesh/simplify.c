@@ -8,7 +8,7 @@ enum { PASSES = 3, REGION_FACES = 50000 /* on average */, REGIONS_ACROSS_LIMIT =
 
 typedef struct Simplifier {
     Mesh *mesh;
-    float tolerance;
+    Merging merging;
     Face *faces;
     size_t count, capacity;
 } Simplifier;
@@ -18,7 +18,6 @@ typedef struct PartFaces {
     Face faces[]; /* followed by as many triangles */
 } PartFaces;
 
-/* It takes only small strides, since much of a part is near its border. */
 static bool simplify_part(void *job, void *scratch, size_t turn, Error *err)
 {
     const Simplifier *s = job;
@@ -27,8 +26,7 @@ static bool simplify_part(void *job, void *scratch, size_t turn, Error *err)
     part->count = mesh_part(triangles, s->mesh, turn);
     for (size_t i = 0; i < part->count; i++)
         part->faces[i] = (Face){.triangle = triangles[i]};
-    return region_simplify(part->faces, &part->count, s->mesh->vertices, s->tolerance,
-                           s->tolerance / 16, err);
+    return region_simplify(part->faces, &part->count, &s->merging, err);
 }
 
 static bool keep_part(void *job, void *scratch, size_t turn, Error *err)
@@ -70,31 +68,47 @@ static uint32_t region_of(const Regions *regions, const Vertex *vertices, const 
     return (uint32_t)at.x + regions->across * ((uint32_t)at.y + regions->across * (uint32_t)at.z);
 }
 
+/* A run of sorted faces. */
+typedef struct Run {
+    size_t first, count;
+} Run;
+
+static bool sort_faces(Face *sorted, Run *runs, const Simplifier *s, const Regions *regions,
+                       Error *err)
+{
+    uint32_t *places = memory_array(s->count, sizeof *places, err);
+    if (!places)
+        return false;
+#pragma omp parallel for
+    for (size_t i = 0; i < s->count; i++)
+        places[i] = region_of(regions, s->mesh->vertices, &s->faces[i]);
+    for (size_t i = 0; i < s->count; i++)
+        runs[places[i]].count++;
+    for (size_t r = 0, end = 0; r < regions->count; r++)
+        runs[r].first = end += runs[r].count;
+    for (size_t i = s->count; i-- > 0;)
+        places[i] = (uint32_t)--runs[places[i]].first;
+#pragma omp parallel for
+    for (size_t i = 0; i < s->count; i++)
+        sorted[places[i]] = s->faces[i];
+    free(places);
+    return true;
+}
+
 static bool run_pass(Simplifier *s, const Regions *regions, Error *err)
 {
-    const Vertex *vertices = s->mesh->vertices;
     Face *sorted = memory_array(s->count, sizeof *sorted, err);
-    size_t *firsts = memory_zeroed(2 * (size_t)regions->count + 1, sizeof *firsts, err);
-    if (sorted && firsts) {
-        size_t *counts = firsts + regions->count + 1;
-        for (size_t i = 0; i < s->count; i++)
-            firsts[region_of(regions, vertices, &s->faces[i]) + 1]++;
-        for (size_t r = 0; r < regions->count; r++)
-            firsts[r + 1] += firsts[r];
-        for (size_t i = 0; i < s->count; i++) {
-            const uint32_t r = region_of(regions, vertices, &s->faces[i]);
-            sorted[firsts[r] + counts[r]++] = s->faces[i];
-        }
+    Run *runs = memory_zeroed(regions->count, sizeof *runs, err);
+    if (sorted && runs && sort_faces(sorted, runs, s, regions, err)) {
+        s->count = 0;
 #pragma omp parallel for schedule(dynamic)
         for (size_t r = 0; r < regions->count; r++)
-            region_simplify(sorted + firsts[r], &counts[r], vertices, s->tolerance,
-                            s->tolerance / 2, err);
-        s->count = 0;
-        for (size_t r = 0; r < regions->count; s->count += counts[r++])
-            memcpy(s->faces + s->count, sorted + firsts[r], counts[r] * sizeof *sorted);
+            region_simplify(sorted + runs[r].first, &runs[r].count, &s->merging, err);
+        for (size_t r = 0; r < regions->count; s->count += runs[r++].count)
+            memcpy(s->faces + s->count, sorted + runs[r].first, runs[r].count * sizeof *sorted);
     }
     free(sorted);
-    free(firsts);
+    free(runs);
     return !err->failed;
 }
 
@@ -126,16 +140,22 @@ static bool finish(const Simplifier *s, Error *err)
 bool mesh_simplify(Mesh *mesh, float tolerance, Error *err)
 {
     const Box box = mesh_box(mesh);
-    Simplifier s = {mesh, .tolerance = tolerance};
+    float *needs = memory_zeroed(mesh->vertex_count, sizeof *needs, err);
+    /* Parts take only small strides, since so much of each is near its border. */
+    Simplifier s = {mesh, .merging = {mesh->vertices, needs, tolerance, tolerance / 16}};
     const size_t scratch =
         sizeof(PartFaces) + mesh->largest_part * (sizeof(Face) + sizeof(Triangle));
-    bool ok = relay_run(
-        &(Relay){&s, mesh->part_count, scratch, .work = simplify_part, .deliver = keep_part}, err);
+    bool ok = needs
+              && relay_run(&(Relay){&s, mesh->part_count, scratch, .work = simplify_part,
+                                    .deliver = keep_part},
+                           err);
+    s.merging.stride = tolerance / 2;
     Regions regions = {0};
     for (int pass = 0; ok && pass < PASSES && regions.count != 1; pass++) {
         regions = regions_for(&s, box, pass);
         ok = run_pass(&s, &regions, err);
     }
+    free(needs);
     ok = ok && finish(&s, err);
     free(s.faces);
     return ok;
