@@ -26,7 +26,7 @@ static bool finish(Brush *brush, Daub *daubs, float aspect, Error *err)
         tone = add3(tone, scale3(d->tone, d->cover));
     }
     if (cover < 1)
-        return fail(err, "its brush is blank; give one that has some paint");
+        return fail(err, "this brush is blank; give one that has some paint");
     const float floor = 0.05f; /* keeps a channel that is nearly black from swinging wildly */
     const vec3 mean = add3(scale3(tone, 1 / cover), vec3(floor, floor, floor));
     for (Daub *d = daubs; d < daubs + DAUBS; d++)

@@ -36,7 +36,7 @@ static bool hold_brush(HeldBrush *held, const World *world, const SceneInstance 
     Brush brush = {0};
     Error why = {0};
     if (!make_brush(&brush, world, instance->brush, now, &why))
-        text_error(instance->line, err, "%s", why.message);
+        text_error(manner_brush_line(world->scene, instance), err, "%s", why.message);
     const size_t reliefs = relief_bytes(brush.sheet_count), covers = reliefs / 2;
     if (!err->failed
         && gpu_reserve(&held->buffer, world->gpu, reliefs + covers, GPU_LOCAL, "a brush", err)) {

@@ -44,6 +44,13 @@ bool manner_find_brushes(Scene *scene, Error *err)
     return true;
 }
 
+const Statement *manner_brush_line(const Scene *scene, const SceneInstance *instance)
+{
+    return instance->brush < BRUSH_BUILT_IN
+               ? instance->line
+               : text_defined(&scene->text, "brush", text_string(instance->line, &scene_key_brush));
+}
+
 Manner manner_of(const SceneInstance *instance, double time)
 {
     const Statement *line = instance->line;

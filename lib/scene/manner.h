@@ -12,6 +12,9 @@ typedef struct Manner {
 /* Sets `painted`, and each instance's brush. A `brush` line hides a built-in one of its name. */
 bool manner_find_brushes(Scene *scene, Error *err);
 
+/* The `brush` line that an instance uses, or its own if that is a built-in one. */
+const Statement *manner_brush_line(const Scene *scene, const SceneInstance *instance);
+
 Manner manner_of(const SceneInstance *instance, double time);
 
 /* About what share of the instance's colour differs between two times; zero only if none does. */

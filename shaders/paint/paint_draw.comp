@@ -14,6 +14,7 @@ const float CLEARANCE = 2.5;
  * spacings in front, so that a broad ground does not swallow what stands on it. */
 const vec2 FINER_OCTAVES = vec2(0.3, 2.0);
 const float DEFERENCE = 0.8;
+const float BURIED = 0.6;  /* in spacings */
 const float SHUFFLE = 1.5; /* of the order of painting, in octaves */
 
 /* Two opposite sides of a stroke's outline: in the row y, it lies within these ends at y = 0, each
@@ -89,11 +90,21 @@ struct Job {
     uint instance;
     uint stroke;
     uvec2 dither;
+    float screen;  /* the hull hides it wherever that is nearer than this */
     float grade;   /* of its instance's usual strokes */
     float order;   /* from 0 on top to 1 beneath */
     float forward; /* in depth: later strokes keep on top where they stand about level */
     float sheer;   /* the opacity of what it stands for */
 };
+
+/* Whatever hides a stroke's middle hides the rest of it too, however near it lies. So the inside
+ * of a jug does not show through its wall. */
+float screen_of(Subject subject, Stroke stroke, Laid laid)
+{
+    const vec3 centre = sight_see(subject.sight, stroke.centre);
+    const float burial = burial_of(subject.view, centre);
+    return burial > BURIED * laid.spacing ? centre.z - 0.5 * burial : -laid.spacing;
+}
 
 void claim_pixel(View view, Job job, ivec2 place)
 {
@@ -101,11 +112,13 @@ void claim_pixel(View view, Job job, ivec2 place)
     const uint index = pixel.y * view.width + pixel.x, hull = args.hull.at[index];
     const uint top = Words(args.canvas).at[2u * index + 1u] >> 8;
     const vec3 met = chart_meet(job.chart, view, pixel);
-    const float spacing = job.laid.spacing, behind = met.z - depth_of_mark(view, hull);
+    const float spacing = job.laid.spacing, beneath = depth_of_mark(view, hull),
+                behind = met.z - beneath;
     const float finer = smoothstep(FINER_OCTAVES.x, FINER_OCTAVES.y,
                                    (job.grade - byte_fraction(hull, 0u)) * OCTAVES);
     const float sinking = laid_sinking(job.laid);
-    const float spare = mix(sinking, -DEFERENCE * spacing, finer) - behind;
+    const float spare =
+        min(mix(sinking, -DEFERENCE * spacing, finer) - behind, beneath - job.screen);
     const bool lying = behind > -CLEARANCE * spacing;
 
     const float cover = cover_at(job.covers, job.chart, met.xy) * job.laid.opacity
@@ -127,12 +140,12 @@ void main()
     const Laid laid = lay(subject, stroke);
     const Chart chart = chart_of(subject, stroke, laid);
     const float late = random_fraction(random_hash(stroke.seed));
-    Job job = Job(laid, chart, subject.look.covers, task.instance, task.number,
-                  uvec2(stroke.seed >> 4, stroke.seed >> 18) & 0x3fffu,
-                  grade_of(view, subject.look.spacing * subject.instance.stretch),
-                  clamp(grade_of(view, laid.spacing) - late * (SHUFFLE / OCTAVES), 0.0, 1.0),
-                  0.5 * late * laid.spacing,
-                  subject.instance.opacity * material_opacity(stroke.material));
+    Job job = Job(
+        laid, chart, subject.look.covers, task.instance, task.number,
+        uvec2(stroke.seed >> 4, stroke.seed >> 18) & 0x3fffu, screen_of(subject, stroke, laid),
+        grade_of(view, subject.look.spacing * subject.instance.stretch),
+        clamp(grade_of(view, laid.spacing) - late * (SHUFFLE / OCTAVES), 0.0, 1.0),
+        0.5 * late * laid.spacing, subject.instance.opacity * material_opacity(stroke.material));
 
     const ivec4 box = pixels_of(view, laid);
     const float slack = blur_of(view, laid);

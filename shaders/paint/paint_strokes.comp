@@ -11,15 +11,6 @@ const float PART_PIXELS = 160.0;
  * sliver, where its neighbours or the hull show instead. */
 const float SMALL_PIXELS = 12.0;
 
-/* Whether a point of the view's space is in the picture, and far behind the hull there. */
-bool is_buried(View view, vec3 point, float margin)
-{
-    const vec2 pixel = view_project(view, vec3(point.xy, max(point.z, margin))).xy + 0.5;
-    const vec2 within = clamp(pixel, vec2(0.0), vec2(ivec2(view.width, view.height)) - 0.5);
-    const uint hull = args.hull.at[uint(int(within.y)) * view.width + uint(int(within.x))];
-    return pixel == within && depth_of_mark(view, hull) < point.z - margin;
-}
-
 void main()
 {
     const Task bunch = task_at(LIST_BUNCHES, group_index());
@@ -40,10 +31,9 @@ void main()
     const vec3 end = axes_project(subject.sight.rows, normal_unpack(stroke.course))
                      * (0.7 * size.x * stroke.spacing);
     const float margin = (1.8 + size.x * hand.rise) * spacing;
-    const bvec3 buried =
-        bvec3(is_buried(view, centre, margin), is_buried(view, centre + end, margin),
-              is_buried(view, centre - end, margin));
-    if (pixels < SMALL_PIXELS ? all(buried)
+    const float buried = min(burial_of(view, centre),
+                             min(burial_of(view, centre + end), burial_of(view, centre - end)));
+    if (pixels < SMALL_PIXELS ? buried > margin
                               : !ball_is_open(view, centre, overhang_of(hand) * spacing))
         return;
 

@@ -50,6 +50,16 @@ bool ball_is_open(View view, vec3 centre, float radius)
     return open;
 }
 
+/* How far a point of the view's space lies behind the hull; zero if it is out of the picture. */
+float burial_of(View view, vec3 point)
+{
+    const vec2 pixel =
+        view_project(view, vec3(point.xy, max(point.z, 1e-9 / view.depth_scale))).xy + 0.5;
+    const vec2 within = clamp(pixel, vec2(0.0), vec2(ivec2(view.width, view.height)) - 0.5);
+    const uint hull = args.hull.at[uint(int(within.y)) * view.width + uint(int(within.x))];
+    return pixel == within ? point.z - depth_of_mark(view, hull) : 0.0;
+}
+
 /* How far a stroke's paint may lie from its centre, in spacings. */
 float overhang_of(Hand hand)
 {
