@@ -145,7 +145,8 @@ static bool add_bunches(Coat *coat, const Stroke *strokes, uint32_t count, Error
         for (const Stroke *s = strokes; s < strokes + count && kept < room; s++)
             if ((s->from >= s->layer - PLAIN_LEAD) == plain)
                 out[kept++] = *s;
-    memset(out + kept, 0, (room - kept) * sizeof *out);
+    for (uint32_t i = kept; i < room; i++)
+        out[i] = (Stroke){.spacing = coat->spacing};
     for (uint32_t i = 0; i < kept; i += BUNCH_STROKES)
         coat->bunches[first + i / BUNCH_STROKES] =
             bunch_of(out + i, LESSER(kept - i, BUNCH_STROKES));

@@ -41,7 +41,7 @@ void order_by_key(uint32_t *order, uint32_t *starts, const uint32_t *keys, uint3
         order[--starts[keys[i]]] = i;
 }
 
-static Dot dot_of(const Splat *splat, float voxel, float reach)
+static Dot dot_of(const Splat *splat, float voxel)
 {
     const uint32_t colour = splat->material.colour;
     return (Dot){
@@ -50,7 +50,6 @@ static Dot dot_of(const Splat *splat, float voxel, float reach)
         .colour = {byte_fraction(colour, 0), byte_fraction(colour, 1), byte_fraction(colour, 2)},
         .material = splat->material,
         .radius = shape_radius(splat->shape) * voxel,
-        .cell = cell_hash(splat->position, reach),
         .two_sided = splat->shape & SPLAT_TWO_SIDED,
     };
 }
@@ -63,14 +62,20 @@ static bool index_splats(Dots *dots, const Points *points, float voxel, Error *e
     dots->at = memory_array(dots->count, sizeof *dots->at, err);
     dots->order = memory_array(dots->count, sizeof *dots->order, err);
     dots->starts = memory_array(dots->mask + 2, sizeof *dots->starts, err);
+    dots->pins = memory_array(dots->count, sizeof *dots->pins, err);
     uint32_t *keys = memory_array(dots->count, sizeof *keys, err);
-    if (dots->at && dots->order && dots->starts && keys) {
+    if (dots->at && dots->order && dots->starts && dots->pins && keys) {
 #pragma omp parallel for schedule(static) if (dots->count > 10000)
         for (uint32_t i = 0; i < dots->count; i++) {
-            dots->at[i] = dot_of(&points->splats[i], voxel, dots->reach);
-            keys[i] = dots->at[i].cell & dots->mask;
+            dots->at[i] = dot_of(&points->splats[i], voxel);
+            keys[i] = cell_hash(dots->at[i].position, dots->reach) & dots->mask;
         }
         order_by_key(dots->order, dots->starts, keys, dots->count, dots->mask + 1);
+#pragma omp parallel for schedule(static) if (dots->count > 10000)
+        for (uint32_t i = 0; i < dots->count; i++) {
+            const vec3 position = dots->at[dots->order[i]].position;
+            dots->pins[i] = (Pin){position, cell_hash(position, dots->reach)};
+        }
     }
     free(keys);
     return !err->failed;
@@ -90,12 +95,13 @@ static void add_cell(Near *near, const Dots *dots, uint32_t cell, vec3 centre, f
 {
     const uint32_t *start = &dots->starts[cell & dots->mask];
     const uint32_t end = LESSER(start[1], start[0] + 4 * NEAR_LIMIT);
-    for (uint32_t i = start[0]; i < end && near->count < NEAR_LIMIT; i++) {
-        const Dot *other = &dots->at[dots->order[i]];
-        const vec3 apart = sub3(other->position, centre);
-        near->at[near->count] = dots->order[i];
-        near->count += (uint32_t)(other->cell == cell) & (dot(apart, apart) <= reach * reach);
+    uint32_t count = near->count;
+    for (uint32_t i = start[0]; i < end && count < NEAR_LIMIT; i++) {
+        const vec3 apart = sub3(dots->pins[i].position, centre);
+        near->at[count] = dots->order[i];
+        count += (uint32_t)(dots->pins[i].cell == cell) & (dot(apart, apart) <= reach * reach);
     }
+    near->count = count;
 }
 
 void dots_near(Near *near, const Dots *dots, vec3 centre, float reach)
@@ -115,5 +121,6 @@ void dots_free(Dots *dots)
     free(dots->at);
     free(dots->order);
     free(dots->starts);
+    free(dots->pins);
     *dots = (Dots){0};
 }

@@ -11,9 +11,14 @@ typedef struct Dot {
     vec3 colour; /* sRGB, from 0 to 1 */
     Material material;
     float radius;
-    uint32_t cell; /* its hash */
     bool two_sided;
 } Dot;
+
+/* What a search needs of a dot. */
+typedef struct Pin {
+    vec3 position;
+    uint32_t cell; /* its hash */
+} Pin;
 
 /* Dots that are near in the array are near in space. */
 typedef struct Dots {
@@ -21,6 +26,7 @@ typedef struct Dots {
     uint32_t count;
     float reach;
     uint32_t *order, *starts, mask; /* the dots, sorted by the low bits of their cells */
+    Pin *pins;                      /* in that order */
 } Dots;
 
 /* The numbers of some dots. */

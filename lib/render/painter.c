@@ -7,21 +7,20 @@ extern const Shader shader_horizon, shader_paint_prime, shader_paint_instances,
     shader_paint_bunches, shader_paint_strokes, shader_paint_draw, shader_paint_resolve,
     shader_paint_underlay;
 
-enum {
-    TASKS_PER_PIXEL = 2,
-    LEAST_TASKS = 1 << 21,
-};
+/* There is room for a part of a stroke at every pixel, and for this many in a small picture. */
+enum { LEAST_PARTS = 1 << 22 };
+
 _Static_assert(SCENE_INSTANCE_LIMIT <= 1 << 20, "a claim on the canvas");
 _Static_assert(TILE_SIDE == 1 << HORIZON_SHIFT, "the horizon has the same tiles");
 _Static_assert(BUNCH_STROKES == PASS_GROUP, "a workgroup takes a bunch");
 
 static bool reserve(Painter *p, Gpu *gpu, ImageSize size, Error *err)
 {
-    const size_t pixels = image_area(size), tasks = GREATER(TASKS_PER_PIXEL * pixels, LEAST_TASKS);
+    const size_t pixels = image_area(size), tasks = GREATER(pixels, LEAST_PARTS) / PARTS_SHARE;
     p->tiles = (size_t)DIVIDE_UP(size.width, TILE_SIDE) * DIVIDE_UP(size.height, TILE_SIDE);
     if (!gpu_reserve(&p->work, gpu, LISTS * sizeof(Work), GPU_LOCAL, "lists of strokes", err)
-        || !gpu_reserve(&p->tasks, gpu, LISTS * tasks * sizeof(Task), GPU_LOCAL, "lists of strokes",
-                        err)
+        || !gpu_reserve(&p->tasks, gpu, (LIST_PARTS + PARTS_SHARE) * tasks * sizeof(Task),
+                        GPU_LOCAL, "lists of strokes", err)
         || !gpu_reserve(&p->horizon, gpu, p->tiles * sizeof(uint32_t), GPU_LOCAL, "tiles", err)
         || !gpu_reserve(&p->hull, gpu, pixels * sizeof(uint32_t), GPU_LOCAL, "the canvas", err)
         || !gpu_reserve(&p->canvas, gpu, pixels * sizeof(uint64_t), GPU_LOCAL, "the canvas", err))

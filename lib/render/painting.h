@@ -12,7 +12,7 @@ STRUCT(Task)
 {
     uint instance;
     uint number; /* of a bunch or a stroke */
-    uint part;   /* of a stroke: which of its rows, above 16 bits of how many parts there are */
+    uint part;   /* of a stroke; see tasks.glsl */
 };
 
 /* Culling goes from runs of bunches, to bunches, to parts of strokes. */
@@ -20,6 +20,7 @@ STRUCT(Task)
 #define LIST_BUNCHES 1u
 #define LIST_PARTS 2u
 #define LISTS 3u
+#define PARTS_SHARE 4u /* the last list is this many times as long as each other */
 #define RUN_BUNCHES PASS_GROUP
 
 #ifdef VULKAN

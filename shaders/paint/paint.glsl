@@ -9,6 +9,8 @@ ARGUMENTS(PaintArguments, args);
 /* Strokes give way to the splats under them as their spacing falls from the second of these, in
  * pixels, to the first. */
 const vec2 FAINT_PIXELS = vec2(2.0, 3.5);
+/* Out of focus, this share of the blur counts as a pixel. */
+const float FAINT_IN_BLUR = 0.7;
 /* They fade out between these cosines as they turn away. */
 const vec2 TURNED_AWAY = vec2(-0.25, -0.08);
 
@@ -27,11 +29,15 @@ Subject subject_of(uint number)
     return Subject(view, instance, args.looks.at[number], sight_of(view, instance));
 }
 
-/* From 0 to 1: how far strokes of a spacing, in the model, stand in for splats at a depth. */
-float presence_at(Subject subject, float spacing, float depth)
+/* From 0 to 1: how far strokes of a spacing, in the model, stand in for splats; at the most, within
+ * `reach` of a depth. */
+float presence_at(Subject subject, float spacing, float depth, float reach)
 {
-    const float pixels = min(spacing, subject.look.spacing) * subject.instance.stretch
-                         * subject.view.focal / max(depth, 1e-30);
+    View view = subject.view;
+    const float blur = view.blur * (abs(1.0 - depth * view.defocus) - reach * view.defocus);
+    const float pixel =
+        max(max(depth - reach, FAINT_IN_BLUR * blur), 1e-9 / view.depth_scale) / view.focal;
+    const float pixels = min(spacing, subject.look.spacing) * subject.instance.stretch / pixel;
     return subject.look.presence * smoothstep(FAINT_PIXELS.x, FAINT_PIXELS.y, pixels);
 }
 
@@ -43,7 +49,7 @@ bool is_two_sided(Stroke stroke)
 /* A unit vector in the model's space. */
 vec3 eye_from(Subject subject, Stroke stroke)
 {
-    return normalize((subject.sight.eye - stroke.centre) / max(stroke.spacing, 1e-30) + 1e-6);
+    return normalize((subject.sight.eye - stroke.centre) / stroke.spacing + 1e-6);
 }
 
 /* `facing` is the cosine between its surface and the eye. */
@@ -52,7 +58,7 @@ float opacity_of(Subject subject, Stroke stroke, float facing, float depth)
     const float fineness = subject.look.fineness;
     return clamp(min(fineness - stroke.from, stroke.until - fineness) / STROKE_FADE, 0.0, 1.0)
            * smoothstep(TURNED_AWAY.x, TURNED_AWAY.y, facing)
-           * presence_at(subject, stroke.spacing, depth);
+           * presence_at(subject, stroke.spacing, depth, 0.0);
 }
 
 float depth_of_mark(View view, uint high)

@@ -1,4 +1,5 @@
-/* An invocation claims the pixels of one part of a stroke, which is every so-manyth row of it. */
+/* An invocation claims the pixels of one part of a stroke, which is every so-manyth pixel of
+ * every so-manyth row. */
 #version 460
 #include "prelude.glsl"
 
@@ -8,6 +9,8 @@
 #include "lay.glsl"
 #include "view/sheer.glsl"
 
+#include "comb.glsl"
+
 /* A stroke more than this many spacings before the splats stands clear of them. */
 const float CLEARANCE = 2.5;
 /* Over a thing whose strokes are finer by between these octaves, it must come to lie this many
@@ -16,63 +19,6 @@ const vec2 FINER_OCTAVES = vec2(0.3, 2.0);
 const float DEFERENCE = 0.8;
 const float BURIED = 0.6;  /* in spacings */
 const float SHUFFLE = 1.5; /* of the order of painting, in octaves */
-
-/* Two opposite sides of a stroke's outline: in the row y, it lies within these ends at y = 0, each
- * moved along by its slope. */
-struct Sides {
-    vec2 ends;
-    vec2 slopes;
-};
-
-/* Where `coordinate` over w lies between the limits, give or take `slack` pixels. A side that
- * bounds the same end as its opposite, as perspective can make it, is left out. */
-Sides sides_of(vec3 coordinate, vec3 w, vec2 limits, float slack)
-{
-    const vec3 over = coordinate - limits.x * w, under = limits.y * w - coordinate;
-    const vec3 left = over.x > under.x ? over : under, right = over.x > under.x ? under : over;
-    const vec2 pace = 1.0 / vec2(max(left.x, 1e-9), min(right.x, -1e-9));
-    const vec2 given = slack * (abs(vec2(left.x, right.x)) + abs(vec2(left.y, right.y)));
-    const bvec2 bounds = bvec2(left.x > -1e-9, right.x < 1e-9);
-    return Sides(mix(vec2(-1e9, 1e9), -(vec2(left.z, right.z) + given) * pace, bounds),
-                 mix(vec2(0.0), -vec2(left.y, right.y) * pace, bounds));
-}
-
-/* The first and last x of a row. */
-vec2 span_of(Chart chart, Sides ends, Sides flanks, ivec4 box, int row)
-{
-    const float y = float(row) - chart.middle.y;
-    const vec2 a = ends.ends + y * ends.slopes, b = flanks.ends + y * flanks.slopes;
-    const vec2 span = vec2(max(a.x, b.x), min(a.y, b.y)) + chart.middle.x;
-    return vec2(clamp(ceil(span.x), float(box.x), float(box.z)), min(span.y, float(box.z)));
-}
-
-/* Half the sides of a box about a stroke. */
-vec3 reach_of(Laid laid)
-{
-    return abs(laid.along) + abs(laid.across) + abs(laid.bow);
-}
-
-/* The most, in pixels, short of what brushes the lens. */
-float blur_of(View view, Laid laid)
-{
-    const vec2 depths = max(laid.centre.z + vec2(-1.0, 1.0) * reach_of(laid).z, 0.2 * laid.spacing);
-    const vec2 blurs = view.blur * abs(1.0 / depths - view.defocus);
-    return max(blurs.x, blurs.y);
-}
-
-/* The pixels that could see a stroke. Its depth is sheared out first, so that the box is snug. */
-ivec4 pixels_of(View view, Laid laid)
-{
-    const vec3 reach = reach_of(laid);
-    if (laid.centre.z < 2.0 * reach.z)
-        return pixels_near(view, laid.centre, reach);
-    const vec2 sight = laid.centre.xy / laid.centre.z;
-    const vec2 aside =
-        abs(laid.along.xy - sight * laid.along.z) + abs(laid.across.xy - sight * laid.across.z);
-    const vec2 bow = laid.bow.xy - sight * laid.bow.z;
-    view.centre += sight * view.focal;
-    return pixels_near(view, vec3(0.5 * bow, laid.centre.z), vec3(aside + 0.5 * abs(bow), reach.z));
-}
 
 float cover_at(Words covers, Chart chart, vec2 uv)
 {
@@ -147,20 +93,17 @@ void main()
         clamp(grade_of(view, laid.spacing) - late * (SHUFFLE / OCTAVES), 0.0, 1.0),
         0.5 * late * laid.spacing, subject.instance.opacity * material_opacity(stroke.material));
 
-    const ivec4 box = pixels_of(view, laid);
-    const float slack = blur_of(view, laid);
-    const Sides ends = sides_of(chart.u, chart.w, vec2(-1.0, 1.0), slack);
-    const Sides flanks = sides_of(
-        chart.v, chart.w, vec2(min(chart.bend, 0.0) - 1.0, max(chart.bend, 0.0) + 1.0), slack);
-
-    int row = box.y + int(task.part >> 16);
-    vec2 span = span_of(chart, ends, flanks, box, row);
-    if (!has_task(LIST_PARTS, THREAD_INDEX) || box.x > box.z || row > box.w)
+    const uint shift = task.part & 31u, number = task.part >> 16;
+    const Comb comb = comb_of(view, laid, chart, 1 << shift, int(bits_of(number, 0u, shift)));
+    const int rows_apart = int(task.part >> 5 & MOST_PARTS_DOWN);
+    int row = comb.box.y + int(number >> shift);
+    ivec2 span = comb_row(comb, row);
+    if (!has_task(LIST_PARTS, THREAD_INDEX) || comb.box.x > comb.box.z || row > comb.box.w)
         return;
     do {
         claim_pixel(view, job, ivec2(span.x, row));
-        const bool turning = span.x + 1.0 > span.y;
-        row += turning ? int(task.part & 0xffffu) : 0;
-        span = turning ? span_of(chart, ends, flanks, box, row) : span + vec2(1.0, 0.0);
-    } while (row <= box.w);
+        const bool turning = span.x + comb.pitch > span.y;
+        row += turning ? rows_apart : 0;
+        span = turning ? comb_row(comb, row) : span + ivec2(comb.pitch, 0);
+    } while (row <= comb.box.w);
 }

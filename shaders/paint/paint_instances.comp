@@ -10,7 +10,7 @@ void main()
         return;
     Subject subject = subject_of(THREAD_INDEX);
     const uint bunches = subject.look.end_bunch - subject.look.first_bunch;
-    if (bunches > 0u
+    if (bunches > 0u && subject.instance.voxel > 0.0
         && could_show(subject, subject.look.centre, subject.look.radius,
                       subject.look.spacing * exp2(STROKE_LATEST)))
         add_tasks(LIST_RUNS, Task(THREAD_INDEX, subject.look.first_bunch, 0u),

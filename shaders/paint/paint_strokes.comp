@@ -11,6 +11,17 @@ const float PART_PIXELS = 160.0;
  * sliver, where its neighbours or the hull show instead. */
 const float SMALL_PIXELS = 12.0;
 
+/* `sides` is about how many pixels long and wide the stroke is. */
+void add_parts(View view, Task task, vec2 sides)
+{
+    const vec2 size = vec2(ivec2(view.width, view.height));
+    const float wanted = min(sides.x * sides.y, size.x * size.y) / PART_PIXELS;
+    const uint shift = uint(log2(clamp(sqrt(wanted) * 0.5, 1.0, MOST_PARTS_ACROSS)));
+    const uint down = min((uint(wanted) >> shift) + 1u, MOST_PARTS_DOWN);
+    task.part = down << 5 | shift;
+    add_tasks(LIST_PARTS, task, down << shift, uvec2(0u, 1u << 16), PASS_GROUP);
+}
+
 void main()
 {
     const Task bunch = task_at(LIST_BUNCHES, group_index());
@@ -37,10 +48,7 @@ void main()
                               : !ball_is_open(view, centre, overhang_of(hand) * spacing))
         return;
 
-    const float height = float(view.height), rows = min(2.0 * size.y * pixels, height);
-    const float area = min(4.0 * size.x * size.y * pixels * pixels * max(abs(facing), 0.5),
-                           height * float(view.width));
-    const uint parts = uint(min(area / PART_PIXELS, 0.5 * rows)) + 1u;
-    add_tasks(LIST_PARTS, Task(bunch.instance, number, parts), parts, uvec2(0u, 1u << 16),
-              PASS_GROUP);
+    const float blur = view.blur * abs(1.0 / max(centre.z, spacing) - view.defocus);
+    add_parts(view, Task(bunch.instance, number, 0u),
+              2.0 * (size * pixels * vec2(1.0, max(abs(facing), 0.5)) + blur));
 }

@@ -21,7 +21,7 @@ void main()
 
     const Texel texel = args.texels.at[index];
     Subject subject = subject_of(bits_of(texel.owner, 0u, OWNER_INSTANCE_BITS));
-    const float presence = presence_at(subject, subject.look.spacing, texel.depth);
+    const float presence = presence_at(subject, subject.look.spacing, texel.depth, 0.0);
     const float share =
         subject.look.underlaid
         * mix(DISTANT_SHARE * subject.look.presence, BARE_SHARE, pow(presence + 1e-6, 8.0));

@@ -5,11 +5,21 @@
 /* Only what spans at most this many tiles is tested against the horizon. */
 const int MOST_TILES = 256;
 
+/* A part is its number, above 11 bits that count a stroke's parts down its rows, above the log of
+ * the count across its columns. */
+const uint MOST_PARTS_DOWN = 2047u;
+const float MOST_PARTS_ACROSS = 32.0;
+
+uint capacity_of(uint list)
+{
+    return args.list_capacity * (list == LIST_PARTS ? PARTS_SHARE : 1u);
+}
+
 /* After an overflow, which fails the picture, a list has only its first task. */
 bool has_task(uint list, uint index)
 {
     const uint count = args.work.at[list].count;
-    return index < (count <= args.list_capacity ? count : 1u);
+    return index < (count <= capacity_of(list) ? count : 1u);
 }
 
 /* The first task stands in for those that are not there, so that this needs no branch. */
@@ -22,7 +32,7 @@ Task task_at(uint list, uint index)
 void add_tasks(uint list, Task task, uint count, uvec2 step, uint batch)
 {
     const uint first = atomicAdd(args.work.at[list].count, count);
-    if (first + count > args.list_capacity) {
+    if (first + count > capacity_of(list)) {
         atomicAdd(args.tally.at[0].totals.overflows, 1ul);
         return;
     }
@@ -71,7 +81,7 @@ bool could_show(Subject subject, vec3 centre, float radius, float spacing)
 {
     const float stretch = subject.instance.stretch;
     const vec3 seen = sight_see(subject.sight, centre);
-    return presence_at(subject, spacing, seen.z - radius * stretch) > 0.0
+    return presence_at(subject, spacing, seen.z, radius * stretch) > 0.0
            && ball_is_open(subject.view, seen,
                            (radius + overhang_of(subject.look.hand) * spacing) * stretch);
 }

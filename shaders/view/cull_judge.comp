@@ -27,15 +27,18 @@ bool in_frustum(View view, vec3 centre, float radius)
            && centre.z - radius < view.far;
 }
 
-bool too_coarse(View view, vec3 centre, float radius, float spacing, float whole)
+bool too_coarse(View view, vec3 centre, float radius, float spacing, float whole, uint flags)
 {
     if (HAS(DRAW_PARABOLOIDS))
         return spacing * view.focal > view.detail * paraboloid_divisor(view, centre, radius);
     const float nearest = divisor(view, max(centre.z - radius, 0.0));
     const float blur =
         view.blur * max(abs(1.0 - centre.z * view.defocus) - radius * view.defocus, 0.0);
+    const float painted =
+        view.blend > 0.0 ? float(int(flags >> INSTANCE_COARSE_SHIFT)) / 64.0 : 0.0;
     return spacing * view.focal > view.detail * nearest
-           && (spacing * view.focal > DETAIL_IN_BLUR * blur
+           && (spacing * view.focal
+                   > max(DETAIL_IN_BLUR * blur, (1.0 + painted) * view.detail * nearest)
                || spacing * SPLATS_ACROSS_IN_BLUR > whole);
 }
 
@@ -60,14 +63,11 @@ uint judge(Entry entry)
     const float radius = cluster.radius * instance.stretch;
     const float spacing = ldexp(instance.voxel * instance.stretch, int(cluster_level(cluster)));
 
-    view.detail *=
-        1.0 + (view.blend > 0.0 ? float(int(instance.flags >> INSTANCE_COARSE_SHIFT)) / 64.0 : 0.0);
-
     if (!in_frustum(view, centre, radius))
         return 0u;
     if (cluster_child_count(cluster) > 0u
         && too_coarse(view, centre, radius, spacing,
-                      instance.clusters.at[0].radius * instance.stretch))
+                      instance.clusters.at[0].radius * instance.stretch, instance.flags))
         return cluster_child_count(cluster);
     return faces_away(view, instance, cluster, from_eye) ? 0u : VISIBLE;
 }

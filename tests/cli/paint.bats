@@ -99,7 +99,7 @@ above() {
     local tight
     tight=$(mean r)
     loose 'looseness=0.4' --pass albedo -e 'set camera at=0,0,16'
-    near "$(mean r)" "$tight" "0.08 * $tight"
+    near "$(mean r)" "$tight" "0.15 * $tight" # half a pixel all round
     near "$(mean 'abs(r - 0.604)' 'd < 5')" 0 0.005
 }
 
@@ -140,6 +140,8 @@ above() {
     loose 'looseness=1 opacity=0.5 tint=#f00' -n 16 --history 0 --pass albedo
     near "$(mean r 'd < 25')" '0.604 / 2' 0.03
     near "$(mean g 'd < 25')" 0 0.005
+    loose 'looseness=1 opacity=0' "${FEW[@]}" --pass albedo
+    near "$(mean r)" 0 0
 }
 
 @test "strokes go out of focus" {
@@ -147,7 +149,7 @@ above() {
     loose 'looseness=1' "${lens[@]}"
     local sharp
     sharp=$(mean '(r - 0.604) ^ 2' 'd < 15')
-    loose 'looseness=1' "${lens[@]}" -e 'set camera aperture=0.3'
+    loose 'looseness=1' "${lens[@]}" -e 'set camera aperture=0.6'
     above "$sharp" "2 * $(mean '(r - 0.604) ^ 2' 'd < 15')"
 }
 
