@@ -6,7 +6,7 @@ extern const Shader shader_cull_judge, shader_cull_sum, shader_cull_sort;
 extern const Shader shader_cull_none, shader_cull_hidden, shader_horizon;
 extern const Shader shader_draw_small, shader_draw_large, shader_draw_small_soft,
     shader_draw_large_soft;
-extern const Shader shader_draw_voxels, shader_shadow_small, shader_shadow_large;
+extern const Shader shader_grid_room, shader_draw_voxels, shader_shadow_small, shader_shadow_large;
 
 enum {
     /* Views share a dispatch while they have no more than this many roots and pixels. */
@@ -191,10 +191,26 @@ bool draw_discs(Rasteriser *rasteriser, const World *world, const View *views, s
     return ok;
 }
 
+static void measure_room(Gpu *gpu, const View *grid)
+{
+    const uint counts[] = {grid->width / 4, grid->height / 4,
+                           (uint)lroundf(grid->far * grid->focal) / 4};
+    RoomArguments arguments = {grid->target, counts[0] * counts[1] * counts[2], .stride = 1};
+    for (; arguments.axis < COUNT_OF(counts); arguments.stride *= counts[arguments.axis++]) {
+        arguments.count = counts[arguments.axis];
+        gpu_run(gpu, &shader_grid_room, &arguments, sizeof arguments,
+                DIVIDE_UP(arguments.total, CULL_BLOCK));
+    }
+}
+
 bool draw_voxels(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
                  Error *err)
 {
-    return draw(rasteriser, world, views, count, TARGET_VOXELS, err);
+    if (!draw(rasteriser, world, views, count, TARGET_VOXELS, err))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        measure_room(rasteriser->gpu, &views[i]);
+    return true;
 }
 
 bool draw_paraboloids(Rasteriser *rasteriser, const World *world, const View *views, size_t count,

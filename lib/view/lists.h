@@ -70,6 +70,16 @@ BUFFER8(Patches, Patch);
 BUFFER8(Tallies, Tally);
 #endif
 
+/* For one axis of a grid, in bricks. */
+STRUCT(RoomArguments)
+{
+    ADDRESS(Words) bricks;
+    uint total;
+    uint axis;
+    uint stride;
+    uint count;
+};
+
 STRUCT(DrawArguments)
 {
     ADDRESS(Views) views;

@@ -46,7 +46,8 @@ bool grid_holds(Grid grid, vec3 point)
     return all(greaterThanEqual(place, vec3(0.0))) && all(lessThan(place, grid.size));
 }
 
-/* Steps through a grid from the distance `near`, passing over empty bricks and their empty eighths.
+/* Steps through a grid from the distance `near`, passing over the room around empty bricks and
+ * the empty eighths of others.
  * If the ray is not blocked, `near` becomes the distance that it got to. */
 bool grid_blocks(Grid grid, vec3 origin, vec3 direction, inout float near, float far)
 {
@@ -63,24 +64,26 @@ bool grid_blocks(Grid grid, vec3 origin, vec3 direction, inout float near, float
         const ivec3 cell = clamp(ivec3(start + t * direction), ivec3(0), last);
         const uvec2 brick = unpackUint2x32(grid.bricks.at[grid_brick(cell, (last.xy >> 2) + 1)]);
         const uint bit = grid_bit(cell), half_brick = bit < 32u ? brick.x : brick.y;
-        blocked = (half_brick >> (bit & 31u) & 1u) != 0u;
+        const bool empty = is_measured(brick);
+        blocked = !empty && (half_brick >> (bit & 31u) & 1u) != 0u;
 
-        const int side = (brick.x | brick.y) == 0u ? 4 : 2;
-        const vec3 exits = (vec3(cell & -side) + float(side) * ahead - start) * pace;
-        const bool clear = (half_brick >> (bit & 10u) & 0x330033u) == 0u;
+        const int side = empty ? 4 : 2;
+        const float beyond = empty ? float(4 * int(room_along(brick, 2u)) - 4) : 0.0;
+        const vec3 exits =
+            (vec3(cell & -side) + float(side) * ahead - start) * pace + beyond * abs(pace);
+        const bool clear = empty || (half_brick >> (bit & 10u) & 0x330033u) == 0u;
         t = clear ? max(min(exits.x, min(exits.y, exits.z)), t) + 0.25 : t + CELL_STEP;
     }
     near = max(near, min(t, end) * grid.cell);
     return blocked;
 }
 
-bool grids_block(Lightings lighting, vec3 origin, vec3 normal, vec3 direction, float near,
-                 float far)
+bool grids_block(Lightings lighting, uint first, uint count, vec3 origin, vec3 normal,
+                 vec3 direction, float near, float far)
 {
-    const uint count = lighting.at[0].grid_count;
     const float slant = dot(abs(normal), vec3(CLEARANCE)), rise = dot(normal, direction);
     bool blocked = false;
-    for (uint i = 0u; i < count && !blocked; i++) {
+    for (uint i = first; i < count && !blocked; i++) {
         Grid grid = lighting.at[0].grids[i];
         const vec3 lifted = origin + normal * max(slant * grid.cell - near * rise, 0.0);
         if (i + 1u == count || grid_holds(grid, lifted + near * direction))
@@ -111,7 +114,7 @@ float sky_reaches(Lightings lighting, View view, Surface surface, vec3 direction
     for (uint leg = 0u; leg < legs && !blocked; leg++) {
         const bool falls = direction.y < 0.0 && origin.y > ground && legs > 1u;
         const float far = falls ? (ground - origin.y) / direction.y : 1e30;
-        blocked = grids_block(lighting, origin, normal, direction, near, far);
+        blocked = grids_block(lighting, finest, count, origin, normal, direction, near, far);
         if (!falls)
             break;
         origin += far * direction;

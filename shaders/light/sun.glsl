@@ -76,7 +76,8 @@ float sun_reaches(Lightings lighting, uint index, Axes axes, float spread, Surfa
     /* Look for blockers straight towards the sun, and at two places along the ray. The ray is
      * blocked if, on reaching the height of one, it finds something there. */
     const vec2 drift = disc * (spread * focal);
-    const vec3 reaches = max(receiver.place.z, 0.0) * vec3(0.0, exp2(-0.3 - 4.0 * jitter.x), 1.0);
+    const vec3 reaches = max(receiver.place.z, 0.0)
+                         * vec3(0.15 * jitter.y * jitter.y, exp2(-0.3 - 3.0 * jitter.x), 1.0);
     bool blocked = false;
     [[unroll]] for (int i = 0; i < 3; i++)
     {
