@@ -10,6 +10,10 @@
 
 /* The surface is lifted along its normal by this many texels and grains, to clear its own discs. */
 const float LAMP_LIFT_TEXELS = 1.7, LAMP_LIFT_GRAINS = 0.9;
+/* A blocker must stand this share of that lift above the surface, as the lamp sees it. */
+const float LAMP_CLEARANCE = 0.4;
+/* A ray sheds that lift over this many times its length. */
+const float LAMP_LIFT_FADE = 12.0;
 /* Look-ups stray over a disc of this radius, in texels, which rounds off their corners. */
 const float LAMP_STRAY = 0.9;
 
@@ -19,13 +23,13 @@ struct LampReceiver {
     vec3 place;
     vec3 normal;
     vec2 stray;
-    float plane; /* how far it is along its normal; what lies under it cannot block it */
-    float tilt;  /* nor can what lies within this angle of that plane, as the lamp sees it */
-    float depth; /* nor what lies deeper than this */
+    float lift;
+    float depth; /* what lies deeper cannot block it */
 };
 
 struct LampTap {
-    float parallax; /* zero if nothing blocks */
+    float parallax; /* of whatever is there, if it is nearer than the receiver; or else zero */
+    float blocker;  /* the same, but zero too if that is the receiver's own plane, or under it */
     float veil;     /* the opacity of the veil that is in the way, if any */
 };
 
@@ -43,26 +47,49 @@ LampTap lamp_tap(LampReceiver receiver, vec3 direction)
 
     const vec3 own = paraboloid_direction((texel + 0.5 - 0.5 * side) / map.focal);
     const float rise = dot(receiver.normal, vec3(own.xy, back ? -own.z : own.z)) / (2.0 - own.z);
-    const vec2 nearness = uintBitsToFloat(words), parallax = receiver.depth * nearness - 1.0;
-    const vec2 found = mix(vec2(0.0), max(parallax, 0.0),
-                           lessThan(receiver.plane * nearness, vec2(rise - receiver.tilt)));
-    return LampTap(found.x, found.y > 0.0 ? byte_fraction(words.y, 0u) : 0.0);
+    const vec2 nearness = uintBitsToFloat(words),
+               parallax = max(receiver.depth * nearness - 1.0, 0.0);
+    const vec2 plane = dot(receiver.place, receiver.normal) * nearness
+                       + LAMP_CLEARANCE * receiver.lift / receiver.depth;
+    return LampTap(parallax.x, rise > plane.x ? parallax.x : 0.0,
+                   rise > plane.y && parallax.y > 0.0 ? byte_fraction(words.y, 0u) : 0.0);
 }
 
-/* If nothing was found straight towards the lamp, look at two places along the ray, the nearer
- * first. Then see whether the ray meets anything as far off as what was found. */
-bool wide_ray_blocked(LampReceiver receiver, vec3 aside, float found, float jitter)
+/* Along the ray to a point `aside` from the lamp's centre. It starts lifted, and comes back to its
+ * true course, so that shadows keep their places. */
+LampTap tap_along(LampReceiver receiver, vec3 aside, float parallax)
 {
-    float tried = exp2(-3.0 + 2.2 * jitter);
+    const float lift = max(receiver.lift - parallax * receiver.depth / LAMP_LIFT_FADE, 0.0);
+    return lamp_tap(receiver, receiver.place + lift * receiver.normal + parallax * aside);
+}
+
+/* Whether the ray, on getting as far as a blocker that was found, meets something there. If that
+ * blocker lies `straight` towards the lamp, any other will do. */
+bool meets(LampReceiver receiver, vec3 aside, float found, bool straight)
+{
+    if (found == 0.0)
+        return false;
+    const LampTap tap = tap_along(receiver, aside, found);
+    return straight ? tap.blocker > 0.0 || tap.parallax > 0.5 * found : tap.blocker > 0.5 * found;
+}
+
+/* More blockers are sought further along the ray. Among many lamps, the first will do. */
+bool wide_ray_blocked(LampReceiver receiver, vec3 aside, float straight, float jitter)
+{
+    if (HAS(LIGHT_MANY_LAMPS)) {
+        const float found = straight > 0.0
+                                ? straight
+                                : tap_along(receiver, aside, exp2(2.0 * jitter - 0.5)).blocker;
+        return meets(receiver, aside, found, straight > 0.0);
+    }
+    bool blocked = meets(receiver, aside, straight, true);
     [[unroll]] for (int i = 0; i < 2; i++)
     {
-        if (found == 0.0) {
-            const float parallax = lamp_tap(receiver, receiver.place + aside * tried).parallax;
-            found = parallax > 0.15 * tried ? parallax : 0.0;
-        }
-        tried *= 4.6;
+        const float found =
+            tap_along(receiver, aside, exp2(2.0 * (jitter + float(i)) - 1.7)).blocker;
+        blocked = blocked || meets(receiver, aside, found, false);
     }
-    return found > 0.0 && lamp_tap(receiver, receiver.place + aside * found).parallax > 0.0;
+    return blocked;
 }
 
 /* The share of light that comes from the point `disc` of the lamp's unit disc. `jitter` is two more
@@ -75,18 +102,18 @@ float lamp_reaches(LampMap map, vec3 from_lamp, float radius, Surface surface, v
     const float away = length(place), texel = (away + abs(place.z)) / map.focal;
     const float lift = LAMP_LIFT_TEXELS * texel + LAMP_LIFT_GRAINS * surface.grain;
     const vec3 lifted = place + lift * normal;
-    LampReceiver receiver =
-        LampReceiver(map, lifted, normal, LAMP_STRAY * in_disc(jitter), dot(place, normal),
-                     0.4 * lift / away, length(lifted) - 0.5 * texel);
+    LampReceiver receiver = LampReceiver(map, place, normal, LAMP_STRAY * in_disc(jitter), lift,
+                                         max(length(lifted) - 0.5 * texel, 1e-15));
 
     const LampTap straight = lamp_tap(receiver, lifted);
-    bool blocked = straight.parallax > 0.0;
+    bool blocked = straight.blocker > 0.0;
     if (HAS(LIGHT_WIDE_LAMPS) && radius > 0.0) {
         const Tangents across = tangents_of(place / away);
         const vec3 aside = radius * (disc.x * across.u + disc.y * across.v);
+        /* A point of the lamp that is under the surface's horizon is mirrored above it. */
         const float sunk = min(dot(aside - place, normal), 0.0);
         blocked =
-            wide_ray_blocked(receiver, aside - 2.0 * sunk * normal, straight.parallax, jitter.y);
+            wide_ray_blocked(receiver, aside - 2.0 * sunk * normal, straight.blocker, jitter.y);
     }
     return blocked ? 0.0 : 1.0 - straight.veil;
 }

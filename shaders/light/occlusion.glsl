@@ -31,7 +31,7 @@ bool depths_block(View view, Surface surface, vec3 direction, float reach, float
         const float depth = mark_depth(mark_high_at(view.target, uint(int(pixel.y)) * view.width
                                                                      + uint(int(pixel.x))))
                             / view.depth_scale;
-        const Ray ray = view_ray(view, pixel, vec2(0.0));
+        const Ray ray = view_ray(view, pixel, eye_stray(view, uvec2(ivec2(pixel))));
         const vec3 apart = ray.origin + depth * ray.direction - start;
         blocked =
             blocked

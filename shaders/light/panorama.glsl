@@ -44,7 +44,7 @@ SkySample sample_panorama(Lightings lighting, Surface surface, Finish finish, ve
     const vec3 direction =
         along < luminance(matte)
             ? axes_apply(axes, panorama_aim(lighting.at[0].panorama.aims, normal, u, dither))
-        : along < luminance(matte + coat) ? about_normal(lobe.axis, in_disc(u) * lobe.width)
+        : along < luminance(matte + coat) ? about_mirror(surface, finish, u)
                                           : from_ground.direction;
     return SkySample(open, above_surface(surface, direction));
 }

@@ -32,6 +32,20 @@ Lobe coat_lobe(Surface surface, Finish finish)
                 min(2.0 * finish.roughness + 0.01, 1.0));
 }
 
+/* In proportion to what the coat reflects: GGX's visible normals (Dupuy and Benyoub, 2023). */
+vec3 about_mirror(Surface surface, Finish finish, vec2 u)
+{
+    const vec3 n = surface.normal;
+    const Tangents across = tangents_of(n);
+    const vec3 eye = normalize(mix(finish.cosine * n, finish.to_eye, finish.roughness));
+    const float height = mix(1.0, -dot(eye, n), u.x), angle = 2.0 * PI * u.y;
+    const vec3 stretched =
+        eye + height * n
+        + sqrt(max(1.0 - height * height, 0.0)) * (cos(angle) * across.u + sin(angle) * across.v);
+    return reflect(-finish.to_eye,
+                   normalize(mix((dot(stretched, n) + 1e-6) * n, stretched, finish.roughness)));
+}
+
 vec3 above_surface(Surface surface, vec3 direction)
 {
     return direction - 2.0 * min(dot(direction, surface.normal), 0.0) * surface.normal;
@@ -54,7 +68,7 @@ SkySample sample_sky(SkyLight sky, Surface surface, Finish finish, vec2 u, float
     const bool glossy = choice < share;
     const float again = glossy ? choice / share : (choice - share) / (1.0 - share);
     const vec3 middle = glossy ? lobe.axis : surface.normal;
-    const vec3 one = about_normal(middle, in_disc(u) * (glossy ? lobe.width : 1.0)),
+    const vec3 one = glossy ? about_mirror(surface, finish, u) : about_normal(middle, in_disc(u)),
                other = reflect(-one, middle);
     const float first = luminance(sky_radiance(sky, one, 0.05)),
                 second = luminance(sky_radiance(sky, other, 0.05));

@@ -11,6 +11,8 @@
 /* The surface is lifted along its normal by this many texels and grains, to clear its own discs,
  * which the map may hold at a coarser level. */
 const float LIFT_TEXELS = 1.4, LIFT_GRAINS = 0.9;
+/* A ray sheds that lift over this many times its length, so that shadows keep their places. */
+const float LIFT_FADE = 10.0;
 
 /* A surface, in a map: x and y in texels, and z in units along the light. */
 struct Receiver {
@@ -28,14 +30,12 @@ bool map_holds(ShadowMap map, vec2 texel, float margin)
 }
 
 /* How far above the receiver a blocker lies, at an offset in texels; zero if there is none. What
- * lies under the receiver's own plane cannot block it. */
+ * lies under the receiver's own plane cannot block it. Past its edges, a map repeats them. */
 float blocker_height(Receiver receiver, vec2 offset)
 {
-    const vec2 texel = floor(receiver.place.xy + offset);
-    uint high = NO_MARK;
-    if (map_holds(receiver.map, texel, 0.0))
-        high = mark_high_at(receiver.map.marks, uint(int(texel.y)) * (receiver.map.size & 0xffffu)
-                                                    + uint(int(texel.x)));
+    const ivec2 size = ivec2(receiver.map.size & 0xffffu, receiver.map.size >> 16);
+    const vec2 texel = clamp(floor(receiver.place.xy + offset), vec2(0.0), vec2(size - 1));
+    const uint high = mark_high_at(receiver.map.marks, uint(int(texel.y) * size.x + int(texel.x)));
     const float height = receiver.place.z - mark_depth(high) * receiver.depth;
     const float plane = max(-dot(receiver.slope, texel + 0.5 - receiver.place.xy), 0.0);
     return high != NO_MARK && height > plane + receiver.slack ? height : 0.0;
@@ -66,8 +66,9 @@ float sun_reaches(Lightings lighting, uint index, Axes axes, float spread, Surfa
     receiver.map = lighting.at[0].suns[index].maps[tried - 1u];
 
     const float focal = receiver.map.focal, texel = 1.0 / focal;
-    const vec3 lifted = place + normal * (LIFT_TEXELS * texel + LIFT_GRAINS * surface.grain);
-    receiver.place = vec3(lifted.xy * focal + receiver.map.offset + (jitter - 0.5),
+    const float lift = LIFT_TEXELS * texel + LIFT_GRAINS * surface.grain;
+    const vec3 lifted = place + normal * lift;
+    receiver.place = vec3(lifted.xy * focal + receiver.map.offset + 1.4 * (jitter - 0.5),
                           lifted.z - lighting.at[0].suns[index].top);
     receiver.slope = normal.xy * (texel / max(-normal.z, 0.05));
     receiver.depth = lighting.at[0].suns[index].depth;
@@ -82,8 +83,8 @@ float sun_reaches(Lightings lighting, uint index, Axes axes, float spread, Surfa
     [[unroll]] for (int i = 0; i < 3; i++)
     {
         const float height = blocker_height(receiver, drift * reaches[i]);
-        blocked =
-            blocked || (height > 0.0 && blocker_height(receiver, drift * height) > 0.5 * height);
+        const vec2 offset = drift * height - normal.xy * (focal * min(height / LIFT_FADE, lift));
+        blocked = blocked || (height > 0.0 && blocker_height(receiver, offset) > 0.5 * height);
     }
     return blocked ? 0.0 : 1.0;
 }
