@@ -26,8 +26,8 @@ int render_usual_history(int samples)
 static bool reserve_buffers(Renderer *r, Error *err)
 {
     const ImageSize size = r->options->size;
-    const size_t pixels = image_area(size), tiles = (size_t)DIVIDE_UP(size.width, TILE_SIDE)
-                                                    * DIVIDE_UP(size.height, TILE_SIDE);
+    const size_t pixels = image_area(size),
+                 tiles = (size_t)tiles_along(size.width) * tiles_along(size.height);
     r->trails = memory_array(r->scene->changing_count, sizeof *r->trails, err);
     return r->trails
            && gpu_reserve(&r->views, r->gpu, (VIEW_BEFORE + 1) * sizeof(View), GPU_LOCAL, "views",

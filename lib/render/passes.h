@@ -9,6 +9,12 @@
 #define TILE_SIDE 8u
 #define PASS_GROUP 64u /* invocations in a workgroup of any of these passes */
 
+/* Along a side of the picture. Each sample moves its tiles, so that their seams do not show. */
+SHARED uint tiles_along(uint pixels)
+{
+    return (pixels + 2u * (TILE_SIDE - 1u)) / TILE_SIDE;
+}
+
 /* Texel.owner: the instance, then these. */
 #define OWNER_INSTANCE_BITS 22u
 #define OWNER_LEVEL_BITS 6u

@@ -44,7 +44,7 @@ static SampleArguments arguments_for(const Renderer *r, const Ground *ground)
 static void shade(Renderer *r, const Stage *stage, const View *view)
 {
     const SampleArguments arguments = arguments_for(r, &stage->ground);
-    const size_t tiles = DIVIDE_UP(view->width, TILE_SIDE) * DIVIDE_UP(view->height, TILE_SIDE);
+    const size_t tiles = (size_t)tiles_along(view->width) * tiles_along(view->height);
     const Work none = {groups_for(0), 0};
     gpu_write(r->gpu, &r->views, VIEW_SAMPLE * sizeof *view, view, sizeof *view);
     gpu_write(r->gpu, &r->tile_work, 0, &none, sizeof none);

@@ -8,14 +8,15 @@
 void main()
 {
     View view = args.views.at[VIEW_SAMPLE];
-    const uint across = (view.width + TILE_SIDE - 1u) / TILE_SIDE;
-    const uvec2 tile = uvec2(THREAD_INDEX % across, THREAD_INDEX / across),
-                first = tile * TILE_SIDE;
+    const uint across = tiles_along(view.width);
+    const uvec2 tile = uvec2(THREAD_INDEX % across, THREAD_INDEX / across);
+    const ivec2 first = tile_corner(view, tile);
+    const int width = int(view.width), end = min(first.y + int(TILE_SIDE), int(view.height));
 
     uint least = NO_MARK;
-    for (uint y = first.y; y < min(first.y + TILE_SIDE, view.height) && least == NO_MARK; y++) {
-        [[unroll]] for (uint x = 0u; x < TILE_SIDE; x++) least = min(
-            least, mark_high_at(view.target, y * view.width + min(first.x + x, view.width - 1u)));
+    for (int y = max(first.y, 0); y < end && least == NO_MARK; y++) {
+        [[unroll]] for (int x = 0; x < int(TILE_SIDE); x++) least = min(
+            least, mark_high_at(view.target, uint(y * width + clamp(first.x + x, 0, width - 1))));
     }
     if (least == NO_MARK)
         return;

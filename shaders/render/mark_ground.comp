@@ -7,7 +7,7 @@
 void main()
 {
     View view = args.views.at[VIEW_SAMPLE];
-    const uint across = (view.width + TILE_SIDE - 1u) / TILE_SIDE;
+    const uint across = tiles_along(view.width);
     const Place place = place_in(view, uvec2(group_index() % across, group_index() / across));
     const Ray ray = world_ray(view, place.pixel);
     if (!place.inside || ray.origin.y <= args.ground_height || ray.direction.y > -1e-7)

@@ -11,10 +11,16 @@ struct Place {
     bool inside; /* the picture */
 };
 
+/* Its first pixel, which may lie above or to the left of the picture. */
+ivec2 tile_corner(View view, uvec2 tile)
+{
+    return ivec2(tile * TILE_SIDE - view.serial * uvec2(3u, 5u) % TILE_SIDE);
+}
+
 Place place_in(View view, uvec2 tile)
 {
     const uvec2 pixel =
-        tile * TILE_SIDE
+        uvec2(tile_corner(view, tile))
         + uvec2(gl_LocalInvocationIndex % TILE_SIDE, gl_LocalInvocationIndex / TILE_SIDE);
     return Place(pixel, pixel.y * view.width + pixel.x,
                  pixel.x < view.width && pixel.y < view.height);

@@ -8,7 +8,7 @@
 
 /* A cell that the surface only touches would make a solid seem larger, so surfaces are moved
  * inwards by this share of a cell. */
-const float SHRINK = 0.25;
+const float SHRINK = 0.55;
 
 /* Points across a disc are this many cells apart, and at most this many to each side. */
 const float POINT_STEP = 0.6, POINTS_ASIDE = 15.0;
