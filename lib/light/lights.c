@@ -7,7 +7,9 @@ _Static_assert(SCENE_SUN_LIMIT + PANORAMA_SUNS <= SUN_LIMIT, "Lighting.suns");
 
 /* A shadow map's longest side, over the picture's, for a sun that is a point and for one that is
  * SOFT_DEGREES or more across; and the bounds on it. */
-static const float SHARP_MAP = 1.5f, SOFT_MAP = 0.8f, SOFT_DEGREES = 10;
+static const float SHARP_MAP = 1.5f, SOFT_MAP = 0.8f, SOFT_DEGREES = 14;
+/* A still draws its maps only once, and can afford this in place of SHARP_MAP. */
+static const float STILL_MAP = 2.2f;
 static const float SMALLEST_MAP = 512, LARGEST_MAP = 4096;
 static const float GRID_CELLS = 176;
 
@@ -75,8 +77,10 @@ static bool add_sun(Lighting *lighting, Plates *shadows, const Light *light,
         return true;
 
     const Box along = box_seen_along(world->all.box, sun->axes);
-    const float side = (float)GREATER(request->camera->width, request->camera->height)
-                       * mixf(SHARP_MAP, SOFT_MAP, minf((float)light->size / SOFT_DEGREES, 1));
+    const bool still = world->scene->first == world->scene->last;
+    const float side =
+        (float)GREATER(request->camera->width, request->camera->height)
+        * mixf(still ? STILL_MAP : SHARP_MAP, SOFT_MAP, minf((float)light->size / SOFT_DEGREES, 1));
     const CascadeRequest wanted = {sun->axes, .flat = true,
                                    .cells = clampf(side, SMALLEST_MAP, LARGEST_MAP),
                                    .finest_cell = 0.4f};
