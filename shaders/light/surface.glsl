@@ -50,20 +50,24 @@ Finish finish_of(Surface surface, vec3 to_eye)
 }
 
 /* What goes to the eye from a light whose angular radius has the tangent `spread`, for each unit
- * that white matte facing it would send. The coat sees the light's nearest point to the mirror
- * direction, through a lobe dimmed by as much as the light widens it (Karis, 2013). */
+ * that white matte facing it would send. The coat sees the nearest point of the light's core to
+ * the mirror direction (Karis, 2013). The core is all of a light that is much wider than the lobe;
+ * the lobe is then as rough as keeps its energy, with the true peak of GGX over a disc. */
 vec3 reflect_light(Surface surface, Finish finish, vec3 to_light, float spread)
 {
+    const float a = finish.roughness, core = spread * spread / (spread + 2.0 * a);
+    const float area = a * a + 0.25 * spread * spread;
+    const float rough = sqrt(area - 0.09 * core * core) - 0.4 * core;
     const vec3 aside = finish.mirror - dot(finish.mirror, to_light) * to_light;
     const vec3 nearest =
-        normalize(to_light + aside * min(spread * inversesqrt(dot(aside, aside) + 1e-12), 1.0));
+        normalize(to_light + aside * min(core * inversesqrt(dot(aside, aside) + 1e-12), 1.0));
     const vec3 halfway = normalize(nearest + finish.to_eye + 1e-6 * surface.normal);
     const float facing = max(dot(surface.normal, to_light), 0.0),
                 along = max(dot(surface.normal, halfway), 0.0);
 
-    const float a = finish.roughness, a2 = a * a;
+    const float a2 = rough * rough;
     const float peak = a2 / max(along * along * (a2 - 1.0) + 1.0, a2);
-    const float lobe = peak * peak / (a2 + a * spread * 0.8 + 0.25 * spread * spread);
+    const float lobe = peak * peak / area;
     const float unmasked = 0.5 / mix(2.0 * facing * finish.cosine, facing + finish.cosine, a);
     const float grazing = 1.0 - clamp(dot(halfway, finish.to_eye), 0.0, 1.0),
                 g2 = grazing * grazing;
