@@ -1,6 +1,5 @@
 /* From bricks to a mesh's vertices: one pass counts them, and the next places them. */
 #include "base/memory.h"
-#include "base/simd.h"
 #include "mesh/sheets.h"
 
 /* Returns how many crossed edges the tile's cells have, each counted once for each cell. */
@@ -74,11 +73,14 @@ static inline void gather_edges(Edges *edges, const Block *block, const Bricks *
         UNROLL
         for (uint32_t axis = 0; axis < 3; axis++) {
             const uint64_t stored = brick_crossed_edges(brick, inside, axis);
-            const uint64_t next = block->patches[corner | 1u << axis]->inside;
-            if (!(corner >> axis & 1))
-                gather_axis(edges->at[axis], brick, stored, before,
-                            (inside ^ brick_step(inside, next, axis)) & span_mask(corner), corner,
-                            axis);
+            const uint32_t next = corner | 1u << axis;
+            const uint64_t crossed =
+                block->bricks[next] == NO_BRICK
+                    ? stored
+                    : inside ^ brick_step(inside, block->patches[next]->inside, axis);
+            if (next != corner)
+                gather_axis(edges->at[axis], brick, stored, before, crossed & span_mask(corner),
+                            corner, axis);
             before += (uint32_t)__builtin_popcountll(stored);
         }
     }
@@ -103,7 +105,7 @@ static inline bool has_all_vertices(const Block *block)
 /* One thread's work on a tile. */
 typedef struct Placer {
     Sheets sheets;
-    uint32_t count; /* of sheets that wait */
+    int count; /* of sheets that wait */
     Vertex *out;
     Site site;
     Edges edges;
@@ -120,7 +122,8 @@ static inline void add_sheet(Placer *placer, const Patch *patch, uint32_t cell, 
                              uint32_t sheet)
 {
     Sheets *sheets = &placer->sheets;
-    const uint32_t row = placer->count++, first = span_index(0, cell);
+    const int row = placer->count++;
+    const uint32_t first = span_index(0, cell);
     UNROLL
     for (uint32_t edge = 0; edge < CELL_EDGES; edge++) {
         const uint32_t offset = span_step(edge_corner(edge));
@@ -134,7 +137,7 @@ static inline void add_sheet(Placer *placer, const Patch *patch, uint32_t cell, 
             BRICK_SIZE * patch->place[axis] + (int32_t)bits_of(cell, 2 * axis, 2);
     sheets->edges[row] = cases[cell_case].sheets[sheet];
     sheets->numbers[row] = cell_case | sheet << 8;
-    if (placer->count == SHEET_ROWS)
+    if (placer->count == LANES)
         flush(placer);
 }
 

@@ -3,7 +3,7 @@
 #include "mesh/mesh.h"
 
 #include "base/memory.h"
-#include "base/simd.h"
+#include "splat/lanes.h"
 
 enum { HELD_PART = 16384 };
 
@@ -62,31 +62,26 @@ static inline Triangle *add_quads(Triangle *out, const Mesh *mesh, const Block *
 static inline void choose_diagonals(Triangle *triangles, size_t quads, const Vertex *vertices)
 {
     for (size_t done = 0; done < quads; done += LANES) {
-        Triangle *run = triangles + 2 * done;
-        const size_t count = LESSER(quads - done, LANES);
-        float x[4][LANES] = {0}, y[4][LANES] = {0}, z[4][LANES] = {0};
-        for (size_t i = 0; i < count; i++) {
+        Triangle(*run)[2] = (Triangle(*)[2])triangles + done;
+        const int count = (int)LESSER(quads - done, LANES);
+        Lanes3 corners[4] = {0};
+        for (int i = 0; i < count; i++) {
             UNROLL
-            for (size_t k = 0; k < 4; k++) {
-                const vec3 p = vertices[run[2 * i + k / 3].corners[LESSER(k, 2)]].position;
-                x[k][i] = p.x;
-                y[k][i] = p.y;
-                z[k][i] = p.z;
-            }
+            for (int k = 0; k < 4; k++)
+                lane_set(&corners[k], i, vertices[run[i][k / 3].corners[LESSER(k, 2)]].position);
         }
         uint32_t turns[LANES];
-        for (size_t i = 0; i < LANES; i++) {
-            const vec3 a = vec3(x[0][i], y[0][i], z[0][i]),
-                       ab = sub3(vec3(x[1][i], y[1][i], z[1][i]), a);
-            const vec3 ac = sub3(vec3(x[2][i], y[2][i], z[2][i]), a),
-                       ad = sub3(vec3(x[3][i], y[3][i], z[3][i]), a);
+        for (int i = 0; i < LANES; i++) {
+            const vec3 a = lane_get(&corners[0], i), ab = sub3(lane_get(&corners[1], i), a);
+            const vec3 ac = sub3(lane_get(&corners[2], i), a),
+                       ad = sub3(lane_get(&corners[3], i), a);
             const vec3 normal = cross(ac, sub3(ad, ab));
             const float half = 0.5f * dot(normal, normal);
             turns[i] = -(uint32_t)(absf(dot(cross(ab, ac), normal) - half)
                                    > absf(dot(cross(ab, ad), normal) - half));
         }
-        for (size_t i = 0; i < count; i++) {
-            uint32_t *abc = run[2 * i].corners, *acd = run[2 * i + 1].corners;
+        for (int i = 0; i < count; i++) {
+            uint32_t *abc = run[i][0].corners, *acd = run[i][1].corners;
             abc[2] ^= (abc[2] ^ acd[2]) & turns[i];
             acd[0] ^= (acd[0] ^ abc[1]) & turns[i];
         }

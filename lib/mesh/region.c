@@ -1,5 +1,7 @@
 #include "mesh/region.h"
 
+#include <assert.h>
+
 #define COLOUR_TOLERANCE 8.0f
 #define COLOUR_ROUNDING 1.0f /* a gap this small may be only that of bytes, and is not counted */
 #define FIRST_STRIDE 0.02f   /* of a voxel: above the roughness that packed crossings leave */
@@ -85,7 +87,7 @@ static void merge(Region *region, const Hub *hub, uint32_t target, Drift drift)
         const uint32_t edge = hub->edges[i];
         Node *neighbour = &region->net.nodes[hub->rim[i]];
         neighbour->round = region->round;
-        neighbour->needs = 0;
+        neighbour->needs = neighbour->is_border ? INFINITY : 0;
         *start_of(&region->net, edge) = hub->rim[target];
         region->net.faces[edge / 3].drift = drift;
     }
@@ -119,6 +121,7 @@ static void try_merge(Region *region, uint32_t node)
     Hub hub;
     if (!find_hub(&hub, &region->net, node))
         return;
+    assert(hub.count >= 3);
     Fan fan;
     fan_set(&fan, region->net.vertices, node, hub.rim, hub.count);
     for (uint32_t i = 0; i < hub.count; i++)
@@ -151,7 +154,7 @@ static bool run_round(Region *region)
     region->round++;
     for (uint32_t i = 0; i < region->net.node_count; i++) {
         const Node *node = &region->net.nodes[i];
-        if (node->needs <= region->stride && !node->is_border && node->round != region->round) {
+        if (node->needs <= region->stride && node->round != region->round) {
             try_merge(region, i);
             has_tried = true;
         }

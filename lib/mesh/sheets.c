@@ -1,6 +1,6 @@
 #include "mesh/sheets.h"
 
-#include "base/simd.h"
+#include "splat/lanes.h"
 
 #define DAMPING 0.04f /* planes that are within about ten degrees count as one */
 #define MISFIT 0.02f  /* the most squared distance from its planes at which a vertex may stray */
@@ -49,7 +49,7 @@ static inline float step_on(uint32_t edge, uint32_t axis, float along)
     return edge / 4 == axis ? along : (float)(edge_corner(edge) >> axis & 1);
 }
 
-static inline Fit fit_with(Fit fit, const Sheets *sheets, uint32_t row, uint32_t edge)
+static inline Fit fit_with(Fit fit, const Sheets *sheets, int row, uint32_t edge)
 {
     const uint32_t crossing = sheets->crossings[edge][row], colour = sheets->colours[edge][row];
     const float weight = (float)(int32_t)(sheets->edges[row] >> edge & 1);
@@ -75,7 +75,7 @@ static inline float share_inside(float from, float move)
     return minf((move > 0 ? 1 - from : from) / (absf(move) + 1e-9f), 1);
 }
 
-/* Places about a cell's corner 0. */
+/* Lanes3 about a cell's corner 0. */
 typedef struct Solution {
     vec3 best, inside; /* the second is as far towards the first as the cell allows */
     uint32_t strays;   /* 1 if they differ, and the first fits its planes and is within reach */
@@ -128,23 +128,7 @@ static inline float on_lattice(int32_t cell, float within, uint32_t sheet_bit, f
     return (float)cell + (8 * coarse + (float)fine) * grain;
 }
 
-typedef struct Places {
-    _Alignas(64) float x[SHEET_ROWS], y[SHEET_ROWS], z[SHEET_ROWS];
-} Places;
-
-static inline vec3 places_get(const Places *places, uint32_t row)
-{
-    return vec3(places->x[row], places->y[row], places->z[row]);
-}
-
-static inline void places_set(Places *places, uint32_t row, vec3 p)
-{
-    places->x[row] = p.x;
-    places->y[row] = p.y;
-    places->z[row] = p.z;
-}
-
-static inline vec3 position_of(const Sheets *sheets, uint32_t row, vec3 within, const Site *site)
+static inline vec3 position_of(const Sheets *sheets, int row, vec3 within, const Site *site)
 {
     const uint32_t sheet = sheets->numbers[row] >> 8;
     return vec3(
@@ -153,31 +137,31 @@ static inline vec3 position_of(const Sheets *sheets, uint32_t row, vec3 within, 
         on_lattice(site->first[2] + sheets->cells[2][row], within.z, 0, site->grain));
 }
 
-VECTORISED void sheets_place(Vertex *out, const Sheets *sheets, uint32_t count, const Site *site)
+VECTORISED void sheets_place(Vertex *out, const Sheets *sheets, int count, const Site *site)
 {
-    Places best, positions;
-    uint32_t bytes[SHEET_ROWS], strays[SHEET_ROWS];
-    for (uint32_t row = 0; row < SHEET_ROWS; row++) {
+    Lanes3 best, positions;
+    uint32_t bytes[LANES], strays[LANES];
+    for (int row = 0; row < LANES; row++) {
         Fit fit = {0};
         UNROLL
         for (uint32_t edge = 0; edge < CELL_EDGES; edge++)
             fit = fit_with(fit, sheets, row, edge);
         const Solution solution = fit_solve(fit);
-        places_set(&best, row, solution.best);
-        places_set(&positions, row, position_of(sheets, row, solution.inside, site));
+        lane_set(&best, row, solution.best);
+        lane_set(&positions, row, position_of(sheets, row, solution.inside, site));
         strays[row] = solution.strays;
         const vec3 light = scale3(fit.light, 1 / fit.count);
         bytes[row] = quantise(sqrtf(light.x), 255) | quantise(sqrtf(light.y), 255) << 8
                      | quantise(sqrtf(light.z), 255) << 16 | sheets->numbers[row] << 24;
     }
-    for (uint32_t row = 0; row < count; row++) {
-        out[row].position = places_get(&positions, row);
+    for (int row = 0; row < count; row++) {
+        out[row].position = lane_get(&positions, row);
         memcpy((uint8_t *)&out[row] + offsetof(Vertex, colour), &bytes[row], sizeof *bytes);
         if (strays[row]) {
             const vec3 cell = vec3((float)sheets->cells[0][row], (float)sheets->cells[1][row],
                                    (float)sheets->cells[2][row]);
-            if (may_be_on_surface(site, add3(cell, places_get(&best, row))))
-                out[row].position = position_of(sheets, row, places_get(&best, row), site);
+            if (may_be_on_surface(site, add3(cell, lane_get(&best, row))))
+                out[row].position = position_of(sheets, row, lane_get(&best, row), site);
         }
     }
 }

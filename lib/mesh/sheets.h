@@ -2,17 +2,16 @@
  * al., "Dual Contouring of Hermite Data", 2002), many sheets at a time. */
 #pragma once
 
+#include "base/simd.h"
 #include "mesh/mesh.h"
-
-enum { SHEET_ROWS = 64 };
 
 /* Columns, with a row for each sheet. Rows past those in use hold anything. */
 typedef struct Sheets {
-    _Alignas(64) uint32_t crossings[CELL_EDGES][SHEET_ROWS];
-    uint32_t colours[CELL_EDGES][SHEET_ROWS];
-    uint32_t edges[SHEET_ROWS];   /* which of the twelve it has, a bit each */
-    int32_t cells[3][SHEET_ROWS]; /* in voxels, from the tile's first */
-    uint32_t numbers[SHEET_ROWS]; /* its cell's case, and from bit 8 its number in that case */
+    _Alignas(64) uint32_t crossings[CELL_EDGES][LANES];
+    uint32_t colours[CELL_EDGES][LANES];
+    uint32_t edges[LANES];   /* which of the twelve it has, a bit each */
+    int32_t cells[3][LANES]; /* in voxels, from the tile's first */
+    uint32_t numbers[LANES]; /* its cell's case, and from bit 8 its number in that case */
 } Sheets;
 
 /* The tile that the sheets are in. */
@@ -24,4 +23,4 @@ typedef struct Site {
 } Site;
 
 /* Writes the vertices of the first `count` rows. */
-void sheets_place(Vertex *out, const Sheets *sheets, uint32_t count, const Site *site);
+void sheets_place(Vertex *out, const Sheets *sheets, int count, const Site *site);
