@@ -58,7 +58,7 @@ $(STEPS): $(OUT)/steps-%.png: $(OUT)/steps.pack
 
 $(OUT)/forest.scene: forest.awk $(OUT)/hills.vq
 	splat-convert --lod 1 -o $@.csv $(OUT)/hills.vq && awk -f $< $@.csv > $@ && rm $@.csv
-$(OUT)/landscape.pack: $(addprefix $(OUT)/,hills.vq oak.vq cypress.vq house.vq clouds.vq forest.scene)
+$(OUT)/landscape.pack: $(addprefix $(OUT)/,hills.vq oak.vq cypress.vq house.vq clouds.vq poppies.vq forest.scene)
 $(OUT)/landscape.png: $(OUT)/landscape.pack
 	$(call PICTURE)
 
@@ -70,6 +70,13 @@ $(OUT)/night.png: $(OUT)/night.pack
 	$(call PICTURE,,--bloom)
 $(OUT)/film.y4m: $(OUT)/film.pack
 	$(call PICTURE,,--bloom)
+
+JPEG = -quality 86 -sampling-factor 1x1 -strip $(HERE)pictures/$(1).jpg
+pictures: stills
+	convert $(OUT)/landscape.png -resize 1100x $(call JPEG,landscape)
+	convert $(OUT)/night.png -resize 1100x $(call JPEG,night)
+	convert $(STEPS) -gravity center -crop 860x720+0+0 +repage +append -resize 1600x $(call JPEG,steps)
+	convert $(SCULPTS) -gravity center -crop 900x720+0+0 +repage +append -resize 1600x $(call JPEG,sculpts)
 
 clean:
 	rm -rf $(OUT)

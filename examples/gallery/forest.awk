@@ -1,4 +1,4 @@
-# Plants 10,000 trees on a terrain's woodland. It reads the terrain's splats as CSV:
+# Plants 10,000 trees on a terrain's woodland, and builds a farm. It reads the terrain's splats as CSV:
 # x, y, z, nx, ny, nz, red, green, blue.
 
 function random() {
@@ -6,7 +6,14 @@ function random() {
     return seed / 2147483647
 }
 
+function build(x, z, turn, size) {
+    if (($1 - x) ^ 2 + ($3 - z) ^ 2 < 0.3 && $5 > 0.5 && !built[x, z]++)
+        printf "instance house at=%s,%s,%s rotate=0,%d,0 scale=%s\n", $1, $2, $3, turn, size
+}
+
 BEGIN { FS = ","; seed = 7 }
+
+NR > 1 { build(7, 36, -35, 1.5); build(10.6, 35, 55, 1.05); build(-24, 2, -20, 1.3) }
 
 NR > 1 && $5 > 0.7 && $7 < 60 { places[count++] = $1 "," $2 "," $3 }
 

@@ -151,3 +151,13 @@ add sphere radius=0.5 at=0,1,0'
     refuses 'scale cannot be zero' splat-render -e 'set instance scale=1,0,1' ball.vq
     refuses 'no frame 2' splat-render --frames 2 ball.vq
 }
+
+@test "stray points do not spoil the framing" {
+    awk 'BEGIN {
+        print "ply\nformat ascii 1.0\nelement vertex 4010"
+        print "property float x\nproperty float y\nproperty float z\nend_header"
+        for (i = 0; i < 4000; i++) { y = i / 2000 - 1; r = sqrt(1 - y * y); print r * cos(i * 2.4), y, r * sin(i * 2.4) }
+        for (i = 0; i < 10; i++) print 90 * cos(i), 70 * sin(3 * i), 80 * sin(i)
+    }' | splat-convert | splat-cluster | shoot "${ONCE[@]}" --pass depth
+    near "$(mean 'r > 0')" 0.5 0.2
+}

@@ -1,0 +1,38 @@
+#!/usr/bin/env bats
+# The examples build, by their own Makefile, at a size that is quick.
+
+load common
+load pictures
+
+build() {
+    make -s -j2 -f "$ROOT/examples/Makefile" OUT=out EVAL='-r 48' RENDER='-s 64x36 -n 1 --history 0' "$@"
+}
+
+@test "every still builds, and no two are the same" {
+    build stills
+    [ "$(find out -name '*.png' | wc -l)" = 10 ]
+    [ "$(md5sum out/*.png | cut -c 1-32 | sort -u | wc -l)" = 10 ]
+    [ "$(grep -Ec '^instance (oak|cypress) ' out/forest.scene)" = 10000 ]
+    [ "$(grep -c '^lamp ' out/street.scene)" -ge 64 ]
+    build -q stills
+}
+
+@test "the films build, with all their frames" {
+    build films RENDER='-s 32x18 -n 1 --history 0'
+    [ "$(grep -ac 'FRAME$' out/wave.y4m)" = 24 ]
+    [ "$(grep -ac 'FRAME$' out/film.y4m)" = 72 ]
+}
+
+@test "the fox's arm waves, and comes back" {
+    for frame in 1 7 25; do
+        printf 'include file=%s\nframes 1-25\n' "\"$ROOT/examples/wave.sdf\"" \
+            | sdf-eval --voxel 0.02 --frames "$frame" | splat-convert -o "$frame.csv"
+    done
+    cmp 1.csv 25.csv
+    run ! cmp -s 1.csv 7.csv
+}
+
+@test "the knob is 36 mm across" {
+    sdf-eval --voxel 0.4 "$ROOT/examples/knob.sdf" | splat-convert -o knob.csv
+    near "$(awk -F, 'NR > 1 && $1 > most { most = $1 } END { print 2 * most }' knob.csv)" 36 0.8
+}
