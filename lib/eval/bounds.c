@@ -201,10 +201,10 @@ bool bounds_find(Grid *grid, Pose *pose, const Sculpt *sculpt, const Kernels *ke
     for (int attempt = 0; attempt < SEARCH_LIMIT; attempt++) {
         if (extent_is_empty(&outer) || side == 0)
             return bounds_refuse_empty(sculpt, err);
-        const double wanted = voxel ? voxel : side / resolution;
+        const double wanted = voxel > 0 ? voxel : side / resolution;
         const bool fits = side <= GRID_LIMIT * wanted;
         const int fewest =
-            voxel ? ROUGH_SEARCH : LESSER(ROUGH_SEARCH + 4 * resolution, EXACT_SEARCH);
+            voxel > 0 ? ROUGH_SEARCH : LESSER(ROUGH_SEARCH + 4 * resolution, EXACT_SEARCH);
         const double step = fits ? fmin(2 * wanted, side / fewest) : side / EXACT_SEARCH;
         const Extent room = extent_grown(outer, step);
         const Grid coarse = grid_over(&room, step);
@@ -221,7 +221,7 @@ bool bounds_find(Grid *grid, Pose *pose, const Sculpt *sculpt, const Kernels *ke
             break;
         side = extent_longest(&outer);
     }
-    voxel = voxel ? voxel : to_six_digits(side / resolution);
+    voxel = voxel > 0 ? voxel : to_six_digits(side / resolution);
     if (side > (GRID_LIMIT + 1) * voxel)
         return fail(err,
                     "%s: the sculpt is %.3g voxels long, past the limit of %d; use a larger voxel",

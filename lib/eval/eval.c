@@ -78,7 +78,8 @@ static bool write_frame(Evaluator *e, Error *err)
 
 static bool choose_grid(Evaluator *e, const EvalOptions *options, Error *err)
 {
-    const double voxel = options->voxel || options->resolution ? options->voxel : e->sculpt->voxel;
+    const double voxel =
+        options->voxel > 0 || options->resolution ? options->voxel : e->sculpt->voxel;
     const int resolution = options->resolution ? options->resolution : EVAL_DEFAULT_RESOLUTION;
     const bool ok =
         bounds_find(&e->grid, &e->pose, e->sculpt, e->volume.kernels, voxel, resolution, err);

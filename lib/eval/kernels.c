@@ -89,6 +89,8 @@ static void find_faces(Feet *starts, const List *list, const Triples *rough, uin
             triples_store(&feet.positions, seed * count + i, plus(centre, offset));
         }
     }
+    triples_pad(&centres, SEEDS * count);
+    triples_pad(&feet.positions, SEEDS * count);
     for (uint32_t i = 0; i < SEEDS * count; i += LANES) {
         const Foot foot =
             seed_foot(*list, triples_load(&centres, i), triples_load(&feet.positions, i));

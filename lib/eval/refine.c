@@ -6,9 +6,8 @@ enum { GROUP_CELLS = 256, GROUP_ENTRIES = 1 << 20 };
 bool children_find(Children *children, const Volume *volume, const Cell *parent, Error *err)
 {
     const size_t room = parent->list.count + 1;
-    if (room > children->entry_capacity
-        && !(RESERVE(children->bearings, children->bearing_capacity, room, err)
-             && RESERVE(children->entries, children->entry_capacity, room, err)))
+    if (!RESERVE(children->bearings, children->bearing_capacity, room, err)
+        || !RESERVE(children->entries, children->entry_capacity, room, err))
         return false;
     children->parent = *parent;
     children->live = volume->kernels->split(children->bearings, parent, &volume->style);

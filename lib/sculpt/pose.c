@@ -80,19 +80,28 @@ static bool add_edit(Poser *poser, const Statement *line, const Affine *map)
     return true;
 }
 
-/* Adds every copy of a line. `inner` is its placement by the levels inside `level`, which is the
- * line itself or one of its groups. */
+static bool add_copies(Poser *poser, const Statement *line, const Statement *level,
+                       const Affine *inner);
+
+/* Goes on outwards from a level that has placed the line so. */
+static bool add_placed(Poser *poser, const Statement *line, const Statement *level,
+                       const Affine *placed)
+{
+    return level->group ? add_copies(poser, line, level->group, placed)
+                        : add_edit(poser, line, placed);
+}
+
+/* Adds every copy of a line. `inner` is its placement by the levels inside `level`, which is one of
+ * its groups, or the line itself with no `inner`. */
 static bool add_copies(Poser *poser, const Statement *line, const Statement *level,
                        const Affine *inner)
 {
-    if (!level)
-        return add_edit(poser, line, inner);
     const Affine own = text_placement(level, poser->frame);
-    const Affine placed = level == line ? own : affine_compose(&own, inner);
+    const Affine placed = inner ? affine_compose(&own, inner) : own;
     const unsigned axes = mirror_axes(level);
     const int turns = turn_count(level, poser->frame);
     if (!axes && turns == 1)
-        return add_copies(poser, line, level->group, &placed);
+        return add_placed(poser, line, level, &placed);
 
     for (int turn = 0; turn < turns; turn++) {
         for (unsigned flips = 0; flips <= axes; flips++) {
@@ -102,7 +111,7 @@ static bool add_copies(Poser *poser, const Statement *line, const Statement *lev
             const Affine copy =
                 affine_place((Point){0}, (Point){0, 360.0 * turn / turns, 0}, signs);
             const Affine copied = affine_compose(&copy, &placed);
-            if (!add_copies(poser, line, level->group, &copied))
+            if (!add_placed(poser, line, level, &copied))
                 return false;
         }
     }

@@ -249,10 +249,9 @@ static void splats_cover_every_face_to_its_edges(void **state)
         "add box size=12,14,9 rotate=20,30,40 round=1",
         "add box size=14,14,14\nsubtract box size=9,9,9 at=5,5,5 rotate=10,20,30",
         "add sphere radius=8\nadd sphere radius=6 at=7,3,1\nsubtract sphere radius=5 at=-6,4,2",
-        "add sphere radius=8\nadd sphere radius=6 at=7,3,1 blend=2\nsubtract sphere radius=5 "
-        "at=-6,4,2 blend=1",
-        "add cylinder radius=8 height=10 rotate=15,0,25\nsubtract cylinder radius=4 height=10 "
-        "rotate=15,0,25",
+        "add sphere radius=8\nadd sphere radius=6 at=7,3,1 blend=2",
+        "add sphere radius=8\nsubtract sphere radius=5 at=-6,4,2 blend=1",
+        "add cylinder radius=8 height=10 at=0,0.3,0\nsubtract cylinder radius=4 height=10.6",
         "add cone radius=8 height=16 rotate=10,0,20",
         "add pyramid size=16,12,10 rotate=5,20,10",
         "add box size=20,0.1,20 rotate=20,30,40",
