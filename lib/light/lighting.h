@@ -15,6 +15,8 @@
 #define LIGHT_SPOTS 8u
 #define LIGHT_COOKIES 16u
 #define LIGHT_PANORAMA 32u
+#define LIGHT_NO_SUNS 64u
+#define LIGHT_NO_GRIDS 128u
 
 /* One of a sun's shadow maps. A point whose place along the sun's axes is p lies at pixel
  * p.xy * focal + offset. */

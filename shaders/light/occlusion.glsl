@@ -83,12 +83,13 @@ bool grids_block(Lightings lighting, uint first, uint count, vec3 origin, vec3 n
 {
     const float slant = dot(abs(normal), vec3(CLEARANCE)), rise = dot(normal, direction);
     bool blocked = false;
-    for (uint i = first; i < count && !blocked; i++) {
+    uint i = first;
+    do {
         Grid grid = lighting.at[0].grids[i];
         const vec3 lifted = origin + normal * max(slant * grid.cell - near * rise, 0.0);
         if (i + 1u == count || grid_holds(grid, lifted + near * direction))
             blocked = grid_blocks(grid, lifted, direction, near, far);
-    }
+    } while (++i < count && !blocked);
     return blocked;
 }
 
@@ -99,7 +100,7 @@ float sky_reaches(Lightings lighting, View view, Surface surface, vec3 direction
     const uint count = lighting.at[0].grid_count;
     const float ground = lighting.at[0].ground;
     const uint legs = lighting.at[0].has_ground + 1u;
-    if (count == 0u)
+    if (HAS(LIGHT_NO_GRIDS) || count == 0u)
         return 1.0;
 
     uint finest = 0u;
