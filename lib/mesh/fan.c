@@ -105,6 +105,19 @@ static Drift drift_at_hub(const Fan *fan, uint32_t target)
     return drift_to_rim(fan);
 }
 
+/* An old triangle that faces backwards may lie over no new one, so its whole width counts. */
+static float widest_fold(const Fan *fan)
+{
+    float widest = 0;
+    for (uint32_t i = fan->count - 1, next = 0; next < fan->count; i = next++) {
+        const vec3 a = fan->spokes[i], b = fan->spokes[next];
+        if (cross2(fan->flat[i], fan->flat[next]) < 0)
+            widest = maxf(widest, length(fan->areas[i])
+                                      / maxf(maxf(length(a), length(b)), length(sub3(b, a))));
+    }
+    return widest;
+}
+
 /* Both surfaces are flat between their edges, so the widest gap between them is at the hub, or
  * where an old edge passes over a new one. */
 Drift fan_drift(const Fan *fan, uint32_t target)
@@ -112,6 +125,7 @@ Drift fan_drift(const Fan *fan, uint32_t target)
     const vec2 *flat = fan->flat + target;
     const Channels *rim = fan->rim + target;
     Drift drift = drift_at_hub(fan, target);
+    drift.distance = maxf(drift.distance, widest_fold(fan));
     for (uint32_t end = 2; end + 1 < fan->count; end++) {
         const vec2 edge = sub2(flat[end], flat[0]);
         const float offset = cross2(flat[0], edge);

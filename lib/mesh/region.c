@@ -92,8 +92,8 @@ static void merge(Region *region, const Hub *hub, uint32_t target, Drift drift)
         region->net.faces[edge / 3].drift = drift;
     }
     /* Three nodes may have lost their edges with the two faces. */
-    const uint32_t after = (target + 1) % hub->count,
-                   before = (target + hub->count - 1) % hub->count;
+    const uint32_t after = target + 1 < hub->count ? target + 1 : 0;
+    const uint32_t before = (target > 0 ? target : hub->count) - 1;
     region->net.nodes[hub->rim[target]].edge = hub->edges[after];
     region->net.nodes[hub->rim[after]].edge = next_edge(hub->edges[after]);
     region->net.nodes[hub->rim[before]].edge = region->net.twins[hub->edges[before]];
@@ -113,7 +113,7 @@ static uint32_t next_target(float *ranks, uint32_t count)
     return is_left ? best : NONE;
 }
 
-/* A merge may use half of the tolerance that is left, so that some always is. */
+/* A merge leaves some of the tolerance, for those that tidy up after it. */
 static void try_merge(Region *region, uint32_t node)
 {
     float *needs = &region->net.nodes[node].needs, ranks[RIM_LIMIT];
@@ -135,7 +135,7 @@ static void try_merge(Region *region, uint32_t node)
         const Drift step = fan_drift(&fan, target);
         const Drift total = {hub.drift.distance + step.distance,
                              hub.drift.colour + maxf(step.colour - COLOUR_ROUNDING, 0)};
-        if (!(total.distance + step.distance <= region->tolerance
+        if (!(total.distance + step.distance / 4 <= region->tolerance
               && total.colour <= COLOUR_TOLERANCE))
             continue;
         if (step.distance > region->stride) {

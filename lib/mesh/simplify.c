@@ -149,7 +149,7 @@ bool mesh_simplify(Mesh *mesh, float tolerance, Error *err)
               && relay_run(&(Relay){&s, mesh->part_count, scratch, .work = simplify_part,
                                     .deliver = keep_part},
                            err);
-    s.merging.stride = tolerance / 2;
+    s.merging.stride = tolerance;
     Regions regions = {0};
     for (int pass = 0; ok && pass < PASSES && regions.count != 1; pass++) {
         regions = regions_for(&s, box, pass);
