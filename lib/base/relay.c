@@ -37,20 +37,27 @@ static void deliver(size_t turn, const Relay *relay, Baton *baton, void *scratch
     pthread_cond_broadcast(&baton->bells[(turn + 1) % BELLS]);
 }
 
+static void take_turns(const Relay *relay, Baton *baton, Error *err)
+{
+    void *scratch = memory_array(relay->scratch_size, 1, err);
+    for (size_t turn = 0; take_turn(&turn, relay, baton, scratch, err);) {
+        relay->work(relay->job, scratch, turn, err);
+        deliver(turn, relay, baton, scratch, err);
+    }
+    free(scratch);
+}
+
 bool relay_run(const Relay *relay, Error *err)
 {
     Baton baton = {.fetching = PTHREAD_MUTEX_INITIALIZER, .delivering = PTHREAD_MUTEX_INITIALIZER};
     for (int i = 0; i < BELLS; i++)
         pthread_cond_init(&baton.bells[i], NULL);
 
-#pragma omp parallel if (relay->turns > 1)
-    {
-        void *scratch = memory_array(relay->scratch_size, 1, err);
-        for (size_t turn = 0; take_turn(&turn, relay, &baton, scratch, err);) {
-            relay->work(relay->job, scratch, turn, err);
-            deliver(turn, relay, &baton, scratch, err);
-        }
-        free(scratch);
+    if (relay->alone || relay->turns <= 1) {
+        take_turns(relay, &baton, err);
+    } else {
+#pragma omp parallel
+        take_turns(relay, &baton, err);
     }
 
     for (int i = 0; i < BELLS; i++)

@@ -15,6 +15,7 @@ typedef struct Relay {
     RelayStep *fetch;    /* one turn at a time, in order; may be NULL */
     RelayStep *work;     /* any number at once */
     RelayStep *deliver;  /* one turn at a time, in order, while later turns are fetched */
+    bool alone;          /* only the calling thread works */
 } Relay;
 
 /* Stops soon after any step fails. */

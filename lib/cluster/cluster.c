@@ -1,7 +1,6 @@
 #include "cluster/cluster.h"
 
-#include <pthread.h>
-
+#include "base/errand.h"
 #include "base/memory.h"
 #include "base/relay.h"
 #include "cluster/parts.h"
@@ -153,19 +152,16 @@ static bool put_batch(void *context, void *scratch, size_t turn, Error *err)
     return stream_put(((Job *)context)->writer, ((Parcel *)scratch)->chunk, err);
 }
 
-static bool write_frame(Job *job, int32_t frame, Error *err)
+static bool write_frame(Job *job, int32_t frame, bool alone, Error *err)
 {
-    Report *report = job->report;
-    const Outline *outline = &job->tree.outline;
-    const Relay relay = {job, batch_count(outline), sizeof(Parcel), .work = gather_batch,
-                         .deliver = put_batch};
-    const bool ok = stream_frame(job->writer, frame, err)
-                    && tree_write(job->writer, &job->tree, err) && relay_run(&relay, err);
-    end_pass(job, "write", 1);
-    report_count(report, "splats", outline->splats);
-    report_count(report, "stored_splats", outline->stored_splats);
-    report_count(report, "clusters", outline->clusters);
-    return ok;
+    const Relay relay = {job,
+                         batch_count(&job->tree.outline),
+                         sizeof(Parcel),
+                         .work = gather_batch,
+                         .deliver = put_batch,
+                         .alone = alone};
+    return stream_frame(job->writer, frame, err) && tree_write(job->writer, &job->tree, err)
+           && relay_run(&relay, err);
 }
 
 static void job_free(Job *job)
@@ -195,64 +191,84 @@ bool cluster_points(Tree *tree, Points *stored, const Points *points, const Stre
     return ok;
 }
 
-/* A frame on its way in. */
-typedef struct Arrival {
+/* A frame on its way through: one is read, and another written, while a third is built. */
+typedef struct Passage {
     StreamReader *reader;
-    Error *err;
+    Error *read_err, *write_err;
     Points points;
+    Job job;
     int32_t frame;
-    double done_before, done_after;
     bool exists;
-} Arrival;
+} Passage;
 
 static void *receive(void *context)
 {
-    Arrival *arrival = context;
-    StreamReader *reader = arrival->reader;
-    arrival->exists = stream_next_frame(reader, arrival->err)
-                      && points_read(&arrival->points, reader, arrival->err);
-    arrival->frame = reader->frame;
-    arrival->done_before = stream_progress(reader, 0);
-    arrival->done_after = stream_progress(reader, 1);
+    Passage *passage = context;
+    StreamReader *reader = passage->reader;
+    passage->exists = stream_next_frame(reader, passage->read_err)
+                      && points_read(&passage->points, reader, passage->read_err);
+    passage->frame = reader->frame;
+    job_free(&passage->job);
+    passage->job = (Job){.builder.points = &passage->points,
+                         .done_before = stream_progress(reader, 0),
+                         .done_after = stream_progress(reader, 1)};
+    return NULL;
+}
+
+static void *send_alone(void *context)
+{
+    Passage *passage = context;
+    write_frame(&passage->job, passage->frame, true, passage->write_err);
     return NULL;
 }
 
 /* Of the reader it uses only what never changes. */
-static void cluster_frame(StreamWriter *writer, const Arrival *arrival, Report *report, Error *err)
+static void cluster_frame(Passage *passage, Errand *sender, StreamWriter *writer, Report *report,
+                          Error *err)
 {
-    Job job = {.builder.points = &arrival->points,
-               .writer = writer,
-               .report = report,
-               .clock = report_now(),
-               .done_before = arrival->done_before,
-               .done_after = arrival->done_after};
-    if (arrival->points.count == 0
-        || build(&job, &arrival->reader->head, arrival->reader->input->name, err))
-        write_frame(&job, arrival->frame, err);
-    job_free(&job);
+    const StreamReader *reader = passage->reader;
+    Job *job = &passage->job;
+    job->writer = writer;
+    job->report = report;
+    job->clock = report_now();
+    const bool built =
+        passage->points.count == 0 || build(job, &reader->head, reader->input->name, err);
+    errand_wait(sender);
+    if (!built || err->failed)
+        return;
+    /* Compressing needs every thread, and after the last frame they have nothing else to do. */
+    if (writer->codec == CODEC_NONE && passage->frame < reader->head.last)
+        errand_start(sender, send_alone, passage);
+    else
+        write_frame(job, passage->frame, false, err);
+    end_pass(job, "write", 1);
+    report_count(report, "splats", job->tree.outline.splats);
+    report_count(report, "stored_splats", job->tree.outline.stored_splats);
+    report_count(report, "clusters", job->tree.outline.clusters);
 }
 
-/* The next frame is read meanwhile, so that the stage before need not wait. */
 bool cluster_stream(StreamWriter *writer, StreamReader *reader, Report *report, Error *err)
 {
     Error read_err = {0}; /* apart, so that the frames before a fault are always written */
-    Arrival arrivals[2] = {{.reader = reader, .err = &read_err},
-                           {.reader = reader, .err = &read_err}};
+    Passage passages[3];
+    for (size_t i = 0; i < COUNT_OF(passages); i++)
+        passages[i] = (Passage){reader, &read_err, .write_err = err};
+    Errand receiver = {0}, sender = {0};
     double clock = report_now();
-    receive(&arrivals[0]);
+    receive(&passages[0]);
 
-    for (int now = 0; arrivals[now].exists && !err->failed; now = !now) {
+    for (size_t now = 0, next = 1; passages[now].exists && !err->failed;
+         now = next, next = (next + 1) % COUNT_OF(passages)) {
         report_lap(report, "read", &clock);
-        pthread_t thread;
-        const bool ahead = pthread_create(&thread, NULL, receive, &arrivals[!now]) == 0;
-        cluster_frame(writer, &arrivals[now], report, err);
+        errand_start(&receiver, receive, &passages[next]);
+        cluster_frame(&passages[now], &sender, writer, report, err);
         clock = report_now();
-        if (ahead)
-            pthread_join(thread, NULL);
-        else
-            receive(&arrivals[!now]);
+        errand_wait(&receiver);
     }
-    points_free(&arrivals[0].points);
-    points_free(&arrivals[1].points);
+    errand_wait(&sender);
+    for (size_t i = 0; i < COUNT_OF(passages); i++) {
+        job_free(&passages[i].job);
+        points_free(&passages[i].points);
+    }
     return read_err.failed ? fail(err, "%s", read_err.message) : !err->failed;
 }

@@ -91,12 +91,12 @@ static bool write_print(Delivery *delivery, const Print *print, Error *err)
 static void write_all(void *context)
 {
     Delivery *delivery = context;
-    for (unsigned slot = 0; relay_receive(&slot, &delivery->relay);) {
+    for (unsigned slot = 0; handover_receive(&slot, &delivery->handover);) {
         const double start = report_now();
         if (!write_print(delivery, &delivery->prints[slot], &delivery->trouble))
             return;
         delivery->milliseconds += report_now() - start;
-        relay_release(&delivery->relay);
+        handover_release(&delivery->handover);
     }
 }
 
@@ -104,7 +104,7 @@ bool delivery_start(Delivery *delivery, Cli *cli, const PostOptions *options, Er
 {
     *delivery = (Delivery){&cli->out, &cli->writer, cli->reader.head, (PostFormat)cli->format,
                            .with_alpha = options->alpha};
-    return relay_start(&delivery->relay, write_all, delivery, err);
+    return handover_start(&delivery->handover, write_all, delivery, err);
 }
 
 static bool is_well(const Delivery *delivery, Error *err)
@@ -115,7 +115,7 @@ static bool is_well(const Delivery *delivery, Error *err)
 Print *delivery_claim(Delivery *delivery, Error *err)
 {
     unsigned slot = 0;
-    if (relay_claim(&slot, &delivery->relay))
+    if (handover_claim(&slot, &delivery->handover))
         return &delivery->prints[slot];
     is_well(delivery, err);
     return NULL;
@@ -123,12 +123,12 @@ Print *delivery_claim(Delivery *delivery, Error *err)
 
 void delivery_send(Delivery *delivery)
 {
-    relay_send(&delivery->relay);
+    handover_send(&delivery->handover);
 }
 
 bool delivery_stop(Delivery *delivery, Error *err)
 {
-    relay_stop(&delivery->relay);
+    handover_stop(&delivery->handover);
     free(delivery->scratch);
     return is_well(delivery, err);
 }

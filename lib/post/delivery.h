@@ -2,7 +2,7 @@
 #pragma once
 
 #include "post/develop.h"
-#include "post/relay.h"
+#include "post/handover.h"
 
 typedef struct Delivery {
     Output *out;
@@ -11,8 +11,8 @@ typedef struct Delivery {
     PostFormat format;
     bool with_alpha;
 
-    Relay relay;
-    Print prints[RELAY_SLOTS];
+    Handover handover;
+    Print prints[HANDOVER_SLOTS];
     ImageSize video; /* as the Y4M header gave it */
     uint8_t *scratch;
     size_t scratch_capacity;

@@ -17,7 +17,7 @@ static bool take_picture(Intake *intake, const Picture *picture)
 {
     Error *err = &intake->trouble;
     unsigned slot = 0;
-    if (!relay_claim(&slot, &intake->relay))
+    if (!handover_claim(&slot, &intake->handover))
         return false;
     const double start = report_now();
     Arrival *arrival = &intake->arrivals[slot];
@@ -27,7 +27,7 @@ static bool take_picture(Intake *intake, const Picture *picture)
         || !may_pass(picture, intake->reader, err))
         return false;
     intake->milliseconds += report_now() - start;
-    relay_send(&intake->relay);
+    handover_send(&intake->handover);
     return true;
 }
 
@@ -45,13 +45,13 @@ bool intake_start(Intake *intake, StreamReader *reader, Error *err)
 {
     reader->visits_all = true;
     intake->reader = reader;
-    return relay_start(&intake->relay, take_all, intake, err);
+    return handover_start(&intake->handover, take_all, intake, err);
 }
 
 const Arrival *intake_next(Intake *intake, Error *err)
 {
     unsigned slot = 0;
-    if (relay_receive(&slot, &intake->relay))
+    if (handover_receive(&slot, &intake->handover))
         return &intake->arrivals[slot];
     if (intake->trouble.failed)
         error_record(err, "%s", intake->trouble.message);
@@ -60,12 +60,12 @@ const Arrival *intake_next(Intake *intake, Error *err)
 
 void intake_release(Intake *intake)
 {
-    relay_release(&intake->relay);
+    handover_release(&intake->handover);
 }
 
 void intake_stop(Intake *intake)
 {
-    relay_stop(&intake->relay);
-    for (int i = 0; i < RELAY_SLOTS; i++)
+    handover_stop(&intake->handover);
+    for (int i = 0; i < HANDOVER_SLOTS; i++)
         free(intake->arrivals[i].bytes);
 }

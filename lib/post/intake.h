@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frame/frame.h"
-#include "post/relay.h"
+#include "post/handover.h"
 
 typedef struct Arrival {
     Picture picture;
@@ -12,8 +12,8 @@ typedef struct Arrival {
 
 typedef struct Intake {
     StreamReader *reader;
-    Relay relay;
-    Arrival arrivals[RELAY_SLOTS];
+    Handover handover;
+    Arrival arrivals[HANDOVER_SLOTS];
     Error trouble;
     double milliseconds; /* from the first byte of each picture to its last */
 } Intake;

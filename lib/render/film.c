@@ -77,7 +77,7 @@ static bool render_picture(Film *film, int32_t frame, Error *err)
     const View camera = camera_view(&r->now.camera, &r->world, r->options->size);
     gpu_fill(r->gpu, &r->sums, 0, r->sums.size, 0);
     for (int i = 0; i < r->options->samples; i++) {
-        if (!sample_render(r, film->shot, number, i, &camera, err))
+        if (!sample_render(r, film->shot, number, i, &camera, change.still, err))
             return false;
         report_progress(film->report, 0.99 * (film->done += film->share));
     }

@@ -47,6 +47,7 @@ BUFFER(Texels, Texel);
 BUFFER(Trails, Trail);
 BUFFER(Works, Work);
 BUFFER_ALIGNED(Sums, vec4, 16);
+BUFFER_ALIGNED(Quads, uvec4, 16);
 #endif
 
 /* The views of a picture, in the order that they are kept in. */

@@ -35,7 +35,7 @@ bool change_measure(Change *change, Renderer *renderer, const Shot *shot, int32_
 /* Records and submits one of a picture's samples, which adds to `sums`. `camera` is the picture's
  * own view. */
 bool sample_render(Renderer *renderer, const Shot *shot, int32_t number, int index,
-                   const View *camera, Error *err);
+                   const View *camera, bool still, Error *err);
 
 /* Records the passes that turn the sums into planes, laid out in `out` as `picture` says. */
 bool planes_render(Renderer *renderer, const Picture *picture, const Change *change,

@@ -73,7 +73,7 @@ static bool set_lights(Renderer *r, const Stage *stage, const View *camera, Erro
 }
 
 bool sample_render(Renderer *r, const Shot *shot, int32_t number, int index, const View *camera,
-                   Error *err)
+                   bool still, Error *err)
 {
     const RenderOptions *options = r->options;
     const uint32_t serial = (uint32_t)(number - 1) * (uint32_t)options->samples + (uint32_t)index;
@@ -89,8 +89,9 @@ bool sample_render(Renderer *r, const Shot *shot, int32_t number, int index, con
     if ((shutter > 0 || index == 0) && !set_lights(r, stage, camera, err))
         return false;
 
-    View view =
-        camera_sample(&stage->camera, &r->world, options->size, serial, samples_in_image(options));
+    /* Where things move, history may be dropped, so each picture must cover the lens by itself. */
+    const uint32_t sharers = still ? samples_in_image(options) : (uint32_t)options->samples;
+    View view = camera_sample(&stage->camera, &r->world, options->size, serial, sharers);
     view.target = r->marks.address;
     gpu_fill(r->gpu, &r->marks, 0, image_area(options->size) * sizeof(uint64_t), UINT32_MAX);
     if (!draw_camera(&r->rasteriser, &r->world, &view, err))

@@ -85,8 +85,8 @@ static bool instance_reach(Reach *reach, const Surveyor *surveyor, const SceneIn
             tree_reach(&farthest, &scene->store.held[slot].model, 0, own, slack);
         else
             farthest = by_box;
-/* A scan's box leaves out its stray points. */
-reach->farthest[i] = start + fmin(farthest, by_box);
+        /* A scan's box leaves out its stray points. */
+        reach->farthest[i] = start + fmin(farthest, by_box);
     }
     return true;
 }

@@ -32,9 +32,9 @@ bool stream_put(StreamWriter *writer, Packed chunk, Error *err)
            && output_write(writer->output, chunk.stored, chunk.header.stored, err);
 }
 
-/* The container's own chunks are never compressed. */
-static bool write_mark(StreamWriter *writer, uint32_t tag, const void *data, size_t size,
-                       Error *err)
+/* Not compressed, as the container's own chunks never are. */
+static bool write_plain(StreamWriter *writer, uint32_t tag, const void *data, size_t size,
+                        Error *err)
 {
     return stream_put(writer, stream_pack(CODEC_NONE, tag, data, size, NULL), err);
 }
@@ -43,10 +43,16 @@ static bool write_mark(StreamWriter *writer, uint32_t tag, const void *data, siz
 static bool write_chunks(StreamWriter *writer, uint32_t tag, const uint8_t *data, size_t size,
                          size_t step, size_t count, Error *err)
 {
-#pragma omp parallel for ordered schedule(dynamic) if (count > 1 && writer->codec)
+    if (writer->codec == CODEC_NONE) {
+        for (size_t i = 0; i < count && !err->failed; i++)
+            write_plain(writer, tag, size ? data + i * step : NULL, LESSER(step, size - i * step),
+                        err);
+        return !err->failed;
+    }
+#pragma omp parallel for ordered schedule(dynamic) if (count > 1)
     for (size_t i = 0; i < count; i++) {
         const size_t part = LESSER(step, size - i * step);
-        void *room = writer->codec ? memory_array(part, 1, err) : NULL;
+        void *room = memory_array(part, 1, err);
         Packed chunk = {0};
         if (!err->failed)
             chunk = stream_pack(writer->codec, tag, size ? data + i * step : NULL, part, room);
@@ -94,7 +100,7 @@ static bool write_head(StreamWriter *writer, Error *err)
     } start = {STREAM_MAGIC, STREAM_VERSION};
     memcpy(writer->head_chunk, &writer->head, sizeof writer->head);
     return output_write(writer->output, &start, sizeof start, err)
-           && write_mark(writer, TAG_HEAD, writer->head_chunk, writer->head_size, err);
+           && write_plain(writer, TAG_HEAD, writer->head_chunk, writer->head_size, err);
 }
 
 bool stream_frame(StreamWriter *writer, int32_t number, Error *err)
@@ -105,12 +111,12 @@ bool stream_frame(StreamWriter *writer, int32_t number, Error *err)
         writer->head.first = writer->head.last = number;
     }
     return (writer->index > 0 || write_head(writer, err))
-           && write_mark(writer, TAG_FRAME, &number, sizeof number, err);
+           && write_plain(writer, TAG_FRAME, &number, sizeof number, err);
 }
 
 bool stream_end(StreamWriter *writer, Error *err)
 {
-    const bool ok = writer->index == 0 || write_mark(writer, TAG_END, NULL, 0, err);
+    const bool ok = writer->index == 0 || write_plain(writer, TAG_END, NULL, 0, err);
     writer->index = 0;
     return ok;
 }

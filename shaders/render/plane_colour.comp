@@ -9,8 +9,6 @@
 layout(local_size_x = PASS_GROUP) in;
 ARGUMENTS(PlaneArguments, args);
 
-BUFFER_ALIGNED(Quads, uvec4, 16);
-
 void main()
 {
     View view = args.views.at[VIEW_SAMPLE];

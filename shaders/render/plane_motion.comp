@@ -51,6 +51,7 @@ void main()
     if (y >= view.height)
         return;
 
+    uvec4 motions = uvec4(0u);
     uint approaches = 0u, weights = 0u;
     for (uint i = 0u; i < QUAD; i++) {
         uint motion = 0u;
@@ -65,8 +66,9 @@ void main()
                           << 8u * i;
             weights |= share_pack(path.trust) << 8u * i;
         }
-        args.motion.at[QUAD * quad + i] = motion;
+        motions = uvec4(motions.yzw, motion);
     }
+    Quads(args.motion).at[quad] = motions;
     args.approach.at[quad] = approaches;
     if (args.weighed != 0u)
         args.weight.at[quad] = weights;
