@@ -132,7 +132,8 @@ static bool quantise_tree(Job job, RelayStep *source, Error *err)
     if (!model_begin(job.model, outline, err))
         return false;
     job.boxes = memory_array(outline->clusters, sizeof *job.boxes, err);
-    const Relay relay = {&job, batch_count(outline), sizeof(Parcel), source, encode, deliver};
+    const Relay relay = {&job,   batch_count(outline), sizeof(Parcel), source,
+                         encode, .deliver = deliver};
     const bool ok =
         job.boxes
         && (!job.writer
