@@ -71,7 +71,7 @@ bool native_write(Native *native, const Volume *volume, const Cell *tiles, size_
         native->parcel_count = parcels;
     }
 #pragma omp parallel if (count > 1)
-#pragma omp single
+#pragma omp master /* on another thread, the table of dependences may outlive the process */
     for (size_t i = 0; i < count; i++) {
         Parcel *parcel = &native->parcels[i % native->parcel_count];
 #pragma omp task depend(inout : *parcel)
