@@ -15,8 +15,9 @@
 #define LIGHT_SPOTS 8u
 #define LIGHT_COOKIES 16u
 #define LIGHT_PANORAMA 32u
-#define LIGHT_NO_SUNS 64u
-#define LIGHT_NO_GRIDS 128u
+#define LIGHT_ONE_SUN 64u
+#define LIGHT_MANY_SUNS 128u
+#define LIGHT_GRIDS 256u
 
 /* One of a sun's shadow maps. A point whose place along the sun's axes is p lies at pixel
  * p.xy * focal + offset. */

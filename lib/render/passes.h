@@ -32,7 +32,9 @@ STRUCT(Texel)
     uint finish;     /* as in a Material */
     uint owner;
     uint aside; /* aside_pack(): it is lit as if it lay this far from where it is seen */
+    uint spare;
 };
+ASSERT_SIZE(Texel, 32);
 
 /* Where a changing instance is at this picture and the one before. */
 STRUCT(Trail)
@@ -43,7 +45,7 @@ STRUCT(Trail)
 };
 
 #ifdef VULKAN
-BUFFER(Texels, Texel);
+BUFFER_ALIGNED(Texels, Texel, 16);
 BUFFER(Trails, Trail);
 BUFFER(Works, Work);
 BUFFER_ALIGNED(Sums, vec4, 16);

@@ -4,8 +4,7 @@
 
 extern const Shader shader_cull_judge, shader_cull_sum, shader_cull_sort;
 extern const Shader shader_cull_none, shader_cull_hidden, shader_horizon;
-extern const Shader shader_draw_small, shader_draw_large, shader_draw_small_soft,
-    shader_draw_large_soft;
+extern const Shader shader_draw_small, shader_draw_large;
 extern const Shader shader_grid_room, shader_draw_voxels, shader_shadow_small, shader_shadow_large;
 
 enum {
@@ -27,17 +26,15 @@ typedef enum Target { TARGET_MARKS, TARGET_VOXELS, TARGET_PARABOLOIDS } Target;
 typedef struct Bundle {
     const View *views;
     size_t count, pixels;
-    bool soft; /* there is blur or opacity */
     uint32_t features;
 } Bundle;
 
 static Bundle next_bundle(const World *world, const View *views, size_t count)
 {
-    Bundle bundle = {.views = views, .soft = world->all.sheer};
+    Bundle bundle = {.views = views};
     do {
         const View *view = &views[bundle.count++];
         bundle.pixels += (size_t)view->width * view->height;
-        bundle.soft |= view->blur > 0;
     } while (bundle.count < LESSER(count, BUNDLE_VIEWS) && bundle.pixels < BUNDLE_PIXELS
              && (bundle.count + 1) * world->scene->instance_count <= BUNDLE_ROOTS);
     return bundle;
@@ -117,10 +114,10 @@ static void cull(DrawArguments *arguments, const Rasteriser *r, const World *wor
     }
 }
 
-static void draw_queue(const Rasteriser *r, const DrawArguments *arguments, bool soft)
+static void draw_queue(const Rasteriser *r, const DrawArguments *arguments, uint32_t features)
 {
-    run(r, soft ? &shader_draw_small_soft : &shader_draw_small, arguments, PROGRESS_OF(queue));
-    run(r, soft ? &shader_draw_large_soft : &shader_draw_large, arguments, PROGRESS_OF(patches));
+    run(r, &SHADER_WITH(shader_draw_small, features), arguments, PROGRESS_OF(queue));
+    run(r, &SHADER_WITH(shader_draw_large, features), arguments, PROGRESS_OF(patches));
 }
 
 static void shadow_queue(const Rasteriser *r, const DrawArguments *arguments, uint32_t features)
@@ -129,12 +126,19 @@ static void shadow_queue(const Rasteriser *r, const DrawArguments *arguments, ui
     run(r, &SHADER_WITH(shader_shadow_large, features), arguments, PROGRESS_OF(patches));
 }
 
+static uint32_t features_for(const World *world, Target target)
+{
+    const bool lamps = target == TARGET_PARABOLOIDS;
+    return DRAW_MANY_VIEWS | (lamps ? DRAW_PARABOLOIDS : 0)
+           | (world->all.sheer || (lamps && world->all.glows) ? DRAW_MATERIALS : 0);
+}
+
 static bool draw(Rasteriser *r, const World *world, const View *views, size_t count, Target target,
                  Error *err)
 {
     for (size_t done = 0; done < count;) {
         Bundle bundle = next_bundle(world, views + done, count - done);
-        bundle.features = target == TARGET_PARABOLOIDS ? DRAW_PARABOLOIDS : 0;
+        bundle.features = features_for(world, target);
         DrawArguments arguments;
         if ((done > 0 && !gpu_submit(NULL, r->gpu, err))
             || !reserve(&arguments, r, world, &bundle, err))
@@ -143,11 +147,12 @@ static bool draw(Rasteriser *r, const World *world, const View *views, size_t co
         cull(&arguments, r, world, &bundle);
         run(r, &shader_cull_none, &arguments, PROGRESS_OF(visible));
         if (target == TARGET_VOXELS)
-            run(r, &shader_draw_voxels, &arguments, PROGRESS_OF(queue));
+            run(r, &SHADER_WITH(shader_draw_voxels, bundle.features), &arguments,
+                PROGRESS_OF(queue));
         else if (target == TARGET_PARABOLOIDS)
-            shadow_queue(r, &arguments, world->all.sheer || world->all.glows ? DRAW_MATERIALS : 0);
+            shadow_queue(r, &arguments, bundle.features);
         else
-            draw_queue(r, &arguments, bundle.soft);
+            draw_queue(r, &arguments, bundle.features);
         done += bundle.count;
     }
     return true;
@@ -162,7 +167,8 @@ bool draw_camera(Rasteriser *r, const World *world, const View *view, Error *err
             return false;
         gpu_fill(r->gpu, &r->horizon, 0, r->horizon.size, UINT32_MAX);
     }
-    const Bundle bundle = next_bundle(world, view, 1);
+    Bundle bundle = next_bundle(world, view, 1);
+    bundle.features = (world->all.sheer ? DRAW_MATERIALS : 0) | (view->blur > 0 ? DRAW_BLUR : 0);
     DrawArguments arguments;
     if (!reserve(&arguments, r, world, &bundle, err))
         return false;
@@ -171,14 +177,14 @@ bool draw_camera(Rasteriser *r, const World *world, const View *view, Error *err
 
     arguments.sift = SIFT_GUESS;
     run(r, &shader_cull_hidden, &arguments, PROGRESS_OF(visible));
-    draw_queue(r, &arguments, bundle.soft);
+    draw_queue(r, &arguments, bundle.features);
 
     const Work none[] = {{groups_for(0), 0}, {groups_for(0), 0}}; /* the queue, and the patches */
     gpu_write(r->gpu, &r->tally, PROGRESS_OF(queue), none, sizeof none);
     gpu_run(r->gpu, &shader_horizon, &arguments, sizeof arguments, DIVIDE_UP(tiles, CULL_BLOCK));
     arguments.sift = SIFT_CHECK;
     run(r, &shader_cull_hidden, &arguments, PROGRESS_OF(visible));
-    draw_queue(r, &arguments, bundle.soft);
+    draw_queue(r, &arguments, bundle.features);
     return march_view(&r->marcher, world, view, err);
 }
 

@@ -16,9 +16,11 @@
 #define SIFT_GUESS 0u
 #define SIFT_CHECK 1u
 
-/* Features of the passes: the views are lamps', and some splats are sheer or glow. */
-#define DRAW_PARABOLOIDS 1u
-#define DRAW_MATERIALS 2u
+/* Features of the passes. */
+#define DRAW_PARABOLOIDS 1u /* the views are lamps' */
+#define DRAW_MATERIALS 2u   /* some splats are sheer, or let a lamp's light by because they glow */
+#define DRAW_BLUR 4u
+#define DRAW_MANY_VIEWS 8u
 
 /* One cluster of one instance, in one view. */
 STRUCT(Entry)

@@ -15,27 +15,27 @@ struct Lit {
     float clear; /* 1 if that ray got away, or else 0 */
 };
 
-/* There is at least one. Lavapipe would run the body of a `for` loop once more, to no effect. */
-void add_suns(inout Lit lit, Lightings lighting, uint count, Surface surface, Finish finish,
-              vec2 disc, vec2 jitter)
+void add_sun(inout Lit lit, Lightings lighting, uint index, Surface surface, Finish finish,
+             uint serial, bool wanted)
 {
-    uint i = 0u;
-    do {
-        const Axes axes = lighting.at[0].suns[i].axes;
-        const float spread = lighting.at[0].suns[i].spread;
-        const vec3 open =
-            lighting.at[0].suns[i].colour * reflect_light(surface, finish, -axes.z, spread);
-        lit.open += open;
-        if (dot(surface.normal, axes.z) < 0.0)
-            lit.shadowed += open * sun_reaches(lighting, i, axes, spread, surface, disc, jitter);
-    } while (++i < count);
+    const Axes axes = lighting.at[0].suns[index].axes;
+    const float spread = lighting.at[0].suns[index].spread;
+    const vec3 open =
+        lighting.at[0].suns[index].colour * reflect_light(surface, finish, -axes.z, spread);
+    lit.open += open;
+    if (sun_reaches(lighting, index, axes, spread, surface,
+                    in_disc(sequence_pair(serial, STRIDES_SUN)),
+                    sequence_pair(serial, STRIDES_STEP), wanted))
+        lit.shadowed += open;
 }
 
-/* One sample, whose mean over `serial` is the true light. `view` shows the surface. */
-Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, uint serial)
+/* One sample, whose mean over `serial` is the true light. `view` shows the surface. Unless it is
+ * `wanted`, no ray is followed. A branch about the call would cost more: see reader.glsl. */
+Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, uint serial,
+                  bool wanted)
 {
     const SkyLight sky = lighting.at[0].sky;
-    const uint suns = lighting.at[0].sun_count;
+    LampSet lamps = lighting.at[0].lamps;
     const Finish finish = finish_of(surface, to_eye);
     const vec2 jitter = sequence_pair(serial, STRIDES_STEP);
 
@@ -44,15 +44,20 @@ Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, u
                                    ? sample_panorama(lighting, surface, finish, u, jitter.y,
                                                      sequence_pair(serial, STRIDES_STRAY))
                                    : sample_sky(sky, surface, finish, u, jitter.y);
-    const float clear = sky_reaches(lighting, view, surface, from_sky.direction, jitter.x);
+    const float clear = sky_reaches(lighting, view, surface, from_sky.direction, jitter.x, wanted);
     const vec3 bounced = from_sky.open * sky.bounce * surface.albedo;
     Lit lit = Lit(bounced, from_sky.open, from_sky.open - bounced, clear);
 
-    if (!HAS(LIGHT_NO_SUNS) && suns > 0u)
-        add_suns(lit, lighting, suns, surface, finish, in_disc(sequence_pair(serial, STRIDES_SUN)),
-                 jitter);
-    if (HAS(LIGHT_LAMPS))
-        add_lamps(lit.shadowed, lit.open, lighting.at[0].lamps, surface, finish, serial);
+    if (HAS(LIGHT_ONE_SUN))
+        add_sun(lit, lighting, 0u, surface, finish, serial, wanted);
+    if (HAS(LIGHT_MANY_SUNS)) {
+        uint i = 0u;
+        do
+            add_sun(lit, lighting, i, surface, finish, serial, wanted);
+        while (++i < lighting.at[0].sun_count);
+    }
+    if (HAS(LIGHT_LAMPS) && wanted)
+        add_lamps(lit.shadowed, lit.open, lamps, surface, finish, serial);
     lit.shadowed += surface.albedo * surface.glow;
     return lit;
 }

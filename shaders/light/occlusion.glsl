@@ -46,9 +46,35 @@ bool grid_holds(Grid grid, vec3 point)
     return all(greaterThanEqual(place, vec3(0.0))) && all(lessThan(place, grid.size));
 }
 
-/* Steps through a grid from the distance `near`, passing over the room around empty bricks and
- * the empty eighths of others.
- * If the ray is not blocked, `near` becomes the distance that it got to. */
+/* A ray through a grid, in cells. */
+struct Passage {
+    Longs bricks;
+    ivec3 last;
+    vec3 start;
+    vec3 direction;
+    vec3 ahead; /* 1 along each axis where it rises, or else 0 */
+    vec3 pace;  /* one over the direction */
+};
+
+/* Whether the cell at the distance `t` is set. Then it moves on, passing over the room around an
+ * empty brick, or an empty eighth of another. */
+bool step_blocked(Passage p, inout float t)
+{
+    const ivec3 cell = clamp(ivec3(p.start + t * p.direction), ivec3(0), p.last);
+    const uvec2 brick = unpackUint2x32(p.bricks.at[grid_brick(cell, (p.last.xy >> 2) + 1)]);
+    const uint bit = grid_bit(cell), half_brick = bit < 32u ? brick.x : brick.y;
+    const bool empty = is_measured(brick);
+
+    const int side = empty ? 4 : 2;
+    const float beyond = empty ? float(4 * int(room_along(brick, 2u)) - 4) : 0.0;
+    const vec3 exits =
+        (vec3(cell & -side) + float(side) * p.ahead - p.start) * p.pace + beyond * abs(p.pace);
+    const bool clear = empty || (half_brick >> (bit & 10u) & 0x330033u) == 0u;
+    t = clear ? max(min(exits.x, min(exits.y, exits.z)), t) + 0.25 : t + CELL_STEP;
+    return !empty && (half_brick >> (bit & 31u) & 1u) != 0u;
+}
+
+/* From the distance `near`. If the ray is not blocked, that becomes the distance that it got to. */
 bool grid_blocks(Grid grid, vec3 origin, vec3 direction, inout float near, float far)
 {
     const vec3 start = (origin - grid.corner) / grid.cell;
@@ -56,66 +82,97 @@ bool grid_blocks(Grid grid, vec3 origin, vec3 direction, inout float near, float
     const vec3 enter = ((1.0 - ahead) * grid.size - start) * pace,
                leave = (ahead * grid.size - start) * pace;
     const float end = min(min(leave.x, leave.y), min(leave.z, far / grid.cell));
-    const ivec3 last = ivec3(grid.size) - 1;
+    Passage passage = Passage(grid.bricks, ivec3(grid.size) - 1, start, direction, ahead, pace);
 
     float t = max(max(enter.x, enter.y), max(enter.z, near / grid.cell));
     bool blocked = false;
-    for (int i = 0; i < GRID_STEPS && t < end && !blocked; i++) {
-        const ivec3 cell = clamp(ivec3(start + t * direction), ivec3(0), last);
-        const uvec2 brick = unpackUint2x32(grid.bricks.at[grid_brick(cell, (last.xy >> 2) + 1)]);
-        const uint bit = grid_bit(cell), half_brick = bit < 32u ? brick.x : brick.y;
-        const bool empty = is_measured(brick);
-        blocked = !empty && (half_brick >> (bit & 31u) & 1u) != 0u;
-
-        const int side = empty ? 4 : 2;
-        const float beyond = empty ? float(4 * int(room_along(brick, 2u)) - 4) : 0.0;
-        const vec3 exits =
-            (vec3(cell & -side) + float(side) * ahead - start) * pace + beyond * abs(pace);
-        const bool clear = empty || (half_brick >> (bit & 10u) & 0x330033u) == 0u;
-        t = clear ? max(min(exits.x, min(exits.y, exits.z)), t) + 0.25 : t + CELL_STEP;
-    }
+    int steps = 0;
+    do {
+        if (t < end)
+            blocked = step_blocked(passage, t);
+    } while (t < end && !blocked && ++steps < GRID_STEPS);
     near = max(near, min(t, end) * grid.cell);
     return blocked;
 }
 
-bool grids_block(Lightings lighting, uint first, uint count, vec3 origin, vec3 normal,
-                 vec3 direction, float near, float far)
+/* A CPU chooses among copies, which it made outside all loops; a GPU has no room for them. */
+struct Grids {
+    Lightings lighting;
+    Grid copies[CASCADE_LIMIT];
+    uint count;
+};
+
+Grids grids_of(Lightings lighting)
+{
+    Grids grids;
+    grids.lighting = lighting;
+    grids.count = lighting.at[0].grid_count;
+    UNROLL
+    for (uint i = 0u; i < CASCADE_LIMIT; i++)
+        grids.copies[i] = lighting.at[0].grids[i];
+    return grids;
+}
+
+Grid grid_at(Grids grids, uint index)
+{
+    Grid grid = grids.copies[0];
+    UNROLL
+    for (uint i = 1u; i < CASCADE_LIMIT; i++)
+        if (i == index)
+            grid = grids.copies[i];
+    if (!ON_CPU)
+        grid = grids.lighting.at[0].grids[index];
+    return grid;
+}
+
+/* The finest that holds a point, or else the last. */
+uint grid_about(Grids grids, vec3 point)
+{
+    uint finest = CASCADE_LIMIT - 1u;
+    UNROLL
+    for (int i = int(CASCADE_LIMIT) - 2; i >= 0; i--)
+        if (i + 1 >= grids.count || grid_holds(grids.copies[i], point))
+            finest = i;
+    return finest;
+}
+
+bool grids_block(Grids grids, uint first, vec3 origin, vec3 normal, vec3 direction, float near,
+                 float far)
 {
     const float slant = dot(abs(normal), vec3(CLEARANCE)), rise = dot(normal, direction);
     bool blocked = false;
     uint i = first;
     do {
-        Grid grid = lighting.at[0].grids[i];
+        Grid grid = grid_at(grids, i);
         const vec3 lifted = origin + normal * max(slant * grid.cell - near * rise, 0.0);
-        if (i + 1u == count || grid_holds(grid, lifted + near * direction))
+        if (i + 1u == grids.count || grid_holds(grid, lifted + near * direction))
             blocked = grid_blocks(grid, lifted, direction, near, far);
-    } while (++i < count && !blocked);
+    } while (++i < grids.count && !blocked);
     return blocked;
 }
 
 /* 1 if the ray gets away, or else 0. One that meets the ground goes on as if mirrored there, so
- * that the ground is dark under things. `view` shows the surface. */
-float sky_reaches(Lightings lighting, View view, Surface surface, vec3 direction, float jitter)
+ * that the ground is dark under things. `view` shows the surface. A ray that is not `wanted` gets
+ * away at once. */
+float sky_reaches(Lightings lighting, View view, Surface surface, vec3 direction, float jitter,
+                  bool wanted)
 {
-    const uint count = lighting.at[0].grid_count;
+    Grids grids = grids_of(lighting);
     const float ground = lighting.at[0].ground;
     const uint legs = lighting.at[0].has_ground + 1u;
-    if (HAS(LIGHT_NO_GRIDS) || count == 0u)
-        return 1.0;
+    const bool asked = HAS(LIGHT_GRIDS) && wanted;
 
-    uint finest = 0u;
-    while (finest + 1u < count && !grid_holds(lighting.at[0].grids[finest], surface.position))
-        finest++;
-    const float reach = max(NEAR_CELLS * lighting.at[0].grids[finest].cell, 2.0 * surface.grain);
-    bool blocked = depths_block(view, surface, direction, reach, jitter);
+    const uint finest = grid_about(grids, surface.position);
+    const float reach = max(NEAR_CELLS * grid_at(grids, finest).cell, 2.0 * surface.grain);
+    bool blocked = asked && depths_block(view, surface, direction, reach, jitter);
 
     vec3 origin = surface.position + surface.normal * (0.5 * surface.grain),
          normal = surface.normal;
     float near = reach * (0.8 + 0.4 * jitter);
-    for (uint leg = 0u; leg < legs && !blocked; leg++) {
+    for (uint leg = 0u; leg < legs && asked && !blocked; leg++) {
         const bool falls = direction.y < 0.0 && origin.y > ground && legs > 1u;
         const float far = falls ? (ground - origin.y) / direction.y : 1e30;
-        blocked = grids_block(lighting, finest, count, origin, normal, direction, near, far);
+        blocked = grids_block(grids, finest, origin, normal, direction, near, far);
         if (!falls)
             break;
         origin += far * direction;

@@ -41,30 +41,33 @@ float blocker_height(Receiver receiver, vec2 offset)
     return high != NO_MARK && height > plane + receiver.slack ? height : 0.0;
 }
 
-/* 1 if the point `disc` of the sun's unit disc lights the surface, or else 0. `jitter` is two more
- * numbers from 0 to 1. */
-float sun_reaches(Lightings lighting, uint index, Axes axes, float spread, Surface surface,
-                  vec2 disc, vec2 jitter)
+/* The finest map that holds a place with room to spare, which is a share of its height. */
+ShadowMap map_for(Lightings lighting, uint sun, vec2 place, float room)
+{
+    const uint count = lighting.at[0].suns[sun].map_count;
+    ShadowMap chosen = lighting.at[0].suns[sun].maps[CASCADE_LIMIT - 1u];
+    [[unroll]] for (int i = int(CASCADE_LIMIT) - 2; i >= 0; i--)
+    {
+        ShadowMap map = lighting.at[0].suns[sun].maps[i];
+        const float margin = 2.0 + room * float(int(map.size >> 16));
+        if (i + 1 >= count || map_holds(map, place * map.focal + map.offset, margin))
+            chosen = map;
+    }
+    return chosen;
+}
+
+/* Whether the point `disc` of the sun's unit disc lights the surface; never, unless that is
+ * `wanted`. `jitter` is two more numbers from 0 to 1. */
+bool sun_reaches(Lightings lighting, uint index, Axes axes, float spread, Surface surface,
+                 vec2 disc, vec2 jitter, bool wanted)
 {
     const vec3 place = axes_project(axes, surface.position),
                normal = axes_project(axes, surface.normal);
-    const uint count = lighting.at[0].suns[index].map_count;
-    if (count == 0u)
-        return 1.0;
+    const bool mapped = lighting.at[0].suns[index].map_count > 0u;
 
-    /* The finest map that holds it with room to spare; the room varies, to hide the seam. It is
-     * loaded again after the loop: lavapipe 22.3 zeroes a loop's loads for those that left early.
-     */
+    /* The room varies, to hide the seam between two maps. */
     Receiver receiver;
-    uint tried = 0u;
-    do
-        receiver.map = lighting.at[0].suns[index].maps[tried++];
-    while (tried < count
-           && !map_holds(
-               receiver.map, place.xy * receiver.map.focal + receiver.map.offset,
-               2.0 + (0.02 + 0.2 * spread) * jitter.y * float(int(receiver.map.size >> 16))));
-    receiver.map = lighting.at[0].suns[index].maps[tried - 1u];
-
+    receiver.map = map_for(lighting, index, place.xy, (0.02 + 0.2 * spread) * jitter.y);
     const float focal = receiver.map.focal, texel = 1.0 / focal;
     const float lift = LIFT_TEXELS * texel + LIFT_GRAINS * surface.grain;
     const vec3 lifted = place + normal * lift;
@@ -79,14 +82,15 @@ float sun_reaches(Lightings lighting, uint index, Axes axes, float spread, Surfa
     const vec2 drift = disc * (spread * focal);
     const vec3 reaches = max(receiver.place.z, 0.0)
                          * vec3(0.15 * jitter.y * jitter.y, exp2(-0.3 - 3.0 * jitter.x), 1.0);
-    bool blocked = false;
+    bool blocked = !wanted || normal.z >= 0.0;
     [[unroll]] for (int i = 0; i < 3; i++)
     {
-        const float height = blocker_height(receiver, drift * reaches[i]);
+        const float height =
+            mapped && !blocked ? blocker_height(receiver, drift * reaches[i]) : 0.0;
         const vec2 offset = drift * height - normal.xy * (focal * min(height / LIFT_FADE, lift));
         blocked = blocked || (height > 0.0 && blocker_height(receiver, offset) > 0.5 * height);
     }
-    return blocked ? 0.0 : 1.0;
+    return !blocked;
 }
 
 #endif

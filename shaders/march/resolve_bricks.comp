@@ -38,9 +38,9 @@ void resolve(View view, Place place, uint64_t mark)
     const float grain = GRAIN_CELLS * cell_size(level) + FUZZ_MARGIN * solid.reach - aim.offset;
     const uint owner = number | uint(level) << OWNER_INSTANCE_BITS
                        | ((instance.flags & INSTANCE_UNLIT) != 0u ? OWNER_UNLIT : 0u);
-    args.texels.at[place.index] =
-        texel_of(depth, across * thinning, material_colour(spot.material) * instance.tint,
-                 grain * solid.head.at[0].voxel * thinning, spot.material.finish, owner);
+    store_texel(args.texels, place.index,
+                texel_of(depth, across * thinning, material_colour(spot.material) * instance.tint,
+                         grain * solid.head.at[0].voxel * thinning, spot.material.finish, owner));
 }
 
 void main()

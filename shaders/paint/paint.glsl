@@ -25,7 +25,7 @@ struct Subject {
 Subject subject_of(uint number)
 {
     View view = args.views.at[VIEW_SAMPLE];
-    Instance instance = args.instances.at[number];
+    Instance instance = load_instance(args.instances, number);
     return Subject(view, instance, args.looks.at[number], sight_of(view, instance));
 }
 

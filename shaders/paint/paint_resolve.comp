@@ -74,7 +74,7 @@ void main()
     Texel texel = texel_of(depth, normal, colour, GRAIN * laid.spacing,
                            wet_finish(stroke.material, look, slope), owner);
     texel.aside = aside_pack(lit_at - (ray.origin + depth * ray.direction), GRAIN * laid.spacing);
-    args.texels.at[index] = texel;
+    store_texel(args.texels, index, texel);
     view.target.at[index] =
         mark_of(mark_high(depth * view.depth_scale, SLOT_STROKE << 8), SLOT_STROKE << 8);
 }

@@ -17,7 +17,8 @@ void main()
     const uint high = mark_high(depth * view.depth_scale, SLOT_GROUND << 8);
     if (high < mark_high_at(view.target, place.index)) {
         view.target.at[place.index] = mark_of(high, SLOT_GROUND << 8);
-        args.texels.at[place.index] = texel_of(depth, vec3(0.0, 1.0, 0.0), args.ground_colour,
-                                               0.25 * depth / view.focal, 0u, args.ground_owner);
+        store_texel(args.texels, place.index,
+                    texel_of(depth, vec3(0.0, 1.0, 0.0), args.ground_colour,
+                             0.25 * depth / view.focal, 0u, args.ground_owner));
     }
 }

@@ -14,7 +14,7 @@ void main()
         return;
 
     const Entry entry = args.visible.at[splat >> 8];
-    Instance instance = args.instances.at[entry.owner >> VIEW_BITS];
+    Instance instance = load_instance(args.instances, entry.owner >> VIEW_BITS);
     Source source = source_of(instance, entry.cluster);
     const Disc disc = disc_of(source, splat & 0xffu);
     const Material material = disc_material(source, disc);
@@ -33,7 +33,8 @@ void main()
     const uint owner = entry.owner >> VIEW_BITS
                        | cluster_level(source.cluster) << OWNER_INSTANCE_BITS
                        | ((instance.flags & INSTANCE_UNLIT) != 0u ? OWNER_UNLIT : 0u);
-    args.texels.at[place.index] = texel_of(depth, across * (turned ? -thinning : thinning),
-                                           material_colour(material) * instance.tint,
-                                           disc.radius * thinning, material.finish, owner);
+    store_texel(args.texels, place.index,
+                texel_of(depth, across * (turned ? -thinning : thinning),
+                         material_colour(material) * instance.tint, disc.radius * thinning,
+                         material.finish, owner));
 }

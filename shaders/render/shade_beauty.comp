@@ -15,18 +15,16 @@ void main()
     const Surface surface = surface_of(texel, ray);
     const vec3 to_eye = -normalize(ray.direction);
 
-    Lit lit = Lit(vec3(0.0), vec3(0.0), vec3(0.0), 0.0);
-    if (marked)
-        lit = light_surface(args.lighting, view, surface, to_eye,
-                            pixel_serial(place.pixel, view.serial));
+    const bool shaded = marked && (texel.owner & OWNER_UNLIT) == 0u;
+    const Lit lit = light_surface(args.lighting, view, surface, to_eye,
+                                  pixel_serial(place.pixel, view.serial), shaded);
     const vec3 light =
         lit.shadowed
-        + lit.sky * pooled(view, marked, texel.depth, surface.normal, to_eye, lit.clear);
+        + lit.sky * pooled(view, shaded, texel.depth, surface.normal, to_eye, lit.clear);
 
-    vec4 seen = vec4(
-        (texel.owner & OWNER_UNLIT) != 0u ? surface.albedo * (1.0 + surface.glow) : light, 1.0);
+    vec4 seen = vec4(shaded ? light : surface.albedo * (1.0 + surface.glow), 1.0);
     if ((texel.owner & OWNER_SHADOWS_ONLY) != 0u)
         seen = vec4(0.0, 0.0, 0.0, luminance(lit.open - light) / max(luminance(lit.open), 1e-20));
     if (marked)
-        args.sums.at[place.index] += seen;
+        add_to_sums(place, seen);
 }

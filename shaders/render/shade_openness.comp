@@ -18,11 +18,9 @@ void main()
     const vec3 direction =
         about_normal(surface.normal, in_disc(sequence_pair(serial, STRIDES_SKY)));
 
-    float clear = 0.0;
-    if (marked)
-        clear = sky_reaches(args.lighting, view, surface, direction,
-                            sequence_pair(serial, STRIDES_STEP).x);
+    float clear = sky_reaches(args.lighting, view, surface, direction,
+                              sequence_pair(serial, STRIDES_STEP).x, marked);
     clear = pooled(view, marked, texel.depth, surface.normal, -normalize(ray.direction), clear);
     if (marked)
-        args.sums.at[place.index] += vec4(vec3(clear), 1.0);
+        add_to_sums(place, vec4(vec3(clear), 1.0));
 }

@@ -1,5 +1,6 @@
 /* The surface buffer's texels, to and from surfaces. */
 #include "light/surface.glsl"
+#include "reader.glsl"
 #include "render/passes.h"
 #include "view/marks.glsl"
 #include "view/rays.glsl"
@@ -7,7 +8,21 @@
 Texel texel_of(float depth, vec3 normal, vec3 albedo, float grain, uint finish, uint owner)
 {
     return Texel(depth, normal_pack(normal), packHalf2x16(albedo.rg),
-                 packHalf2x16(vec2(albedo.b, min(grain / depth, 1e4))), finish, owner, 0u);
+                 packHalf2x16(vec2(albedo.b, min(grain / depth, 1e4))), finish, owner, 0u, 0u);
+}
+
+Texel load_texel(Texels texels, uint index)
+{
+    Reader r = reader_at(uint64_t(texels), index, Texel_bytes);
+    return Texel(read_float(r), read_uint(r), read_uint(r), read_uint(r), read_uint(r),
+                 read_uint(r), read_uint(r), read_uint(r));
+}
+
+void store_texel(Texels texels, uint index, Texel t)
+{
+    LongPairs(texels).at[2u * index] =
+        longs_of(uvec4(floatBitsToUint(t.depth), t.normal, t.red_green, t.blue_grain));
+    LongPairs(texels).at[2u * index + 1u] = longs_of(uvec4(t.finish, t.owner, t.aside, t.spare));
 }
 
 /* An offset is ten signed bits each way, in steps of this many grains. */

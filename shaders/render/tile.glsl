@@ -44,8 +44,15 @@ bool is_marked(View view, Place place)
 /* Where there is no mark, a harmless stand-in. */
 Texel texel_at(Place place, bool marked)
 {
-    Texel texel = Texel(1.0, 0u, 0u, 0u, 0u, 0u, 0u);
+    Texel texel = Texel(1.0, 0u, 0u, 0u, 0u, 0u, 0u, 0u);
     if (marked)
-        texel = args.texels.at[place.index];
+        texel = load_texel(args.texels, place.index);
     return texel;
+}
+
+void add_to_sums(Place place, vec4 seen)
+{
+    LongPairs sums = LongPairs(args.sums);
+    sums.at[place.index] =
+        longs_of(floatBitsToUint(uintBitsToFloat(words_of(sums.at[place.index])) + seen));
 }

@@ -4,6 +4,7 @@
 #include "prelude.glsl"
 
 #include "cull.glsl"
+#include "load.glsl"
 #include "paraboloid.glsl"
 #include "rays.glsl"
 
@@ -52,11 +53,11 @@ bool faces_away(View view, Instance instance, Cluster cluster, vec3 from_eye)
 
 uint judge(Entry entry)
 {
-    View view = args.views.at[bits_of(entry.owner, 0u, VIEW_BITS)];
-    Instance instance = args.instances.at[entry.owner >> VIEW_BITS];
+    View view = args.views.at[view_number(entry)];
+    Instance instance = load_instance(args.instances, entry.owner >> VIEW_BITS);
     if (instance.voxel == 0.0 || (instance.flags & args.omitted) != 0u)
         return 0u;
-    const Cluster cluster = instance.clusters.at[entry.cluster];
+    const Cluster cluster = load_cluster(instance.clusters, entry.cluster);
     const vec3 from_eye =
         axes_apply(instance.to_world.axes, cluster.centre) + (instance.to_world.at - view.eye);
     const vec3 centre = axes_project(view.axes, from_eye);

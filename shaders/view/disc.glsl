@@ -4,6 +4,7 @@
 #ifndef DISC_GLSL
 #define DISC_GLSL
 
+#include "load.glsl"
 #include "rays.glsl"
 
 struct Disc {
@@ -25,7 +26,7 @@ struct Source {
 
 Source source_of(Instance instance, uint index)
 {
-    const Cluster cluster = instance.clusters.at[index];
+    const Cluster cluster = load_cluster(instance.clusters, index);
     const Decoder decoder = cluster_decoder(cluster);
     const vec2 spread = decoder.normal_step * vec2(int(decoder.u.mask), int(decoder.v.mask));
     const float thickness = clamp(0.5 * max(abs(spread.x), abs(spread.y)), 0.12, 0.55);

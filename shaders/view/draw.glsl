@@ -1,4 +1,4 @@
-/* What the passes that draw a cluster share. With SOFT defined, they honour blur and opacity. */
+/* What the passes that draw a cluster share. */
 #include "bounds.glsl"
 #include "disc.glsl"
 #include "marks.glsl"
@@ -26,8 +26,8 @@ struct Job {
 Job job_of(uint slot)
 {
     const Entry entry = args.visible.at[slot];
-    View view = args.views.at[bits_of(entry.owner, 0u, VIEW_BITS)];
-    Instance instance = args.instances.at[entry.owner >> VIEW_BITS];
+    View view = args.views.at[view_number(entry)];
+    Instance instance = load_instance(args.instances, entry.owner >> VIEW_BITS);
     const Sight sight = sight_of(view, instance);
     return Job(view, sight, source_of(instance, entry.cluster),
                vec3(length(sight.rows.x), length(sight.rows.y), length(sight.rows.z)),
@@ -45,29 +45,18 @@ uint queued_slot(out bool present)
 
 float opacity_of(Job job, Disc disc)
 {
-#ifdef SOFT
-    return job.opacity * material_opacity(disc_material(job.source, disc));
-#else
-    return 1.0;
-#endif
+    return HAS(DRAW_MATERIALS) ? job.opacity * material_opacity(disc_material(job.source, disc))
+                               : 1.0;
 }
 
 vec2 stray_of(Job job, ivec2 pixel)
 {
-#ifdef SOFT
-    return eye_stray(job.view, uvec2(pixel));
-#else
-    return vec2(0.0);
-#endif
+    return HAS(DRAW_BLUR) ? eye_stray(job.view, uvec2(pixel)) : vec2(0.0);
 }
 
 bool lets_through(Job job, uvec2 pixel, float opacity)
 {
-#ifdef SOFT
-    return sees_through(job.instance, pixel, job.view.serial, opacity);
-#else
-    return false;
-#endif
+    return HAS(DRAW_MATERIALS) && sees_through(job.instance, pixel, job.view.serial, opacity);
 }
 
 ivec2 patches_in(ivec4 box)

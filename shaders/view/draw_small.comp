@@ -1,5 +1,85 @@
-/* small.glsl, for sharp views of opaque models. */
+/* A workgroup draws one visible cluster. An invocation marks the pixels of one small disc after
+ * another, and leaves large ones on the list of patches. */
 #version 460
 #include "prelude.glsl"
 
-#include "small.glsl"
+#include "draw.glsl"
+
+/* A small disc covers no more pixels than this, and is so far off that all its rays are as one. */
+const int SMALL_PIXELS = 256;
+const float SMALL_RADII_AWAY = 16.0;
+
+/* disc_meet() for pixels near a disc's centre, as functions of their offset (x, y) from it. */
+struct Footprint {
+    vec3 miss;  /* the weights of x^2, xy and y^2 */
+    vec2 slope; /* of the depth */
+};
+
+Footprint footprint_of(Job job, Disc disc, vec3 direction, float depth)
+{
+    const float pixel = divisor(job.view, depth) / (job.view.focal * disc.radius);
+    const vec4 along = disc_space(disc, direction);
+    const vec4 x = disc_space(disc, job.sight.axes.x) * pixel,
+               y = disc_space(disc, job.sight.axes.y) * pixel;
+    const vec2 ahead = vec2(dot(along, x), dot(along, y)),
+               travel = ahead * (-1.0 / dot(along, along));
+    return Footprint(vec3(dot(x, x) + travel.x * ahead.x, 2.0 * (dot(x, y) + travel.x * ahead.y),
+                          dot(y, y) + travel.y * ahead.y),
+                     travel * disc.radius);
+}
+
+void draw_disc(Job job, Disc disc, uint splat)
+{
+    View view = job.view;
+    const vec3 centre = sight_see(job.sight, disc.centre);
+    const vec3 from_eye = mix(disc.centre - job.sight.eye, job.sight.axes.z, view.parallel);
+    const float away = dot(disc.normal, from_eye), depth_reach = disc.radius * job.reach.z;
+    const bool shown = centre.z + depth_reach > 0.0
+                       && (cluster_has(job.source.cluster, CLUSTER_TWO_SIDED) || away < 0.0
+                           || away * away < FACING_SLACK * FACING_SLACK * dot(from_eye, from_eye));
+
+    const Footprint print = footprint_of(job, disc, from_eye / divisor(view, centre.z), centre.z);
+    const vec2 middle = view_project(view, centre).xy, size = vec2(ivec2(view.width, view.height));
+    const float shift = 1.0 / centre.z - view.defocus; /* in pixels, as the eye strays */
+    const vec2 reach =
+        sqrt(print.miss.zx / (print.miss.x * print.miss.z - 0.25 * print.miss.y * print.miss.y))
+        + view.blur * abs(shift);
+    const bool small = 4.0 * reach.x * reach.y <= SMALL_PIXELS
+                       && max(reach.x, reach.y) <= SMALL_PIXELS
+                       && (view.parallel > 0.0 || centre.z > SMALL_RADII_AWAY * depth_reach);
+
+    if (shown && !small) {
+        const ivec4 box = pixels_near(job.view, centre, job.reach * disc.radius);
+        if (all(lessThanEqual(box.xy, box.zw)))
+            leave_patches(box, splat);
+    }
+
+    const ivec2 first = ivec2(ceil(clamp(middle - reach, vec2(0.0), size)));
+    const ivec2 last = ivec2(floor(clamp(middle + reach, vec2(-1.0), size - 1.0)));
+    if (!shown || !small || any(greaterThan(first, last)))
+        return;
+    const vec2 push = push_of(job, disc, splat);
+    const float opacity = opacity_of(job, disc);
+    ivec2 pixel = first;
+    do {
+        const vec2 d = vec2(pixel) - middle + shift * stray_of(job, pixel);
+        const vec2 meeting =
+            vec2(centre.z + dot(print.slope, d),
+                 (print.miss.x * d.x + print.miss.y * d.y) * d.x + print.miss.z * d.y * d.y);
+        mark_pixel(job, pixel, meeting, push, opacity, splat);
+        pixel = pixel.x < last.x ? ivec2(pixel.x + 1, pixel.y) : ivec2(first.x, pixel.y + 1);
+    } while (pixel.y <= last.y);
+}
+
+void main()
+{
+    bool present;
+    const uint slot = queued_slot(present);
+    Job job = job_of(slot);
+    const uint count = present ? cluster_splat_count(job.source.cluster) : 0u;
+    uint i = gl_LocalInvocationIndex;
+    if (i < count)
+        do
+            draw_disc(job, disc_of(job.source, i), slot << 8 | i);
+        while ((i += gl_WorkGroupSize.x) < count);
+}

@@ -2,7 +2,6 @@
 #version 460
 #include "prelude.glsl"
 
-#define SOFT
 #include "draw.glsl"
 #include "grid.glsl"
 

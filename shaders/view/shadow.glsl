@@ -1,5 +1,4 @@
 /* What the passes that draw a cluster into a lamp's view share. */
-#define SOFT
 #include "draw.glsl"
 #include "paraboloid.glsl"
 
@@ -60,8 +59,7 @@ void shadow_texel(Job job, Disc disc, Cover cover, float away, ivec2 texel)
     const uint index = 2u * (uint(texel.y) * view.width + uint(texel.x)) + uint(cover.veil);
     const uint nearness = floatBitsToUint(1.0 / max(meeting.x, 1e-20));
     const uint word = cover.veil ? nearness & ~0xffu | quantise(cover.opacity, 255.0) : nearness;
-    const bool passes =
-        HAS(DRAW_MATERIALS) && !cover.veil && lets_through(job, uvec2(texel), cover.opacity);
+    const bool passes = !cover.veil && lets_through(job, uvec2(texel), cover.opacity);
     if (meeting.y <= 1.0 && meeting.x * view.focal > view.blur && !passes)
         if (ON_CPU || word > Words(view.target).at[index])
             atomicMax(Words(view.target).at[index], word);

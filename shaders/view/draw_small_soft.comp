@@ -1,6 +1,0 @@
-/* small.glsl, with blur and opacity. */
-#version 460
-#include "prelude.glsl"
-
-#define SOFT
-#include "small.glsl"
