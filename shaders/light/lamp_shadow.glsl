@@ -30,7 +30,8 @@ struct LampReceiver {
 struct LampTap {
     float parallax; /* of whatever is there, if it is nearer than the receiver; or else zero */
     float blocker;  /* the same, but zero too if that is the receiver's own plane, or under it */
-    float veil;     /* the opacity of the veil that is in the way, if any */
+    float veil;     /* the parallax of the veil that is in the way, or zero */
+    float opacity;  /* and how much light it stops */
 };
 
 LampTap lamp_tap(LampReceiver receiver, vec3 direction)
@@ -51,8 +52,8 @@ LampTap lamp_tap(LampReceiver receiver, vec3 direction)
                parallax = max(receiver.depth * nearness - 1.0, 0.0);
     const vec2 plane = dot(receiver.place, receiver.normal) * nearness
                        + LAMP_CLEARANCE * receiver.lift / receiver.depth;
-    return LampTap(parallax.x, rise > plane.x ? parallax.x : 0.0,
-                   rise > plane.y && parallax.y > 0.0 ? byte_fraction(words.y, 0u) : 0.0);
+    const vec2 found = mix(vec2(0.0), parallax, lessThan(plane, vec2(rise)));
+    return LampTap(parallax.x, found.x, found.y, found.y > 0.0 ? byte_fraction(words.y, 0u) : 0.0);
 }
 
 /* Along the ray to a point `aside` from the lamp's centre. It starts lifted, and comes back to its
@@ -73,23 +74,27 @@ bool meets(LampReceiver receiver, vec3 aside, float found, bool straight)
     return straight ? tap.blocker > 0.0 || tap.parallax > 0.5 * found : tap.blocker > 0.5 * found;
 }
 
-/* More blockers are sought further along the ray. Among many lamps, the first will do. */
-bool wide_ray_blocked(LampReceiver receiver, vec3 aside, float straight, float jitter)
+/* More blockers, and veils, are sought further along the ray. */
+float wide_ray_reaches(LampReceiver receiver, vec3 aside, LampTap straight, float jitter)
 {
-    if (HAS(LIGHT_MANY_LAMPS)) {
-        const float found = straight > 0.0
-                                ? straight
-                                : tap_along(receiver, aside, exp2(2.0 * jitter - 0.5)).blocker;
-        return meets(receiver, aside, found, straight > 0.0);
-    }
-    bool blocked = meets(receiver, aside, straight, true);
+    bool blocked = meets(receiver, aside, straight.blocker, true);
+    float veil = straight.veil;
     [[unroll]] for (int i = 0; i < 2; i++)
     {
-        const float found =
-            tap_along(receiver, aside, exp2(2.0 * (jitter + float(i)) - 1.7)).blocker;
-        blocked = blocked || meets(receiver, aside, found, false);
+        const LampTap tap = tap_along(receiver, aside, exp2(2.0 * (jitter + float(i)) - 1.7));
+        blocked = blocked || meets(receiver, aside, tap.blocker, false);
+        veil = veil > 0.0 ? veil : tap.veil;
     }
-    return blocked;
+    return blocked ? 0.0 : veil > 0.0 ? 1.0 - tap_along(receiver, aside, veil).opacity : 1.0;
+}
+
+/* The same in fewer look-ups, for one lamp among many. */
+float wide_ray_roughly_reaches(LampReceiver receiver, vec3 aside, LampTap straight, float jitter)
+{
+    const bool found = straight.blocker > 0.0;
+    const float blocker =
+        found ? straight.blocker : tap_along(receiver, aside, exp2(2.0 * jitter - 0.5)).blocker;
+    return meets(receiver, aside, blocker, found) ? 0.0 : 1.0 - straight.opacity;
 }
 
 /* The share of light that comes from the point `disc` of the lamp's unit disc. `jitter` is two more
@@ -106,16 +111,15 @@ float lamp_reaches(LampMap map, vec3 from_lamp, float radius, Surface surface, v
                                          max(length(lifted) - 0.5 * texel, 1e-15));
 
     const LampTap straight = lamp_tap(receiver, lifted);
-    bool blocked = straight.blocker > 0.0;
-    if (HAS(LIGHT_WIDE_LAMPS) && radius > 0.0) {
-        const Tangents across = tangents_of(place / away);
-        const vec3 aside = radius * (disc.x * across.u + disc.y * across.v);
-        /* A point of the lamp that is under the surface's horizon is mirrored above it. */
-        const float sunk = min(dot(aside - place, normal), 0.0);
-        blocked =
-            wide_ray_blocked(receiver, aside - 2.0 * sunk * normal, straight.blocker, jitter.y);
-    }
-    return blocked ? 0.0 : 1.0 - straight.veil;
+    if (!HAS(LIGHT_WIDE_LAMPS) || radius == 0.0)
+        return straight.blocker > 0.0 ? 0.0 : 1.0 - straight.opacity;
+
+    /* A point of the lamp that is under the surface's horizon is mirrored above it. */
+    const Tangents across = tangents_of(place / away);
+    vec3 aside = radius * (disc.x * across.u + disc.y * across.v);
+    aside -= 2.0 * min(dot(aside - place, normal), 0.0) * normal;
+    return HAS(LIGHT_MANY_LAMPS) ? wide_ray_roughly_reaches(receiver, aside, straight, jitter.y)
+                                 : wide_ray_reaches(receiver, aside, straight, jitter.y);
 }
 
 #endif
