@@ -7,7 +7,7 @@ load pictures
 @test "no sunlight leaks between cascades" {
     model slab 0.1 'add box size=30,0.3,30 color=#fff'
     printf '%s\n' 'model slab file=slab.vq' 'instance slab' 'instance slab at=0,2,0' \
-        'camera at=0,1,8 look=1,0,5 fov=40' 'sun from=0.3,1,0.2 size=10' \
+        'instance slab scale=0.01' 'camera at=0,1,8 look=1,0,5 fov=40' 'sun from=0.3,1,0.2 size=10' \
         | splat-scene | shoot -s 200x120 -n 4 --history 0
     near "$(mean r 'y < 10')" 0 0
 }
