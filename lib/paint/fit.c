@@ -136,6 +136,15 @@ static uint32_t halves(vec2 pair)
     return float_to_half(pair.x) | float_to_half(pair.y) << 16;
 }
 
+/* From near 0 for a stray speck of a scan, to 1 where there is a stroke's worth of surface. */
+static float substance_of(const Site *site, float spacing)
+{
+    float area = 0;
+    for (const Neighbour *n = site->near; n < site->near + site->count; n++)
+        area += square(n->dot->radius / spacing);
+    return clampf(sqrtf(area), 0.05f, 1);
+}
+
 /* Centres the stroke in the room that it has. */
 static void settle(Stroke *stroke, const Site *site, const Dot *origin, Tangents own, vec2 curve)
 {
@@ -149,8 +158,9 @@ static void settle(Stroke *stroke, const Site *site, const Dot *origin, Tangents
     const vec3 moved =
         axes_apply((Axes){own.u, own.v, origin->normal}, vec3(shift.x, shift.y, -drop));
     stroke->centre = add3(origin->position, scale3(moved, stroke->spacing));
-    stroke->room = halves(vec2(maxf((ahead + behind) / (2 * most), LEAST_ROOM),
-                               maxf((left + right) / (2 * SIDE_REACH), LEAST_ROOM)));
+    const float substance = substance_of(site, stroke->spacing);
+    stroke->room = halves(vec2(substance * maxf((ahead + behind) / (2 * most), LEAST_ROOM),
+                               substance * maxf((left + right) / (2 * SIDE_REACH), LEAST_ROOM)));
 }
 
 /* A brush picks up wet paint from somewhere near, though less of what is very different. */

@@ -6,7 +6,7 @@
 #include "tasks.glsl"
 
 #include "canvas.glsl"
-#include "lay.glsl"
+#include "chart.glsl"
 #include "view/sheer.glsl"
 
 #include "comb.glsl"
@@ -52,6 +52,25 @@ float screen_of(Subject subject, Stroke stroke, Laid laid)
     return burial > BURIED * laid.spacing ? centre.z - 0.5 * burial : -laid.spacing;
 }
 
+Job job_of(Subject subject, Task task)
+{
+    const Stroke stroke = subject.look.strokes.at[task.number];
+    const float late = random_fraction(random_hash(stroke.seed));
+    Job job;
+    job.laid = lay(subject, stroke);
+    job.chart = chart_of(subject, stroke, job.laid);
+    job.covers = subject.look.covers;
+    job.instance = task.instance;
+    job.stroke = task.number;
+    job.dither = uvec2(stroke.seed >> 4, stroke.seed >> 18) & 0x3fffu;
+    job.screen = screen_of(subject, stroke, job.laid);
+    job.grade = grade_of(subject.view, subject.look.spacing * subject.instance.stretch);
+    job.order = max(grade_of(subject.view, job.laid.spacing) - late * (SHUFFLE / OCTAVES), 0.0);
+    job.forward = 0.5 * late * job.laid.spacing;
+    job.sheer = subject.instance.opacity * material_opacity(stroke.material);
+    return job;
+}
+
 void claim_pixel(View view, Job job, ivec2 place)
 {
     const uvec2 pixel = uvec2(place);
@@ -67,8 +86,10 @@ void claim_pixel(View view, Job job, ivec2 place)
         min(mix(sinking, -DEFERENCE * spacing, finer) - behind, beneath - job.screen);
     const bool lying = behind > -CLEARANCE * spacing;
 
-    const float cover = cover_at(job.covers, job.chart, met.xy) * job.laid.opacity
-                        * (lying ? 1.0 : job.laid.overhang) * min(spare * (3.0 / sinking), 1.0);
+    const float cover =
+        cover_at(job.covers, job.chart, met.xy) * job.laid.opacity
+        * (lying ? 1.0 : clamp(3.0 * (job.laid.overhang - length(met.xy)), 0.0, 1.0))
+        * min(spare * (3.0 / sinking), 1.0);
     const uint rank =
         lying ? rank_lying(job.order) : rank_standing(view, max(met.z - job.forward, 0.5 * met.z));
     const float chance = dithered_pair(pixel + job.dither, view.serial, STRIDES_STEP).x;
@@ -82,19 +103,11 @@ void main()
     const Task task = task_at(LIST_PARTS, THREAD_INDEX);
     Subject subject = subject_of(task.instance);
     View view = subject.view;
-    const Stroke stroke = subject.look.strokes.at[task.number];
-    const Laid laid = lay(subject, stroke);
-    const Chart chart = chart_of(subject, stroke, laid);
-    const float late = random_fraction(random_hash(stroke.seed));
-    Job job = Job(
-        laid, chart, subject.look.covers, task.instance, task.number,
-        uvec2(stroke.seed >> 4, stroke.seed >> 18) & 0x3fffu, screen_of(subject, stroke, laid),
-        grade_of(view, subject.look.spacing * subject.instance.stretch),
-        clamp(grade_of(view, laid.spacing) - late * (SHUFFLE / OCTAVES), 0.0, 1.0),
-        0.5 * late * laid.spacing, subject.instance.opacity * material_opacity(stroke.material));
+    Job job = job_of(subject, task);
 
     const uint shift = task.part & 31u, number = task.part >> 16;
-    const Comb comb = comb_of(view, laid, chart, 1 << shift, int(bits_of(number, 0u, shift)));
+    const Comb comb =
+        comb_of(view, job.laid, job.chart, 1 << shift, int(bits_of(number, 0u, shift)));
     const int rows_apart = int(task.part >> 5 & MOST_PARTS_DOWN);
     int row = comb.box.y + int(number >> shift);
     ivec2 span = comb_row(comb, row);

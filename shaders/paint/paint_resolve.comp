@@ -5,7 +5,7 @@
 #include "paint.glsl"
 
 #include "canvas.glsl"
-#include "lay.glsl"
+#include "chart.glsl"
 #include "pigment.glsl"
 #include "render/texel.glsl"
 
@@ -17,8 +17,7 @@ const float GRAIN = 0.15; /* in spacings */
 /* One of the four points about a place, by a chance that blends them over many samples. */
 Relief relief_at(Look look, Chart chart, vec2 uv, vec2 chance)
 {
-    return look.reliefs
-        .at[chart_point(chart, min(ivec2(chart_place(chart, uv) + chance), chart.points - 1))];
+    return look.reliefs.at[chart_point(chart, ivec2(chart_place(chart, uv) + chance))];
 }
 
 vec3 world_normal(Instance instance, vec3 normal)
