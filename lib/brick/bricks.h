@@ -64,18 +64,24 @@ static inline float brick_distance(const Brick *brick, uint32_t sample)
     return brick_distance_unpack(((const uint8_t *)brick->distances)[sample]);
 }
 
-/* The mask of the samples that are inside the solid. */
-static inline uint64_t brick_inside(const Brick *brick)
+/* The mask of those of 64 stored distances that are above zero. */
+static inline uint64_t bytes_outside(const uint32_t distances[16])
 {
     uint64_t outside = 0;
     UNROLL
     for (size_t i = 0; i < 8; i++) {
         uint64_t bytes = 0;
-        memcpy(&bytes, brick->distances + 2 * i, sizeof bytes);
+        memcpy(&bytes, distances + 2 * i, sizeof bytes);
         /* The product gathers the top bits of the bytes. */
         outside |= (bytes & 0x8080808080808080u) * 0x0002040810204081u >> 56 << 8 * i;
     }
-    return ~outside;
+    return outside;
+}
+
+/* The mask of the samples that are inside the solid. */
+static inline uint64_t brick_inside(const Brick *brick)
+{
+    return ~bytes_outside(brick->distances);
 }
 
 /* The mask of the samples whose edge along an axis has a crossing. */

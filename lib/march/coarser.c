@@ -11,11 +11,12 @@ enum {
     SIDE = 2 * NEAR,
     ROW = 96,
     SLICE = ROW * SIDE,
-    FAR = 127, /* in steps of a stored distance */
-    /* A part is thin if it is not this deep anywhere near, and one finer sample of it stands out
-     * from those on either side by this much. */
-    THIN_DEPTH = 19,
-    THIN_RIDGE = 10,
+    /* These are in steps of a stored distance. */
+    FAR = 127,
+    STEP_1 = 32, /* to a neighbour along one axis, two and three */
+    STEP_2 = 45,
+    STEP_3 = 55,
+    THIN_DEPTH = 19, /* a part is thin if it is not this deep anywhere near */
 };
 
 typedef struct Block {
@@ -109,37 +110,36 @@ static void gather_samples(Block *block, const Level *finer)
                 gather_place(block, finer, (Spot){x, y, z});
 }
 
-/* One step of a chamfer transform, over a row. */
+static inline uint8_t least_of(uint8_t a, uint8_t b, uint8_t c, uint8_t d)
+{
+    const uint8_t first = LESSER(a, b), second = LESSER(c, d);
+    return LESSER(first, second);
+}
+
+/* One step of a chamfer transform, for a row's samples from the second on. */
 static inline void spread_row(uint8_t *restrict out, const uint8_t *restrict in)
 {
-    static const uint8_t steps[] = {0, 32, 45, 55}; /* by how many axes change */
+    uint8_t straight[ROW], aslant[ROW]; /* what reaches the same x, and the next */
 #pragma omp simd
     for (int x = 0; x < ROW; x++) {
-        uint8_t least[4] = {FAR, FAR, FAR, FAR}, best = FAR;
-#pragma GCC unroll 27
-        for (int i = 0; i < 27; i++) {
-            const int dx = i % 3 - 1, dy = i / 3 % 3 - 1, dz = i / 9 - 1;
-            const int kind = dx * dx + dy * dy + dz * dz;
-            least[kind] = LESSER(least[kind], in[x + block_index(dx, dy, dz)]);
-        }
-        UNROLL
-        for (int kind = 0; kind < 4; kind++) {
-            const uint8_t reached = (uint8_t)(least[kind] + steps[kind]);
-            best = LESSER(best, reached);
-        }
-        out[x] = best;
+        const uint8_t *at = in + x;
+        const uint8_t side = least_of(at[-ROW], at[ROW], at[-SLICE], at[SLICE]);
+        const uint8_t corner =
+            least_of(at[-ROW - SLICE], at[ROW - SLICE], at[SLICE - ROW], at[SLICE + ROW]);
+        straight[x] = least_of(*at, side + STEP_1, corner + STEP_2, FAR);
+        aslant[x] = least_of(*at + STEP_1, side + STEP_2, corner + STEP_3, FAR);
     }
+#pragma omp simd
+    for (int x = 1; x <= ROW - 16; x++)
+        out[x] = least_of(straight[x], aslant[x - 1], aslant[x + 1], FAR);
 }
 
 /* Over the samples of the wanted box, and `margin` more each way. */
 VECTORISED static void spread(uint8_t *out, const uint8_t *in, Spot low, Spot high, int margin)
 {
-    for (int z = 4 * low.z + LEAD - margin; z <= 4 * high.z + 4 + LEAD + margin; z++) {
-        for (int y = 4 * low.y + LEAD - margin; y <= 4 * high.y + 4 + LEAD + margin; y++) {
-            /* A row's first sample would look one byte before the block. */
-            spread_row(out + block_index(1, y, z), in + block_index(1, y, z));
-        }
-    }
+    for (int z = 4 * low.z + LEAD - margin; z <= 4 * high.z + 4 + LEAD + margin; z++)
+        for (int y = 4 * low.y + LEAD - margin; y <= 4 * high.y + 4 + LEAD + margin; y++)
+            spread_row(out + block_index(0, y, z), in + block_index(0, y, z));
 }
 
 /* Whether no sample among the 4 x 4 x 4 about a cell is well inside. */
@@ -160,13 +160,11 @@ static bool loses_part(const Block *block, const uint32_t *record, int first)
     const uint8_t *samples = (const uint8_t *)record;
     for (uint32_t axis = 0; axis < 3; axis++) {
         const uint32_t stride = brick_stride(axis);
-        const uint32_t step = record_byte(axis == 0, axis == 1, axis == 2);
         const uint64_t edges = record_mask(record, axis);
         const uint64_t even = brick_low_face(axis) | brick_low_face(axis) << 2 * stride;
         for (uint64_t pairs = edges & edges >> stride & even; pairs; pairs &= pairs - 1) {
             const int s = __builtin_ctzll(pairs), x = s & 3, y = s >> 2 & 3, z = s >> 4;
-            const uint8_t *line = samples + record_byte((uint32_t)x, (uint32_t)y, (uint32_t)z);
-            if (line[0] + line[2 * step] - 2 * line[step] > 2 * THIN_RIDGE
+            if (samples[record_byte((uint32_t)x, (uint32_t)y, (uint32_t)z)] >= 128
                 && is_shallow(block, first + block_index(x / 2, y / 2, z / 2)))
                 return true;
         }
@@ -195,7 +193,7 @@ static void draft_place(Block *block, const Job *job, uint32_t index)
     uint32_t *record = draft_next(&block->draft);
     write_samples(record, block, first);
 
-    uint32_t flags = record_crossed(record);
+    uint32_t flags = record_settle(record);
     const uint32_t *children[8] = {0};
     for (int i = 0; i < 8; i++) {
         const int x = i & 1, y = i >> 1 & 1, z = i >> 2;

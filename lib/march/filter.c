@@ -67,11 +67,11 @@ static uint32_t byte_step(uint32_t axis)
 /* The mask of the 4 x 4 x 4 samples from `first` on that are inside. */
 static uint64_t inside_from(const uint8_t *first)
 {
-    Brick brick;
+    uint32_t rows[16];
     UNROLL
     for (uint32_t row = 0; row < 16; row++)
-        memcpy(&brick.distances[row], first + byte_of(4 * row), BRICK_SIZE);
-    return brick_inside(&brick);
+        memcpy(&rows[row], first + byte_of(4 * row), BRICK_SIZE);
+    return ~bytes_outside(rows);
 }
 
 /* A finer crossing goes to the nearest edges that are crossed the same way, by a tent's weights. */

@@ -96,12 +96,12 @@ static void complete_page(const Level *level, Spot page)
     }
 }
 
-static void flag_page(const Level *level, Spot page)
+static void settle_page(const Level *level, Spot page)
 {
     uint32_t *entries = level_page(level, page);
     for (uint32_t i = 0; i < PAGE_PLACES; i++)
         if (entries[i] & ENTRY_BRICK)
-            entries[i] |= record_crossed(level_record(level, entries[i]));
+            entries[i] |= record_settle(level_record(level, entries[i]));
 }
 
 bool level_from_bricks(Level *level, const Bricks *bricks, Error *err)
@@ -121,7 +121,7 @@ bool level_from_bricks(Level *level, const Bricks *bricks, Error *err)
             complete_page(level, level->pages[i]);
 #pragma omp for schedule(dynamic)
         for (size_t i = 0; i < level->page_count; i++)
-            flag_page(level, level->pages[i]);
+            settle_page(level, level->pages[i]);
     }
     return true;
 }

@@ -95,16 +95,6 @@ bool level_add(Level *level, const Draft *draft, Error *err)
     return true;
 }
 
-uint32_t record_crossed(const uint32_t *record)
-{
-    uint32_t any = (record[RECORD_COUNTS] & 0xffu) * 0x01010101u, all = any;
-    for (uint32_t i = 0; i < RECORD_COUNTS; i++) {
-        any |= record[i];
-        all &= record[i];
-    }
-    return any & 0x80808080u && ~all & 0x80808080u ? ENTRY_CROSSED : 0;
-}
-
 /* Which aligned cubes of a page hold bricks, for each side from 2 places to 8. */
 typedef struct Occupancy {
     bool taken[PAGE_LOGARITHM - 1][PAGE_PLACES];

@@ -49,8 +49,9 @@ bool level_add(Level *level, const Draft *draft, Error *err);
 /* Fills in the entries of the places with no brick. It needs each record's sample (4, 0, 0). */
 void level_fill_gaps(Level *level);
 
-/* ENTRY_CROSSED if the record's samples have both signs, or else zero. */
-uint32_t record_crossed(const uint32_t *record);
+/* Closes the holes that interpolation would open in a thin sheet, where outside samples face each
+ * other across a diagonal. Returns ENTRY_CROSSED if the samples have both signs, or else zero. */
+uint32_t record_settle(uint32_t *record);
 
 /* Its place in the directory, or -1 outside the span. */
 int32_t level_page_number(const Level *level, Spot page);

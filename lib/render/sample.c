@@ -54,8 +54,9 @@ static void shade(Renderer *r, const Stage *stage, const View *view)
         gpu_run(r->gpu, &shader_mark_ground, &arguments, sizeof arguments, tiles);
     painter_draw(&r->painter, &r->world, view, &arguments, r->rasteriser.tally.address);
     gpu_run(r->gpu, &shader_list_tiles, &arguments, sizeof arguments, DIVIDE_UP(tiles, PASS_GROUP));
-    gpu_run_indirect(r->gpu, &shader_resolve_splats, &arguments, sizeof arguments, &r->tile_work,
-                     0);
+    if (r->world.all.marched < r->scene->instance_count)
+        gpu_run_indirect(r->gpu, &shader_resolve_splats, &arguments, sizeof arguments,
+                         &r->tile_work, 0);
     if (r->world.all.marched > 0)
         gpu_run_indirect(r->gpu, &SHADER_WITH(shader_resolve_bricks, march_features(&r->world)),
                          &arguments, sizeof arguments, &r->tile_work, 0);

@@ -5,6 +5,7 @@
 #include "probe.glsl"
 
 const int SEEK_STEPS = 24;
+const float CREASE_COSINE = 0.7;
 
 /* A bit for each crossed edge of the probe's cell: 8 times its axis, plus its first corner. */
 uint crossed_edges(Probe probe)
@@ -50,7 +51,7 @@ Probe seek_surface(Solid solid, inout int level, int least, vec3 point)
 }
 
 struct Crossing {
-    vec3 place; /* in the probe's cell */
+    vec3 place; /* from the probe's point, in cells */
     vec3 normal;
     Material material;
     float weight; /* at the probe's point; zero if the brick has no such crossing */
@@ -100,48 +101,84 @@ Crossing crossing_on(Solid solid, int level, Probe probe, uint edge)
     const bvec3 along = equal(uvec3(axis), uvec3(0u, 1u, 2u));
     const vec3 place = mix(vec3(corner), vec3(crossing_along(word)), along), at = probe.within;
     const vec3 tent = min((at + 0.02) / (place + 0.02), (1.02 - at) / (1.02 - place)) + 1e-3;
-    return Crossing(place, crossing_normal(word), material,
+    return Crossing(place - at, crossing_normal(word), material,
                     number < BRICK_EDGES ? tent.x * tent.y * tent.z : 0.0);
 }
 
 struct Spot {
     vec3 normal; /* not of unit length */
     Material material;
+    float ahead; /* cells along the ray, to the surface */
 };
 
-/* Blends the crossings on some of the cell's edges. Their mean lies beside the point, so the normal
- * is turned by the curvature that they show (Guennebaud and Gross, 2007). */
-Spot spot_of(Solid solid, int level, Probe probe, uint edges)
+/* Weighted sums over crossings, whose places are from the probe's point. */
+struct Blend {
+    float weight;
+    vec3 place;
+    vec3 normal;
+    float spread; /* of place times place */
+    float turn;   /* of place times normal */
+    vec4 colour;
+    vec3 finish;
+};
+
+void blend_in(inout Blend sum, Crossing c)
 {
-    vec3 place = vec3(0.0), normal = vec3(0.0), finish = vec3(0.0);
-    vec4 colour = vec4(0.0);
-    float weight = 0.0, spread = 0.0, turn = 0.0;
+    const vec4 bytes = unpackUnorm4x8(c.material.colour);
+    sum.weight += c.weight;
+    sum.place += c.weight * c.place;
+    sum.normal += c.weight * c.normal;
+    sum.spread += c.weight * dot(c.place, c.place);
+    sum.turn += c.weight * dot(c.place, c.normal);
+    sum.colour += c.weight * bytes * vec4(bytes.rgb, 1.0); /* nearly linear light */
+    sum.finish +=
+        c.weight
+        * vec3(material_gloss(c.material), material_metal(c.material), material_glow(c.material));
+}
+
+/* The mean of the crossings lies beside the point, so its normal is turned by the curvature that
+ * they show (Guennebaud and Gross, 2007). */
+Spot blend_mean(Blend sum)
+{
+    const float share = 1.0 / max(sum.weight, 1e-20);
+    const vec3 place = sum.place * share, normal = sum.normal * share, finish = sum.finish * share;
+    const float curvature =
+        (sum.turn * share - dot(place, normal)) / (sum.spread * share - dot(place, place) + 0.01);
+    return Spot(normal - clamp(curvature, -0.5, 0.5) * place + 1e-6,
+                material_pack(sqrt(sum.colour.rgb * share), sum.colour.a * share, finish.x,
+                              finish.y, finish.z),
+                0.0);
+}
+
+/* Blends the crossings on some of the cell's edges, as a ray along `way` sees them. If they show a
+ * crease, it takes the face that the ray meets: on a ridge the last of their planes, and in a
+ * valley the first. A `way` of zero sees no creases. */
+Spot spot_of(Solid solid, int level, Probe probe, uint edges, vec3 way)
+{
+    const Material plain = solid.head.at[0].plain;
+    Blend sum = Blend(0.0, vec3(0.0), vec3(0.0), 0.0, 0.0, vec4(0.0), vec3(0.0));
+    Spot first = Spot(vec3(0.0), plain, 1e9), last = Spot(vec3(0.0), plain, -1e9);
+    Crossing before = Crossing(vec3(0.0), vec3(0.0), plain, 0.0);
+    float bend = 0.0; /* above zero on a ridge */
     for (; edges != 0u; edges &= edges - 1u) {
         const Crossing c = crossing_on(solid, level, probe, uint(findLSB(edges)));
-        const vec3 apart = c.place - probe.within;
-        const vec4 bytes = unpackUnorm4x8(c.material.colour);
-        weight += c.weight;
-        place += c.weight * apart;
-        normal += c.weight * c.normal;
-        spread += c.weight * dot(apart, apart);
-        turn += c.weight * dot(apart, c.normal);
-        colour += c.weight * bytes * vec4(bytes.rgb, 1.0); /* nearly linear light */
-        finish += c.weight
-                  * vec3(material_gloss(c.material), material_metal(c.material),
-                         material_glow(c.material));
+        blend_in(sum, c);
+        const float facing = dot(c.normal, way), cosine = dot(c.normal, before.normal);
+        const Spot face = Spot(c.normal, c.material, dot(c.normal, c.place) / min(facing, -1e-6));
+        if (c.weight * before.weight > 0.0 && cosine < CREASE_COSINE)
+            bend += dot(c.normal - before.normal, c.place - before.place);
+        if (c.weight > 0.0)
+            before = c;
+        if (c.weight > 0.0 && facing < 0.0 && face.ahead < first.ahead)
+            first = face;
+        if (c.weight > 0.0 && facing < 0.0 && face.ahead > last.ahead)
+            last = face;
     }
-    if (weight == 0.0)
-        return Spot(probe_gradient(probe) + 1e-6, solid.head.at[0].plain);
-
-    const float share = 1.0 / weight;
-    place *= share;
-    normal *= share;
-    finish *= share;
-    const float curvature =
-        (turn * share - dot(place, normal)) / (spread * share - dot(place, place) + 0.01);
-    return Spot(
-        normal - clamp(curvature, -0.5, 0.5) * place + 1e-6,
-        material_pack(sqrt(colour.rgb * share), colour.a * share, finish.x, finish.y, finish.z));
+    if (sum.weight == 0.0)
+        return Spot(probe_gradient(probe) + 1e-6, plain, 0.0);
+    if (bend == 0.0 || first.ahead > last.ahead)
+        return blend_mean(sum);
+    return bend > 0.0 ? last : first;
 }
 
 #endif
