@@ -14,8 +14,8 @@ ARGUMENTS(MarchArguments, args);
 const uint BEAM_SIDE = 4u, BEAM_PIXELS = BEAM_SIDE * BEAM_SIDE;
 const uint BEAMS_ACROSS = PANE_SIDE / BEAM_SIDE, BEAMS = BEAMS_ACROSS * BEAMS_ACROSS;
 
-/* In pixels: to a corner's ray, and one more for the error of its level. */
-const float BEAM_RADIUS = 3.2;
+/* In pixels: to a corner's ray, and a little for the error of its level. */
+const float BEAM_RADIUS = 2.5;
 
 struct Job {
     View view;
@@ -47,7 +47,7 @@ float send_beam(Job job, uvec2 corner)
     const Axes axes = job.solid.sight.axes;
     const float widest =
         sqrt(max(dot(axes.x, axes.x), dot(axes.y, axes.y)) + abs(dot(axes.x, axes.y))) / view.focal;
-    const float blur = 1.42 * view.blur, spare = 1.0 + FUZZ_MARGIN * job.solid.reach;
+    const float blur = 1.42 * view.blur, spare = DOUBT + FUZZ_MARGIN * job.solid.reach;
 
     const Ray ray = sight_ray(
         job.solid.sight, view_ray(view, vec2(ivec2(corner)) + 0.5 * (BEAM_SIDE - 1u), vec2(0.0)));

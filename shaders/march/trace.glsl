@@ -13,6 +13,10 @@ const float BEAM_CELLS = 1.25;
 /* The middle of a cell is this far from its corners, and so a part between them can hide. */
 const float HALF_DIAGONAL = 0.87;
 
+/* Cells by which a distance may be too great: beside a sheet that was thickened to be kept, and
+ * beside a part that the level has lost. */
+const float DOUBT = 0.5, THIN_DOUBT = 1.2;
+
 const float NUDGE = 0.004; /* cells, to get past a face */
 
 /* Part of a ray. Its lengths are in voxels, from `start`. */
@@ -136,11 +140,11 @@ bool trace_ray(inout Walk walk, View view, Solid solid, Aim aim, Course course)
         cubic.x -= offset;
 
         const bool hides = level > aim.least && probe_has(probe, ENTRY_THIN);
-        const bool dives = hides && abs(cubic.x) < 2.0 * HALF_DIAGONAL;
         const bool plain = offset == 0.0 && !hides && (probe.entry & ENTRY_CROSSED) == 0u;
         const float exit = exit_of(course, probe, 1), third = exit / 3.0;
         const vec4 seen = vec4(cubic.x, cubic_at(cubic, third), cubic_at(cubic, 2.0 * third),
                                cubic_at(cubic, exit));
+        const bool dives = hides && min(abs(seen.x), abs(seen.w)) < THIN_DOUBT;
         const bvec4 in_solid = lessThan(seen, vec4(0.0));
         const float last = walk.outside && in_solid.x  ? 0.0
                            : !in_solid.x && in_solid.y ? 1.0
@@ -150,8 +154,9 @@ bool trace_ray(inout Walk walk, View view, Solid solid, Aim aim, Course course)
         ends = third * vec2(max(last - 1.0, 0.0), last);
         met = !dives && last >= 0.0;
 
-        const float free = !near || plain ? exit_of(course, probe, gap_side(probe)) : exit;
-        const float step = near ? max(free, abs(cubic.x) - (hides ? 1.4 : HALF_DIAGONAL))
+        const float free = exit_of(course, probe, gap_side(probe));
+        const float sure = exit + max(abs(seen.w) - (hides ? THIN_DOUBT : DOUBT), 0.0);
+        const float step = near ? max(sure, plain ? free : 0.0)
                                 : free + (in_gap ? max(FINEST_CLEARANCE - offset, 0.0) : 0.0);
         dive = dives ? dive + 1 : near ? dive : max(dive - 1, 0);
         if (!dives && !met) {
