@@ -6,6 +6,9 @@
 /* History is trusted by half where a colour changes by this share from one picture to the next. */
 static const double HALF_TRUST = 0.03;
 
+/* How much of its colour an instance changes, as its fog comes or goes. */
+static const double FOG_CONTRAST = 0.25;
+
 static double brightness(Point colour)
 {
     return fabs(colour.x) + fabs(colour.y) + fabs(colour.z);
@@ -46,6 +49,9 @@ static bool follow(Trail *trail, Change *change, const Renderer *renderer,
         || !stage_pose(&before, scene, &renderer->survey, instance, &moments[1], err))
         return false;
     double recoloured = fabs(now.opacity - before.opacity), whole = 0;
+    recoloured += now.fuzz == before.fuzz
+                      ? 0
+                      : FOG_CONTRAST * fabs(now.fuzz - before.fuzz) / fmax(now.fuzz, before.fuzz);
     add_light(&recoloured, &whole, now.tint, before.tint);
     const double repainted = manner_change(instance, moments[0].time, moments[1].time);
     recoloured += repainted * whole;

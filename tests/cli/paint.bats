@@ -18,12 +18,6 @@ loose() {
     shoot "${FRONT[@]}" -e "set instance $1" "${@:2}" <"$BATS_FILE_TMPDIR/ball.vq"
 }
 
-# apart FILE: the mean difference in red between that picture and the last.
-apart() {
-    paste -d ' ' <(pixels "$1") <(pixels picture) \
-        | awk '{ sum += $3 > $8 ? $3 - $8 : $8 - $3 } END { printf "%f", sum / NR }'
-}
-
 # above GOT LEAST
 above() {
     awk -v got="$1" "BEGIN { exit !(got ~ /^[0-9]/ && got > $2) }" \

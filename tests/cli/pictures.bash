@@ -27,6 +27,12 @@ mean() {
         ${2:-1} { sum += $1; count++ } END { print count ? sum / count : \"none\" }"
 }
 
+# apart FILE: the mean difference in red between that picture and the last.
+apart() {
+    paste -d ' ' <(pixels "$1") <(pixels picture) \
+        | awk '{ sum += $3 > $8 ? $3 - $8 : $8 - $3 } END { printf "%f", sum / NR }'
+}
+
 # near GOT WANTED TOLERANCE
 near() {
     awk -v got="$1" "BEGIN { exit !(got ~ /^-?[0-9]/ && (got - ($2)) ^ 2 <= ($3) ^ 2) }" \
