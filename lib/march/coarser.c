@@ -16,7 +16,7 @@ enum {
     STEP_1 = 32, /* to a neighbour along one axis, two and three */
     STEP_2 = 45,
     STEP_3 = 55,
-    THIN_DEPTH = 19, /* a part is thin if it is not this deep anywhere near */
+    THIN_DEPTH = 36, /* a part is thin if it is not this deep anywhere near */
 };
 
 typedef struct Block {

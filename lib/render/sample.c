@@ -58,7 +58,10 @@ static void shade(Renderer *r, const Stage *stage, const View *view)
         gpu_run_indirect(r->gpu, &shader_resolve_splats, &arguments, sizeof arguments,
                          &r->tile_work, 0);
     if (r->world.all.marched > 0)
-        gpu_run_indirect(r->gpu, &SHADER_WITH(shader_resolve_bricks, march_features(&r->world)),
+        gpu_run_indirect(r->gpu,
+                         &SHADER_WITH(shader_resolve_bricks,
+                                      march_features(&r->world)
+                                          | (r->lights.features & LIGHT_LAMPS ? MARCH_LAMPS : 0)),
                          &arguments, sizeof arguments, &r->tile_work, 0);
     painter_underlay(&r->painter, r->gpu);
     gpu_run_indirect(r->gpu, &SHADER_WITH(*shader_for(r->options->pass), r->lights.features),

@@ -8,6 +8,9 @@
 /* Slots in the list of visible clusters have 23 bits; the last few mark what is not a splat. */
 #define SLOT_LIMIT 0x7ffff0u
 #define SLOT_GROUND SLOT_LIMIT
+/* A mark of bricks has one of the last eight slots, and its instance in its low 20 bits. */
+#define SLOT_BRICKS (SLOT_LIMIT + 8u)
+#define MARK_INSTANCE_BITS 20u
 
 #define VIEW_BITS 10u
 #define CULL_BLOCK 64u /* entries that one workgroup culls */

@@ -4,15 +4,12 @@
 
 #include "view/lists.h"
 
-/* A mark of bricks has the last eight slots, and an instance in its low 20 bits. */
-#define SLOT_BRICKS (SLOT_LIMIT + 8u)
-#define MARK_INSTANCE_BITS 20u
-
 #define PANE_SIDE 16u /* pixels; a workgroup marches a pane */
 
 /* Features of the passes. */
 #define MARCH_SHEER 1u
 #define MARCH_FUZZ 2u
+#define MARCH_LAMPS 4u /* there are shadows that proxies cast */
 
 /* Where an instance of bricks may show in a view. Its box of pixels is cut into panes. */
 STRUCT(Sighting)

@@ -73,7 +73,7 @@ float opacity_at(Job job, Aim aim, Course course, float travelled)
     const Probe probe =
         seek_surface(job.solid, level, aim.least, course.start + travelled * course.way);
     return material_opacity(
-        spot_of(job.solid, level, probe, one_edge(crossed_edges(probe), 0.0), vec3(0.0)).material);
+        spot_of(job.solid, level, probe, one_edge(probe, course.way, 0.0), vec3(0.0)).material);
 }
 
 void send_ray(Job job, uvec2 pixel, float clear)

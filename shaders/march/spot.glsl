@@ -7,19 +7,29 @@
 const int SEEK_STEPS = 24;
 const float CREASE_COSINE = 0.7;
 
+uint inside_corners(Probe probe)
+{
+    const vec4 bits = step(probe.near, vec4(0.0)) + 16.0 * step(probe.far, vec4(0.0));
+    return uint(int(dot(bits, vec4(1.0, 2.0, 4.0, 8.0))));
+}
+
 /* A bit for each crossed edge of the probe's cell: 8 times its axis, plus its first corner. */
 uint crossed_edges(Probe probe)
 {
-    const vec4 bits = step(probe.near, vec4(0.0)) + 16.0 * step(probe.far, vec4(0.0));
-    const uint inside = uint(int(dot(bits, vec4(1.0, 2.0, 4.0, 8.0))));
+    const uint inside = inside_corners(probe);
     const uint edges = ((inside ^ inside >> 1) & 0x55u) | ((inside ^ inside >> 2) & 0x33u) << 8
                        | ((inside ^ inside >> 4) & 0x0fu) << 16;
     return probe_has(probe, 0u) ? edges : 0u;
 }
 
-/* One of them, by a draw from 0 to 1. */
-uint one_edge(uint edges, float draw)
+/* One of them, by a draw from 0 to 1: if it can be, one that a ray along `way` goes inwards on. */
+uint one_edge(Probe probe, vec3 way, float draw)
 {
+    const uint forwards =
+        (way.x > 0.0 ? 0xffu : 0u) | (way.y > 0.0 ? 0xff00u : 0u) | (way.z > 0.0 ? 0xff0000u : 0u);
+    const uint crossed = crossed_edges(probe),
+               entered = crossed & (inside_corners(probe) * 0x10101u ^ forwards);
+    uint edges = entered != 0u ? entered : crossed;
     const int skipped = int(draw * float(bitCount(edges)));
     [[unroll]] for (int i = 0; i < 5; i++) edges &= i < skipped ? edges - 1u : edges;
     return edges & -edges;
@@ -101,7 +111,13 @@ Crossing crossing_on(Solid solid, int level, Probe probe, uint edge)
     const bvec3 along = equal(uvec3(axis), uvec3(0u, 1u, 2u));
     const vec3 place = mix(vec3(corner), vec3(crossing_along(word)), along), at = probe.within;
     const vec3 tent = min((at + 0.02) / (place + 0.02), (1.02 - at) / (1.02 - place)) + 1e-3;
-    return Crossing(place - at, crossing_normal(word), material,
+
+    /* A sample that stands for a thin sheet may lie to one side of it, and all its crossings too.
+     */
+    const vec3 normal = crossing_normal(word);
+    const float outwards = (inside_corners(probe) >> (edge & 7u) & 1u) != 0u ? 1.0 : -1.0;
+    const bool turned = outwards * dot(normal, vec3(along)) < -0.05;
+    return Crossing(place - at, turned ? -normal : normal, material,
                     number < BRICK_EDGES ? tent.x * tent.y * tent.z : 0.0);
 }
 

@@ -14,8 +14,9 @@ void main()
     const uint64_t mark = view.target.at[THREAD_INDEX];
     const uint slot = mark_splat(mark) >> 8;
     float grade = slot == SLOT_GROUND ? 1.0 : 0.0;
-    if (slot < SLOT_LIMIT) {
-        const uint instance = args.visible.at[slot].owner >> VIEW_BITS;
+    if (slot < SLOT_LIMIT || mark_is_bricks(mark)) {
+        const uint instance =
+            slot < SLOT_LIMIT ? args.visible.at[slot].owner >> VIEW_BITS : mark_instance(mark);
         grade =
             grade_of(view, args.looks.at[instance].spacing * args.instances.at[instance].stretch);
     }

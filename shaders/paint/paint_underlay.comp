@@ -15,8 +15,10 @@ void main()
     View view = args.views.at[VIEW_SAMPLE];
     const uvec2 pixel = own_pixel(view);
     const uint index = pixel.y * view.width + pixel.x;
-    if (pixel.x >= view.width || pixel.y >= view.height
-        || mark_splat(view.target.at[index]) >> 8 >= SLOT_LIMIT)
+    if (pixel.x >= view.width || pixel.y >= view.height)
+        return;
+    const uint64_t mark = view.target.at[index];
+    if (mark_splat(mark) >> 8 >= SLOT_LIMIT && !mark_is_bricks(mark))
         return;
 
     const Texel texel = args.texels.at[index];

@@ -28,6 +28,17 @@ uint mark_splat(uint64_t mark)
     return uint(mark >> 9) & 0x7fffffffu;
 }
 
+bool mark_is_bricks(uint64_t mark)
+{
+    return uint(mark >> 32) != NO_MARK && mark_splat(mark) >> 8 >= SLOT_BRICKS;
+}
+
+/* Of a mark of bricks. */
+uint mark_instance(uint64_t mark)
+{
+    return bits_of(uint(mark), 0u, MARK_INSTANCE_BITS);
+}
+
 /* Times the view's depth_scale. Where nothing was drawn, it is beyond all that was. */
 float mark_depth(uint high)
 {

@@ -50,6 +50,12 @@ balls() {
     done
 }
 
+@test "a thin sheet faces whoever looks at it" {
+    bricks sheet 0.02 'add box size=3,3,0.015 rotate=25,0,0'
+    shoot -e "$FRONT" "${ONE[@]}" --pass normal <sheet.bricks
+    near "$(mean 'abs(b - 0.9063)' 'd < 28')" 0 0.001
+}
+
 @test "wires keep their coverage in the distance" {
     seq -0.9 0.2 0.9 | awk '{ print "add capsule from=" $1 ",-1,0 to=" $1 + 0.1 ",1,0.3",
         "radius=0.02 color=#fff" }' | sdf-eval --voxel 0.005 --emit bricks -o wires.bricks
@@ -60,8 +66,8 @@ balls() {
 }
 
 @test "coarser levels take over in the distance, and keep the size and the mean colour" {
-    { echo 'add sphere radius=1 color=#fff' && seq -1 0.08 1 \
-        | awk '{ print "paint box size=0.04,3,3 color=#000 at=" $1 ",0,0" }'; } \
+    { echo 'add sphere radius=1 color=#fff' && seq -1 0.074 1 \
+        | awk '{ print "paint box size=0.037,3,3 color=#000 at=" $1 ",0,0" }'; } \
         | sdf-eval --voxel 0.01 --emit bricks -o striped.bricks
     shoot -e 'camera at=0,0,40 look=0,0,0' "${ONE[@]}" --pass lod <striped.bricks
     near "$(mean r 'd < 2')" 5.5 1
@@ -80,6 +86,13 @@ balls() {
         done
         near "$(apart splats)" 0 0.012
     done
+}
+
+@test "a lamp leaves no acne on fine bricks" {
+    bricks fine 0.003 'add sphere radius=1 color=#fff'
+    shoot -e 'camera at=0,0,1.2 look=0,0,0' -e 'lamp at=0.2,0,1.1 intensity=0.1' -n 4 --history 0 \
+        <fine.bricks
+    near "$(mean 'r < 0.2')" 0 0
 }
 
 @test "bricks and splats hide each other" {
