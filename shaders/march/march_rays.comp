@@ -111,7 +111,7 @@ void main()
     const Pane pane = args.panes.at[min(group_index(), count - 1u)];
     const Sighting sighting = args.sightings.at[pane.sighting];
     View view = args.views.at[0];
-    Instance instance = args.instances.at[sighting.instance];
+    Instance instance = load_instance(args.instances, sighting.instance);
     Job job = Job(view, solid_of(view, instance), sighting, pixel_unpack(pane.first),
                   pixel_unpack(sighting.last), instance.opacity);
 

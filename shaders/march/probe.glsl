@@ -3,13 +3,15 @@
 #define PROBE_GLSL
 
 #include "view/disc.glsl"
+#include "view/load.glsl"
 #include "view/sightings.h"
 
 struct Solid {
     PyramidHeads head;
     ivec3 low;
     ivec3 high;
-    int top;     /* the last level */
+    int top; /* the last level */
+    float voxel;
     float reach; /* of its fuzz, to each side of the surface */
     float fine;  /* the fewest voxels that a unit of the world can span */
     Sight sight; /* with no rows */
@@ -18,12 +20,14 @@ struct Solid {
 Solid solid_of(View view, Instance instance)
 {
     PyramidHeads head = instance.pyramid;
-    const float scale = 1.0 / head.at[0].voxel;
+    Reader r = reader_at(uint64_t(head), 0u, 0u);
+    const ivec3 low = ivec3(read_vec3(r)), high = ivec3(read_vec3(r));
+    const float voxel = read_float(r), scale = 1.0 / voxel;
+    const int top = int(read_uint(r)) - 1;
     Sight sight = sight_of(view, instance);
     sight.eye = sight.eye * scale - BRICK_OFFSET;
     sight.axes = Axes(sight.axes.x * scale, sight.axes.y * scale, sight.axes.z * scale);
-    return Solid(head, ivec3(head.at[0].low), ivec3(head.at[0].high),
-                 int(head.at[0].level_count) - 1, HAS(MARCH_FUZZ) ? instance.fuzz * scale : 0.0,
+    return Solid(head, low, high, top, voxel, HAS(MARCH_FUZZ) ? instance.fuzz * scale : 0.0,
                  scale / instance.stretch, sight);
 }
 

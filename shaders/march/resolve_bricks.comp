@@ -61,15 +61,15 @@ Sighted look(View view, Solid solid, Aim aim, Place place, float depth)
 Texel resolve(View view, Place place, uint64_t mark)
 {
     const uint number = mark_instance(mark);
-    Instance instance = args.instances.at[number];
+    Instance instance = load_instance(args.instances, number);
     Solid solid = solid_of(view, instance);
     const Sighted seen = look(view, solid, aim_of(view, solid, number, place.pixel), place,
                               mark_depth(uint(mark >> 32) & ~0xffu) / view.depth_scale);
 
     const vec3 across = axes_project(instance.to_model, normalize(seen.spot.normal));
     const float thinning = inversesqrt(dot(across, across)); /* of the model, along the normal */
-    const float grain = max(seen.grain * solid.head.at[0].voxel,
-                            HAS(MARCH_LAMPS) ? PROXY_GRAIN * instance.voxel : 0.0);
+    const float grain =
+        max(seen.grain * solid.voxel, HAS(MARCH_LAMPS) ? PROXY_GRAIN * instance.voxel : 0.0);
     const uint owner = number | uint(seen.level) << OWNER_INSTANCE_BITS
                        | ((instance.flags & INSTANCE_UNLIT) != 0u ? OWNER_UNLIT : 0u);
     return texel_of(seen.depth, across * thinning,
@@ -83,5 +83,5 @@ void main()
     const Place place = listed_place(view);
     const uint64_t mark = place.inside ? view.target.at[place.index] : ~0ul;
     if (mark_is_bricks(mark))
-        args.texels.at[place.index] = resolve(view, place, mark);
+        store_texel(args.texels, place.index, resolve(view, place, mark));
 }

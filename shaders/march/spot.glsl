@@ -5,7 +5,7 @@
 #include "probe.glsl"
 
 const int SEEK_STEPS = 24;
-const float CREASE_COSINE = 0.7;
+const float CREASE_COSINE = 0.7, FAR_SIDE_COSINE = 0.25;
 
 uint inside_corners(Probe probe)
 {
@@ -111,13 +111,7 @@ Crossing crossing_on(Solid solid, int level, Probe probe, uint edge)
     const bvec3 along = equal(uvec3(axis), uvec3(0u, 1u, 2u));
     const vec3 place = mix(vec3(corner), vec3(crossing_along(word)), along), at = probe.within;
     const vec3 tent = min((at + 0.02) / (place + 0.02), (1.02 - at) / (1.02 - place)) + 1e-3;
-
-    /* A sample that stands for a thin sheet may lie to one side of it, and all its crossings too.
-     */
-    const vec3 normal = crossing_normal(word);
-    const float outwards = (inside_corners(probe) >> (edge & 7u) & 1u) != 0u ? 1.0 : -1.0;
-    const bool turned = outwards * dot(normal, vec3(along)) < -0.05;
-    return Crossing(place - at, turned ? -normal : normal, material,
+    return Crossing(place - at, crossing_normal(word), material,
                     number < BRICK_EDGES ? tent.x * tent.y * tent.z : 0.0);
 }
 
@@ -192,9 +186,13 @@ Spot spot_of(Solid solid, int level, Probe probe, uint edges, vec3 way)
     }
     if (sum.weight == 0.0)
         return Spot(probe_gradient(probe) + 1e-6, plain, 0.0);
-    if (bend == 0.0 || first.ahead > last.ahead)
-        return blend_mean(sum);
-    return bend > 0.0 ? last : first;
+    if (bend != 0.0 && first.ahead <= last.ahead)
+        return bend > 0.0 ? last : first;
+
+    /* A cell may hold both sides of a thin sheet. */
+    Spot mean = blend_mean(sum);
+    mean.normal *= dot(mean.normal, way) > FAR_SIDE_COSINE ? -1.0 : 1.0;
+    return mean;
 }
 
 #endif
