@@ -28,6 +28,55 @@ Footprint footprint_of(Job job, Disc disc, vec3 direction, float depth)
                      travel * disc.radius);
 }
 
+/* A footprint in its place, and a box about it whose pixels are numbered in rows. */
+struct Stamp {
+    Footprint print;
+    vec3 middle; /* a pixel and a depth */
+    float shift; /* in pixels, as the eye strays */
+    ivec2 first;
+    int width;
+};
+
+ivec2 stamp_pixel(Stamp stamp, int number)
+{
+    const int y = int((float(number) + 0.5) * (1.0 / float(stamp.width)));
+    return stamp.first + ivec2(number - y * stamp.width, y);
+}
+
+vec2 stamp_meet(Job job, Stamp stamp, ivec2 pixel)
+{
+    const vec3 miss = stamp.print.miss;
+    const vec2 d = vec2(pixel) - stamp.middle.xy + stamp.shift * stray_of(job, pixel);
+    return vec2(stamp.middle.z + dot(stamp.print.slope, d),
+                (miss.x * d.x + miss.y * d.y) * d.x + miss.z * d.y * d.y);
+}
+
+/* A bit for each pixel that the disc covers, among up to 32 from `start`. */
+uint stamp_cover(Job job, Stamp stamp, int start, int end)
+{
+    uint covered = 0u;
+    int i = start;
+    do
+        covered |= uint(i < end && stamp_meet(job, stamp, stamp_pixel(stamp, i)).y <= 1.0)
+                   << (i & 31);
+    while (++i < end);
+    return covered;
+}
+
+/* Testing pixels is cheap, and marking them is not; so lanes spend few turns on pixels missed. */
+void mark_box(Job job, Stamp stamp, int area, vec2 push, float opacity, uint splat)
+{
+    int start = 0;
+    do {
+        uint covered = stamp_cover(job, stamp, start, min(start + 32, area));
+        do {
+            const ivec2 pixel = stamp_pixel(stamp, start + findLSB(covered));
+            if (covered != 0u)
+                mark_pixel(job, pixel, stamp_meet(job, stamp, pixel), push, opacity, splat);
+        } while ((covered &= covered - 1u) != 0u);
+    } while ((start += 32) < area);
+}
+
 void draw_disc(Job job, Disc disc, uint splat)
 {
     View view = job.view;
@@ -40,7 +89,7 @@ void draw_disc(Job job, Disc disc, uint splat)
 
     const Footprint print = footprint_of(job, disc, from_eye / divisor(view, centre.z), centre.z);
     const vec2 middle = view_project(view, centre).xy, size = vec2(ivec2(view.width, view.height));
-    const float shift = 1.0 / centre.z - view.defocus; /* in pixels, as the eye strays */
+    const float shift = 1.0 / centre.z - view.defocus;
     const vec2 reach =
         sqrt(print.miss.zx / (print.miss.x * print.miss.z - 0.25 * print.miss.y * print.miss.y))
         + view.blur * abs(shift);
@@ -58,17 +107,9 @@ void draw_disc(Job job, Disc disc, uint splat)
     const ivec2 last = ivec2(floor(clamp(middle + reach, vec2(-1.0), size - 1.0)));
     if (!shown || !small || any(greaterThan(first, last)))
         return;
-    const vec2 push = push_of(job, disc, splat);
-    const float opacity = opacity_of(job, disc);
-    ivec2 pixel = first;
-    do {
-        const vec2 d = vec2(pixel) - middle + shift * stray_of(job, pixel);
-        const vec2 meeting =
-            vec2(centre.z + dot(print.slope, d),
-                 (print.miss.x * d.x + print.miss.y * d.y) * d.x + print.miss.z * d.y * d.y);
-        mark_pixel(job, pixel, meeting, push, opacity, splat);
-        pixel = pixel.x < last.x ? ivec2(pixel.x + 1, pixel.y) : ivec2(first.x, pixel.y + 1);
-    } while (pixel.y <= last.y);
+    const ivec2 sides = last - first + 1;
+    mark_box(job, Stamp(print, vec3(middle, centre.z), shift, first, sides.x), sides.x * sides.y,
+             push_of(job, disc, splat), opacity_of(job, disc), splat);
 }
 
 void main()
