@@ -15,6 +15,10 @@ static const float TURN_SHARE = 0.025f, FINEST_TURN = 0.002f, COARSEST_TURN = 0.
 /* A bit that removes less error than this is left unspent. */
 static const float BIT_PRICE = 0.1f;
 
+/* Levels this coarse are a small part of a model, yet may be all that shows of it. They get two
+ * words, so that their discs need hardly grow. */
+static const float WIDE_SPACING = 16;
+
 /* One field. Errors are squares, in their units. */
 typedef struct Need {
     float error; /* with no bits */
@@ -124,8 +128,18 @@ static void geometry_needs(Need *needs, const Extents *e)
     needs[FIELD_RADIUS].most = 7;
 }
 
-/* Shares one word between the geometry and a ramp. */
-static Ramp plan_narrow(Need *needs, const Survey *survey)
+/* The bits that make a channel exact. Glow, which is no byte, never is. */
+static uint32_t exact_bits(const Survey *survey, size_t c)
+{
+    return survey->channels[c] < CHANNELS - 1
+               ? (uint32_t)ilogbf(survey->ranges[c].high - survey->ranges[c].low) + 1
+               : WORD_BITS + 1;
+}
+
+/* Shares one word between the geometry and the materials. A ramp is a little off in each cluster,
+ * which on a slow gradient shows as blocks; so where there is room, each channel is kept exactly.
+ */
+static Budget plan_narrow(Need *needs, const Survey *survey)
 {
     const Spending plan = plan_spending(needs, FIELD_ENTRY, BIT_PRICE);
     Ramp best = {0};
@@ -140,8 +154,20 @@ static Ramp plan_narrow(Need *needs, const Survey *survey)
         if (ramp.error == 0)
             break;
     }
+
+    Budget exact = {.by_channels = true};
+    uint32_t bits = 0;
+    for (size_t c = 0; c < (size_t)survey->channel_count; c++)
+        bits += exact.channel_bits[c] = exact_bits(survey, c);
+    if (best.error > 0 && bits <= WORD_BITS) {
+        const uint32_t rest = LESSER(WORD_BITS - bits, plan.count);
+        if (plan.errors[rest] + BIT_PRICE * (float)rest < least) {
+            spend(needs, &plan, rest);
+            return exact;
+        }
+    }
     spend(needs, &plan, WORD_BITS - best.entry_bits - best.fraction_bits);
-    return best;
+    return (Budget){.ramp = best};
 }
 
 /* The worst of the errors in height, normal and colour, each as a multiple of the most that a
@@ -173,8 +199,7 @@ static void plan_wide(Budget *budget, Need *needs, const Survey *survey)
         const float range = survey->ranges[c].high - survey->ranges[c].low;
         Need *need = &needs[FIELD_ENTRY + c];
         *need = need_of(range * survey->weights[c], COLOUR_UNIT);
-        if (survey->channels[c] < CHANNELS - 1) /* no more than make a byte exact */
-            need->most = (uint32_t)ilogbf(range) + 1;
+        need->most = LESSER(exact_bits(survey, c), WIDEST);
     }
     const Spending second = plan_spending(needs + FIELD_V, FIELD_ENTRY - FIELD_V + channels, price);
     spend(needs + FIELD_V, &second, WORD_BITS - budget->ramp.entry_bits);
@@ -188,10 +213,11 @@ Budget budget_plan(const Extents *extents, const Survey *survey)
 {
     Need needs[NEEDS];
     geometry_needs(needs, extents);
-    Budget budget = {.ramp = plan_narrow(needs, survey)};
+    Budget budget = plan_narrow(needs, survey);
     budget.is_wide = strain(needs, budget.ramp, extents) > (extents->is_imported   ? 0.6f
                                                             : extents->spacing > 1 ? 12
                                                                                    : 4);
+    budget.is_wide |= extents->spacing >= WIDE_SPACING;
     if (budget.is_wide) {
         geometry_needs(needs, extents);
         plan_wide(&budget, needs, survey);

@@ -117,6 +117,32 @@ static void a_blend_of_two_colours_shows_no_bands(void **state)
                 "%g dB, %g at worst", e.decibels, e.worst[0]);
 }
 
+static Material dusk(vec3 p)
+{
+    return material_pack(vec3(0.3f + p.x / 900, 0.4f + p.y / 700, 0.5f + (p.x + p.y) / 1100), 1, 0,
+                         0, 0);
+}
+
+static void a_slow_gradient_on_a_wall_is_exact(void **state)
+{
+    (void)state;
+    Points wall = {0};
+    for (int y = 0; y < 100; y++) {
+        for (int x = 0; x < 100; x++) {
+            const vec3 p = {(float)x, (float)y, 0};
+            points_add(&wall, (Splat){scale3(p, VOXEL), normal_pack(vec3(0, 0, 1)), dusk(p),
+                                      shape_pack(SPLAT_RADIUS, false)});
+        }
+    }
+    Built built = build(wall);
+    Points exact = cut_of(built.clusters, 0), coded = cut_of(built.model, 0);
+    for (size_t i = 0; i < exact.count; i++)
+        assert_int_equal(coded.splats[i].material.colour, exact.splats[i].material.colour);
+    points_free(&exact);
+    points_free(&coded);
+    built_free(&built);
+}
+
 static Material patchwork(vec3 p)
 {
     Random random = {(uint32_t)((p.x > 3) + 2 * (p.y > -5) + 4 * (p.z > 7))};
@@ -317,6 +343,7 @@ int main(void)
         cmocka_unit_test(a_smooth_solid_of_one_colour_gets_fine_normals),
         cmocka_unit_test(flat_faces_stay_flat),
         cmocka_unit_test(a_blend_of_two_colours_shows_no_bands),
+        cmocka_unit_test(a_slow_gradient_on_a_wall_is_exact),
         cmocka_unit_test(gloss_metal_glow_and_opacity_survive),
         cmocka_unit_test(each_disc_covers_the_one_that_it_was),
         cmocka_unit_test(each_splat_keeps_its_sides),
