@@ -44,10 +44,9 @@ static void filter(Row *row, const Builder *builder, int level)
     for (size_t i = 0; i < row->count; i++) {
         Patch patch;
         part_patch(&patch, &row->parts[i], builder);
-        if (is_speck(builder, level))
+        patch_merge(&row->filtered[i], &patch, level, voxel);
+        if (is_speck(builder, level) || (builder->open.count == 1 && row->filtered[i].count == 1))
             patch_collapse(&row->filtered[i], &patch, voxel);
-        else
-            patch_merge(&row->filtered[i], &patch, level, voxel);
         row->pieces[i] =
             (Piece){.box = row->parts[i].box, .count = (uint32_t)row->filtered[i].count};
     }
@@ -149,5 +148,7 @@ bool levels_build(Builder *builder, Error *err)
                         "the tree passes the limit of %u levels; leave out points that lie far off",
                         CLUSTER_LEVELS);
     free(row);
+    if (ok && builder->closed.count > 0)
+        hull_tuck_levels(builder);
     return ok;
 }

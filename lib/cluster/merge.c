@@ -3,48 +3,23 @@
 #include <pthread.h>
 
 #include "base/memory.h"
-#include "splat/columns.h"
+#include "cluster/groups.h"
 
 /* Splats merge if their normals lie within this cosine of the first one's. The faces of a box stay
  * apart, as do the sides of a wall, and a wire keeps three or four. */
 static const float ALIKE = 0.55f;
 
-/* A disc's squared radius is at most this many times its weight. The first lets a sliver of a
- * cell reach as far as the neighbours' discs leave open, but keeps two stray points from becoming
- * a blob. The second gives a wire's discs, which overlap, about the wire's own area. */
-static const float SPREAD = 16, WIRE_SPREAD = 0.35f;
+/* A disc's squared radius is at most this many times its weight. That lets a sliver of a cell reach
+ * as far as the neighbours' discs leave open, but keeps two stray points from becoming a blob. */
+static const float SPREAD = 16;
+
+/* In girths: where a thin thing is nearly as wide as a cell, discs of this radius keep it solid. */
+static const float THIN_RADIUS = 1.1f;
+
+/* The weight of a square voxel of surface. */
+static const float WEIGHT_OF_AREA = SPLAT_RADIUS * SPLAT_RADIUS;
 
 enum { SRGB_STEPS = 2048 };
-
-/* What a group of splats has the mean of, by weight. */
-typedef enum Trait {
-    TRAIT_X,
-    TRAIT_Y,
-    TRAIT_Z,
-    TRAIT_NX,
-    TRAIT_NY,
-    TRAIT_NZ,
-    TRAIT_RED,
-    TRAIT_GREEN,
-    TRAIT_BLUE,
-    TRAIT_OPACITY,
-    TRAIT_GLOSS,
-    TRAIT_METAL,
-    TRAIT_GLOW,
-    TRAIT_WIRE,
-    TRAIT_TWO_SIDED,
-    TRAIT_WEIGHT, /* the total, not a mean */
-    TRAITS,
-} Trait;
-
-typedef struct Groups {
-    int count;
-    int of[ROWS];   /* each splat's group */
-    Column sign;    /* turns a two-sided splat to face as its group does */
-    int seed[ROWS]; /* each group's first splat */
-    Column traits[TRAITS];
-    Column reach; /* how far from its position its splats' discs go */
-} Groups;
 
 static float linear_of[256];
 static uint8_t srgb_of_root[SRGB_STEPS + 1]; /* fine enough to give back every byte exactly */
@@ -85,17 +60,11 @@ static void assign(Groups *groups, const Columns *in, const Origin *origins, int
     groups->count = count;
 }
 
-static vec3 trait_vector(const Groups *groups, Trait first, int g)
-{
-    return vec3(groups->traits[first][g], groups->traits[first + 1][g],
-                groups->traits[first + 2][g]);
-}
-
 static void list_traits(Column *traits, const Columns *in, const Origin *origins,
                         const float *signs)
 {
     for (int i = 0; i < ROWS; i++) {
-        traits[TRAIT_WIRE][i] = i < in->count ? origins[i].is_wire : 0;
+        traits[TRAIT_THIN][i] = i < in->count ? origins[i].is_thin : 0;
         UNROLL
         for (int c = 0; c < 3; c++)
             traits[TRAIT_RED + c][i] = linear_of[in->colour[i] >> 8 * c & 255];
@@ -158,45 +127,6 @@ static void measure_reach(Groups *groups, const Columns *in)
         groups->reach[groups->of[i]] = maxf(groups->reach[groups->of[i]], reach[i]);
 }
 
-/* Whether the groups of one cell close around something: their normals cancel, as a wall's do
- * too, but point all ways, and outwards, unlike those of a fold in a thin shell. */
-static bool enclose_wire(const Groups *groups, int first, int end)
-{
-    const float *weights = groups->traits[TRAIT_WEIGHT];
-    vec3 centre = {0}, net = {0};
-    float weight = 0;
-    int heaviest = first;
-    for (int g = first; g < end; g++) {
-        centre = add3(centre, scale3(trait_vector(groups, TRAIT_X, g), weights[g]));
-        net = add3(net, scale3(trait_vector(groups, TRAIT_NX, g), weights[g]));
-        weight += weights[g];
-        heaviest = weights[g] > weights[heaviest] ? g : heaviest;
-    }
-    if (length(scale3(net, 1 / weight)) > 0.3f)
-        return false;
-
-    const vec3 axis = normalize(trait_vector(groups, TRAIT_NX, heaviest));
-    float flat = 0, inward = 0;
-    for (int g = first; g < end; g++) {
-        const vec3 normal = normalize(trait_vector(groups, TRAIT_NX, g));
-        const vec3 offset = sub3(trait_vector(groups, TRAIT_X, g), scale3(centre, 1 / weight));
-        flat += weights[g] * dot(normal, axis) * dot(normal, axis);
-        inward += dot(normal, offset) < 0 ? weights[g] : 0;
-    }
-    return flat < 0.75f * weight && inward < 0.1f * weight;
-}
-
-static void find_wires(Groups *groups, const Origin *origins, int level)
-{
-    for (int first = 0, end = 0; first < groups->count; first = end) {
-        for (end = first + 1; end < groups->count && origins[groups->seed[end]].rift <= level;)
-            end++;
-        if (end - first >= 3 && enclose_wire(groups, first, end))
-            for (int g = first; g < end; g++)
-                groups->traits[TRAIT_WIRE][g] = 1;
-    }
-}
-
 static void emit(Patch *out, const Groups *groups, const Columns *in, const Origin *origins,
                  float voxel)
 {
@@ -205,8 +135,10 @@ static void emit(Patch *out, const Groups *groups, const Columns *in, const Orig
     for (int first = 0; first < groups->count; first += LANES) {
 #pragma omp simd
         for (int g = first; g < first + LANES; g++) {
-            const float spread = traits[TRAIT_WIRE][g] > 0.5f ? WIRE_SPREAD : SPREAD;
-            const float radius = minf(groups->reach[g], sqrtf(traits[TRAIT_WEIGHT][g] * spread));
+            const float spread = traits[TRAIT_THIN][g] > 0.5f ? THIN_SPREAD : SPREAD;
+            const float most =
+                maxf(sqrtf(traits[TRAIT_WEIGHT][g] * spread), groups->girth[g] * THIN_RADIUS);
+            const float radius = minf(groups->reach[g], most);
             const Material m =
                 material_pack(vec3(0, 0, 0), traits[TRAIT_OPACITY][g], traits[TRAIT_GLOSS][g],
                               traits[TRAIT_METAL][g], traits[TRAIT_GLOW][g]);
@@ -226,7 +158,7 @@ static void emit(Patch *out, const Groups *groups, const Columns *in, const Orig
         for (int c = 0; c < 3; c++)
             colours[g] |= (uint32_t)srgb_of_root[roots[c][g]] << 8 * c;
         out->origins[g] = (Origin){traits[TRAIT_WEIGHT][g], origins[groups->seed[g]].rift,
-                                   traits[TRAIT_WIRE][g] > 0.5f};
+                                   traits[TRAIT_THIN][g] > 0.5f};
         out->splats[g] = (Splat){add3(in->origin, scale3(trait_vector(groups, TRAIT_X, g), voxel)),
                                  normals[g],
                                  {colours[g], finishes[g]},
@@ -246,7 +178,7 @@ VECTORISED static void merge(Patch *out, const Patch *in, int level, float alike
     list_traits(groups.traits, &columns, in->origins, groups.sign);
     average(&groups, in->origins, in->count);
     measure_reach(&groups, &columns);
-    find_wires(&groups, in->origins, level);
+    groups_find_thin(&groups, ldexpf(1, level));
     emit(out, &groups, &columns, in->origins, voxel);
 }
 
@@ -255,8 +187,10 @@ void patch_merge(Patch *out, const Patch *in, int level, float voxel)
     merge(out, in, level, ALIKE, voxel);
 }
 
+/* A convex thing shows a quarter of its area, on average. */
 void patch_collapse(Patch *out, const Patch *in, float voxel)
 {
     merge(out, in, CLUSTER_LEVELS, -2, voxel);
-    out->splats[0].shape |= SPLAT_TWO_SIDED;
+    const float radius = sqrtf(out->origins[0].weight / (WEIGHT_OF_AREA * 4 * PI));
+    out->splats[0].shape = shape_pack(maxf(radius, 0x1p-24f), true);
 }

@@ -7,8 +7,12 @@
 typedef struct Origin {
     float weight; /* the sum of the squared radii of the finest splats behind it, in voxels */
     uint8_t rift; /* as hilbert_sort() gives it */
-    bool is_wire; /* it stands mostly for something much thinner than its cell */
+    bool is_thin; /* it stands mostly for something much thinner than its cell */
 } Origin;
+
+/* Discs whose squared radii are this many times their weights show about as much as the wire or
+ * leaf that they stand for. */
+#define THIN_SPREAD 0.3f
 
 /* Splats in the order of the Hilbert curve. */
 typedef struct Patch {
@@ -18,8 +22,8 @@ typedef struct Patch {
 } Patch;
 
 /* Makes one splat for each way that the surface faces in each cell of `level`. Its disc covers
- * those that it replaces, unless they are a wire or specks, which keep their area instead. */
+ * those that it replaces, unless they are thin or specks, which keep their area instead. */
 void patch_merge(Patch *out, const Patch *in, int level, float voxel);
 
-/* Makes one two-sided splat of them all. */
+/* Makes one two-sided splat of them all, which as a ball looks as large as they do. */
 void patch_collapse(Patch *out, const Patch *in, float voxel);

@@ -9,7 +9,7 @@
 /* One cluster. A leaf's splats are a stretch of the sorted points; a parent has its own. */
 typedef struct Part {
     Box box; /* of the points below it, in voxels */
-    const Splat *splats;
+    Splat *splats;
     const Origin *origins;
     uint32_t first_point; /* in `order` */
     uint32_t first_child; /* among the closed parts */
@@ -38,6 +38,9 @@ bool leaves_cut(Builder *builder, Error *err);
 
 /* Adds level upon level, until one part is left open: the root. */
 bool levels_build(Builder *builder, Error *err);
+
+/* Keeps the discs of the coarsest levels from sticking out of the model. */
+void hull_tuck_levels(Builder *builder);
 
 /* Copies out a part's splats. */
 void part_splats(Splat *out, const Part *part, const Builder *builder);

@@ -28,8 +28,7 @@ void main()
 
     const vec3 across = axes_project(instance.to_model, disc.normal);
     const float thinning = inversesqrt(dot(across, across)); /* of the model, along the normal */
-    const bool turned =
-        cluster_has(source.cluster, CLUSTER_TWO_SIDED) && dot(disc.normal, own.direction) > 0.0;
+    const bool turned = disc.two_sided && dot(disc.normal, own.direction) > 0.0;
     const uint owner = entry.owner >> VIEW_BITS
                        | cluster_level(source.cluster) << OWNER_INSTANCE_BITS
                        | ((instance.flags & INSTANCE_UNLIT) != 0u ? OWNER_UNLIT : 0u);

@@ -1,18 +1,23 @@
 /* A splat's shape, in its model's space: a disc with some thickness, or a flattened ball. Where
  * the surface is smooth it is thin, so that outlines are true; where the surface bends sharply it
- * is thicker, so that creases leave no gap. */
+ * is thicker, so that creases leave no gap. The one splat for a whole model is a ball. */
 #ifndef DISC_GLSL
 #define DISC_GLSL
 
 #include "load.glsl"
 #include "rays.glsl"
 
+/* Half thicknesses, in radii. */
+const float THINNEST = 0.12, THICKEST = 0.55;
+
 struct Disc {
     vec3 centre;
     vec3 normal;
     float radius;
     float flatness; /* (radius / half thickness)^2 - 1 */
-    uint last;      /* the word that holds its material */
+    float sink;     /* how far it goes into its solid when seen edge on */
+    bool two_sided;
+    uint last; /* the word that holds its material */
 };
 
 /* A cluster, ready to give its discs. */
@@ -22,16 +27,24 @@ struct Source {
     Words words;
     float voxel;
     float flatness;
+    float sink; /* in radii; none at level 0, whose points leave creases barely covered */
 };
+
+float flatness_of(float thickness)
+{
+    return 1.0 / (thickness * thickness) - 1.0;
+}
 
 Source source_of(Instance instance, uint index)
 {
     const Cluster cluster = load_cluster(instance.clusters, index);
     const Decoder decoder = cluster_decoder(cluster);
     const vec2 spread = decoder.normal_step * vec2(int(decoder.u.mask), int(decoder.v.mask));
-    const float thickness = clamp(0.5 * max(abs(spread.x), abs(spread.y)), 0.12, 0.55);
-    return Source(cluster, decoder, instance.words, instance.voxel,
-                  1.0 / (thickness * thickness) - 1.0);
+    const bool whole = index == 0u && cluster_level(cluster) > 0u;
+    const float thickness =
+        whole ? 1.0 : clamp(0.5 * max(abs(spread.x), abs(spread.y)), THINNEST, THICKEST);
+    return Source(cluster, decoder, instance.words, instance.voxel, flatness_of(thickness),
+                  cluster_level(cluster) > 0u ? thickness : 0.0);
 }
 
 Disc disc_of(Source source, uint splat)
@@ -41,8 +54,23 @@ Disc disc_of(Source source, uint splat)
     uint last = first;
     if (source.decoder.stride > 1u)
         last = source.words.at[place + 1u];
+    const float radius = decode_radius(source.decoder, last) * source.voxel;
+    const bool two_sided = splat >= cluster_one_sided_count(source.cluster);
+    const bool plate = two_sided && cluster_one_sided_count(source.cluster) > 0u;
     return Disc(decode_position(source.decoder, first), decode_normal(source.decoder, first, last),
-                decode_radius(source.decoder, last) * source.voxel, source.flatness, last);
+                radius, plate ? flatness_of(THINNEST) : source.flatness,
+                two_sided ? 0.0 : source.sink * radius, two_sided, last);
+}
+
+/* A disc as it is drawn for an eye that looks along `from_eye`. Towards an outline it sinks, so
+ * that its thickness lies within the solid, and does not fatten it. */
+Disc disc_seen(Disc disc, vec3 from_eye)
+{
+    const float away = dot(disc.normal, from_eye);
+    const float edge_on = 1.0 - away * away / max(dot(from_eye, from_eye), 1e-37);
+    const float squared = edge_on * edge_on;
+    disc.centre -= disc.normal * (disc.sink * squared * squared);
+    return disc;
 }
 
 Material disc_material(Source source, Disc disc)
@@ -90,6 +118,12 @@ Sight sight_of(View view, Instance instance)
                       axes_apply(there, view.axes.z)),
                  Axes(axes_project(back, view.axes.x), axes_project(back, view.axes.y),
                       axes_project(back, view.axes.z)));
+}
+
+/* The way that a view looks at a point of the model. */
+vec3 sight_towards(Sight sight, View view, vec3 point)
+{
+    return mix(point - sight.eye, sight.axes.z, view.parallel);
 }
 
 /* A point of the model, in the view's space. */

@@ -8,7 +8,8 @@ void main()
 {
     const Patch work = own_patch();
     Job job = job_of(work.splat >> 8);
-    const Disc disc = disc_of(job.source, work.splat & 0xffu);
+    const Disc stored = disc_of(job.source, work.splat & 0xffu);
+    const Disc disc = disc_seen(stored, sight_towards(job.sight, job.view, stored.centre));
     const vec3 centre = sight_see(job.sight, disc.centre);
     const vec2 push = push_of(job, disc, work.splat);
     const float opacity = opacity_of(job, disc);

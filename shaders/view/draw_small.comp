@@ -80,11 +80,11 @@ void mark_box(Job job, Stamp stamp, int area, vec2 push, float opacity, uint spl
 void draw_disc(Job job, Disc disc, uint splat)
 {
     View view = job.view;
-    const vec3 centre = sight_see(job.sight, disc.centre);
-    const vec3 from_eye = mix(disc.centre - job.sight.eye, job.sight.axes.z, view.parallel);
+    const vec3 from_eye = sight_towards(job.sight, view, disc.centre);
+    const vec3 centre = sight_see(job.sight, disc_seen(disc, from_eye).centre);
     const float away = dot(disc.normal, from_eye), depth_reach = disc.radius * job.reach.z;
     const bool shown = centre.z + depth_reach > 0.0
-                       && (cluster_has(job.source.cluster, CLUSTER_TWO_SIDED) || away < 0.0
+                       && (disc.two_sided || away < 0.0
                            || away * away < FACING_SLACK * FACING_SLACK * dot(from_eye, from_eye));
 
     const Footprint print = footprint_of(job, disc, from_eye / divisor(view, centre.z), centre.z);

@@ -34,10 +34,10 @@ void main()
     Job job = job_of(slot);
     const uint count = present ? cluster_splat_count(job.source.cluster) : 0u;
     const float cell = 1.0 / (job.view.focal * max(job.reach.x, max(job.reach.y, job.reach.z)));
-    const float shrink = cluster_has(job.source.cluster, CLUSTER_TWO_SIDED) ? 0.0 : SHRINK * cell;
 
     for (uint i = gl_LocalInvocationIndex; i < count; i += gl_WorkGroupSize.x) {
         const Disc disc = disc_of(job.source, i);
+        const float shrink = disc.two_sided ? 0.0 : SHRINK * cell;
         const Tangents across = tangents_of(disc.normal);
         const float opacity = opacity_of(job, disc);
         const float step = max(POINT_STEP * cell, disc.radius / POINTS_ASIDE);

@@ -15,8 +15,8 @@ void shadow_disc(Job job, Disc disc, uint splat)
     const Cover cover = cover_of(job, disc);
     const ivec4 box = texels_near(job, disc, centre);
     const ivec2 size = box.zw - box.xy + 1;
-    const bool faces = cluster_has(job.source.cluster, CLUSTER_TWO_SIDED)
-                       || dot(disc.normal, from_eye) < FACING_SLACK * length(from_eye);
+    const bool faces =
+        disc.two_sided || dot(disc.normal, from_eye) < FACING_SLACK * length(from_eye);
     if (!faces || cover.opacity == 0.0 || min(size.x, size.y) < 1
         || !paraboloid_sees(job.view, centre, radius))
         return;

@@ -131,15 +131,32 @@ static float cast(const Points *discs, vec3 from, vec3 along)
     return nearest;
 }
 
+/* Whether a ray passes within `margin` of the solid's outline, which a true level may cut. */
+static bool is_at_outline(Solid *solid, vec3 at, vec3 along, float margin)
+{
+    const Tangents across = tangents_of(along);
+    for (int side = 0; side < 8; side++) {
+        const vec3 aside = add3(scale3(across.u, margin * cosf((float)side * PI / 4)),
+                                scale3(across.v, margin * sinf((float)side * PI / 4)));
+        bool meets = false;
+        for (int step = -16; step <= 16; step++)
+            meets |= solid(add3(add3(at, aside), scale3(along, margin * (float)step / 4))) < 0;
+        if (!meets)
+            return true;
+    }
+    return false;
+}
+
 /* Rays come in within 45 degrees of the normal, and must meet a disc within about a cell. At
- * level 4 the solids are three cells wide, and now and then a ray slips past an outline. */
+ * level 4 the solids are three cells wide, and now and then a ray slips past a corner. */
 static void every_level_is_watertight(void **state)
 {
     (void)state;
     Solid *const solids[] = {ball, lumpy_ball, brick, hollow_brick, plate};
     for (uint32_t seed = 0; seed < SEEDS * COUNT_OF(solids); seed++) {
         Random random = {seed};
-        Built built = build(sample_solid(solids[seed % COUNT_OF(solids)], terracotta, seed));
+        Solid *const solid = solids[seed % COUNT_OF(solids)];
+        Built built = build(sample_solid(solid, terracotta, seed));
         for (int lod = 0; lod <= 4; lod++) {
             Points discs = cut_of(built.model, lod);
             const float slack = 1.5f * ldexpf(1, lod);
@@ -151,7 +168,8 @@ static void every_level_is_watertight(void **state)
                 const vec3 along = normalize(sub3(scale3(random_direction(&random), 0.7f), normal));
                 const vec3 at =
                     add3(in_voxels(target), scale3(cross(normal, random_direction(&random)), 0.5f));
-                holes += cast(&discs, at, along) > slack;
+                holes += cast(&discs, at, along) > slack
+                         && (lod == 0 || !is_at_outline(solid, at, along, ldexpf(0.25f, lod)));
             }
             assert_that(holes <= (lod == 4), "seed %u, level %d: %d holes", seed, lod, holes);
             points_free(&discs);
