@@ -13,8 +13,9 @@ static const float ALIKE = 0.55f;
  * as far as the neighbours' discs leave open, but keeps two stray points from becoming a blob. */
 static const float SPREAD = 16;
 
-/* In girths: where a thin thing is nearly as wide as a cell, discs of this radius keep it solid. */
-static const float THIN_RADIUS = 1.1f;
+/* In girths: where a thin thing is nearly as wide as a cell, discs of this radius keep it solid.
+ * A curved group needs less, by the square of its mean normal. */
+static const float THIN_RADIUS = 1.2f;
 
 /* The weight of a square voxel of surface. */
 static const float WEIGHT_OF_AREA = SPLAT_RADIUS * SPLAT_RADIUS;
@@ -136,13 +137,14 @@ static void emit(Patch *out, const Groups *groups, const Columns *in, const Orig
 #pragma omp simd
         for (int g = first; g < first + LANES; g++) {
             const float spread = traits[TRAIT_THIN][g] > 0.5f ? THIN_SPREAD : SPREAD;
-            const float most =
-                maxf(sqrtf(traits[TRAIT_WEIGHT][g] * spread), groups->girth[g] * THIN_RADIUS);
+            const vec3 normal = trait_vector(groups, TRAIT_NX, g);
+            const float most = maxf(sqrtf(traits[TRAIT_WEIGHT][g] * spread),
+                                    groups->girth[g] * THIN_RADIUS * dot(normal, normal));
             const float radius = minf(groups->reach[g], most);
             const Material m =
                 material_pack(vec3(0, 0, 0), traits[TRAIT_OPACITY][g], traits[TRAIT_GLOSS][g],
                               traits[TRAIT_METAL][g], traits[TRAIT_GLOW][g]);
-            normals[g] = normal_pack(trait_vector(groups, TRAIT_NX, g));
+            normals[g] = normal_pack(normal);
             shapes[g] = shape_pack(radius * (1 + 0x1p-11f), traits[TRAIT_TWO_SIDED][g] > 0);
             colours[g] = m.colour;
             finishes[g] = m.finish;

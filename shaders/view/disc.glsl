@@ -68,8 +68,7 @@ Disc disc_seen(Disc disc, vec3 from_eye)
 {
     const float away = dot(disc.normal, from_eye);
     const float edge_on = 1.0 - away * away / max(dot(from_eye, from_eye), 1e-37);
-    const float squared = edge_on * edge_on;
-    disc.centre -= disc.normal * (disc.sink * squared * squared);
+    disc.centre -= disc.normal * (disc.sink * edge_on * edge_on * edge_on);
     return disc;
 }
 

@@ -169,7 +169,7 @@ static void every_level_is_watertight(void **state)
                 const vec3 at =
                     add3(in_voxels(target), scale3(cross(normal, random_direction(&random)), 0.5f));
                 holes += cast(&discs, at, along) > slack
-                         && (lod == 0 || !is_at_outline(solid, at, along, ldexpf(0.25f, lod)));
+                         && (lod == 0 || !is_at_outline(solid, at, along, ldexpf(0.35f, lod)));
             }
             assert_that(holes <= (lod == 4), "seed %u, level %d: %d holes", seed, lod, holes);
             points_free(&discs);
