@@ -241,8 +241,7 @@ static bool add_page(void *context, void *scratch, size_t turn, Error *err)
 /* Those of the span that touch a finer page with bricks. */
 static bool list_pages(Job *job, Error *err)
 {
-    const Spot size = job->level->size;
-    bool *listed = memory_zeroed((size_t)(size.x * size.y * size.z), sizeof *listed, err);
+    bool *listed = memory_zeroed(level_span(job->level), sizeof *listed, err);
     for (size_t i = 0; i < 8 * job->finer->page_count && !err->failed; i++) {
         const Spot finer = job->finer->pages[i / 8];
         const Spot page = {(finer.x + (i & 1 ? 1 : -1)) >> 1, (finer.y + (i & 2 ? 1 : -1)) >> 1,

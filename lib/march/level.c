@@ -5,14 +5,14 @@
 /* After the directory come two pages that all those with no bricks share: outside, then inside. */
 enum { SHARED_PAGES = 2, DIRECTORY_LIMIT = 1 << 24 };
 
-static size_t directory_size(const Level *level)
+size_t level_span(const Level *level)
 {
     return (size_t)level->size.x * (size_t)level->size.y * (size_t)level->size.z;
 }
 
 static uint32_t shared_page(const Level *level, bool inside)
 {
-    return (uint32_t)DIVIDE_UP(directory_size(level), 2) * 2 + inside * PAGE_PLACES;
+    return (uint32_t)DIVIDE_UP(level_span(level), 2) * 2 + inside * PAGE_PLACES;
 }
 
 int32_t level_page_number(const Level *level, Spot page)
@@ -38,7 +38,7 @@ bool level_begin(Level *level, const PyramidHead *head, int number, Error *err)
     level->size = (Spot){LAST_PAGE((int)high.x, number) - level->first.x + 1,
                          LAST_PAGE((int)high.y, number) - level->first.y + 1,
                          LAST_PAGE((int)high.z, number) - level->first.z + 1};
-    if (directory_size(level) > DIRECTORY_LIMIT)
+    if (level_span(level) > DIRECTORY_LIMIT)
         return fail(err, "the bricks pass the limit of a box of 16,000 voxels cubed; use a larger "
                          "voxel, or splats");
     const uint32_t outside = shared_page(level, false);

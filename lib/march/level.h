@@ -53,6 +53,9 @@ void level_fill_gaps(Level *level);
  * other across a diagonal. Returns ENTRY_CROSSED if the samples have both signs, or else zero. */
 uint32_t record_settle(uint32_t *record);
 
+/* How many pages its directory names. */
+size_t level_span(const Level *level);
+
 /* Its place in the directory, or -1 outside the span. */
 int32_t level_page_number(const Level *level, Spot page);
 

@@ -185,3 +185,17 @@ add sphere radius=0.1 at=90,90,90'
     refuses limit splat-render apart.bricks -o frames
     [[ ! -e frames ]]
 }
+
+@test "a frame with no surface shows nothing" {
+    bricks gone 0.1 'frames 1-2
+add sphere radius=0.5
+subtract sphere radius@1=0.1 radius@2=1'
+    shoot -e "$FRONT" "${ONE[@]}" --pass albedo --frames 2 <gone.bricks
+    near "$(mean r)" 0 0
+}
+
+@test "moving bricks leave no trail" {
+    balls 'instance bricks at@1=-2,0,0 at@9=0,0,0' 'frames 1-9' "$FAR" | shoot --pass albedo --frames 9
+    near "$(mean r 'd < 13')" 1 0.001
+    near "$(mean r 'd > 17')" 0 0.001
+}
