@@ -1,5 +1,7 @@
 /* Which pixels could see a stroke, row by row. */
 
+const float BURIED = 0.6; /* in spacings */
+
 /* Two opposite sides of a stroke's outline: in the row y, it lies within these ends at y = 0, each
  * moved along by its slope. */
 struct Sides {
@@ -46,6 +48,15 @@ ivec4 pixels_of(View view, Laid laid)
     const vec2 bow = laid.bow.xy - sight * laid.bow.z;
     view.centre += sight * view.focal;
     return pixels_near(view, vec3(0.5 * bow, laid.centre.z), vec3(aside + 0.5 * abs(bow), reach.z));
+}
+
+/* Whatever hides a stroke's middle hides the rest of it too, however near it lies. So the inside
+ * of a jug does not show through its wall. */
+float screen_of(Subject subject, Stroke stroke, Laid laid)
+{
+    const vec3 centre = sight_see(subject.sight, stroke.centre);
+    const float burial = burial_of(subject.view, centre);
+    return burial > BURIED * laid.spacing ? centre.z - 0.5 * burial : -laid.spacing;
 }
 
 /* Every `pitch`th column of a stroke, which is a power of two. */

@@ -17,7 +17,6 @@ const float CLEARANCE = 2.5;
  * spacings in front, so that a broad ground does not swallow what stands on it. */
 const vec2 FINER_OCTAVES = vec2(0.3, 2.0);
 const float DEFERENCE = 0.8;
-const float BURIED = 0.6;  /* in spacings */
 const float SHUFFLE = 1.5; /* of the order of painting, in octaves */
 
 float cover_at(Words covers, Chart chart, vec2 uv)
@@ -42,15 +41,6 @@ struct Job {
     float forward; /* in depth: later strokes keep on top where they stand about level */
     float sheer;   /* the opacity of what it stands for */
 };
-
-/* Whatever hides a stroke's middle hides the rest of it too, however near it lies. So the inside
- * of a jug does not show through its wall. */
-float screen_of(Subject subject, Stroke stroke, Laid laid)
-{
-    const vec3 centre = sight_see(subject.sight, stroke.centre);
-    const float burial = burial_of(subject.view, centre);
-    return burial > BURIED * laid.spacing ? centre.z - 0.5 * burial : -laid.spacing;
-}
 
 Job job_of(Subject subject, Task task)
 {

@@ -5,6 +5,10 @@
 
 #include "tasks.glsl"
 
+#include "chart.glsl"
+
+#include "comb.glsl"
+
 /* A part has about this many pixels, which repay its set-up and keep lanes in step. */
 const float PART_PIXELS = 160.0;
 /* A stroke whose spacing is fewer pixels than this is judged by three points. What is lost is a
@@ -20,6 +24,15 @@ void add_parts(View view, Task task, vec2 sides)
     const uint down = min((uint(wanted) >> shift) + 1u, MOST_PARTS_DOWN);
     task.part = down << 5 | shift;
     add_tasks(LIST_PARTS, task, down << shift, uvec2(0u, 1u << 16), PASS_GROUP);
+}
+
+bool is_hidden(Subject subject, Stroke stroke)
+{
+    const Laid laid = lay(subject, stroke);
+    const float reach = reach_of(laid).z, nearest = laid.centre.z - reach - laid_sinking(laid);
+    return laid.centre.z + reach <= 0.0
+           || !box_is_open(subject.view, pixels_of(subject.view, laid),
+                           max(nearest, screen_of(subject, stroke, laid)));
 }
 
 void main()
@@ -44,8 +57,7 @@ void main()
     const float margin = (1.8 + size.x * hand.rise) * spacing;
     const float buried = min(burial_of(view, centre),
                              min(burial_of(view, centre + end), burial_of(view, centre - end)));
-    if (pixels < SMALL_PIXELS ? buried > margin
-                              : !ball_is_open(view, centre, overhang_of(hand) * spacing))
+    if ((pixels < SMALL_PIXELS && buried > margin) || is_hidden(subject, stroke))
         return;
 
     const float blur = view.blur * abs(1.0 / max(centre.z, spacing) - view.defocus);

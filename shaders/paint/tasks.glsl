@@ -46,18 +46,25 @@ void add_tasks(uint list, Task task, uint count, uvec2 step, uint batch)
             Task(task.instance, task.number + i * step.x, task.part + i * step.y);
 }
 
-/* Whether any pixel could see a ball of the view's space. */
-bool ball_is_open(View view, vec3 centre, float radius)
+/* Whether any of a box of pixels could see as deep as this. */
+bool box_is_open(View view, ivec4 box, float depth)
 {
-    const ivec4 box = pixels_near(view, centre, vec3(radius)), tiles = box >> HORIZON_SHIFT;
-    if (centre.z + radius <= 0.0 || any(greaterThan(box.xy, box.zw)))
+    const ivec4 tiles = box >> HORIZON_SHIFT;
+    if (any(greaterThan(box.xy, box.zw)))
         return false;
-    const uint nearest = mark_high((centre.z - radius) * view.depth_scale, 0u);
+    const uint nearest = mark_high(depth * view.depth_scale, 0u);
     bool open = (tiles.z - tiles.x + 1) * (tiles.w - tiles.y + 1) > MOST_TILES;
     for (ivec2 tile = tiles.xy; !open && tile.y <= tiles.w;
          tile = tile.x < tiles.z ? ivec2(tile.x + 1, tile.y) : ivec2(tiles.x, tile.y + 1))
         open = args.horizon.at[tile.y * int(tiles_across(view)) + tile.x] >= nearest;
     return open;
+}
+
+/* Whether any pixel could see a ball of the view's space. */
+bool ball_is_open(View view, vec3 centre, float radius)
+{
+    return centre.z + radius > 0.0
+           && box_is_open(view, pixels_near(view, centre, vec3(radius)), centre.z - radius);
 }
 
 /* How far a point of the view's space lies behind the hull; zero if it is out of the picture. */
