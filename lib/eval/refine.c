@@ -30,7 +30,7 @@ static Cell take_child(uint32_t *entries, const Children *children, uint32_t ind
     uint32_t count = 0;
     for (uint32_t i = 0, end = all->count; i < end; i++) {
         entries[count] = all->entries.at[i];
-        count += (uint32_t)(children->bearings[i].matters >> index) & 1;
+        count += (children->bearings[i].matters >> index & 1) != 0;
     }
     Cell child = cell_child(&children->parent, index);
     child.list.entries.at = entries;

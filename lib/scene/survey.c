@@ -15,10 +15,18 @@ typedef struct Reach {
     int count;
 } Reach;
 
+/* What the last search of a model found: it reaches no farther than this. Instances that are
+ * turned alike, or only about the direction, need no other. */
+typedef struct Known {
+    Point direction; /* of unit length */
+    double most;
+} Known;
+
 typedef struct Surveyor {
     Scene *scene;
     const Survey *survey;
     bool exactly;
+    Known (*known)[DIRECTIONS]; /* for each asset */
 } Surveyor;
 
 static double box_reach(const StreamHead *head, Point direction)
@@ -79,14 +87,17 @@ static bool instance_reach(Reach *reach, const Surveyor *surveyor, const SceneIn
         const double start = point_dot(pose.place.at, world), by_box = box_reach(head, own);
         const double slack = 0.5 * head->voxel * point_length(own);
         double farthest = reach->farthest[i] - start;
-        if (by_box <= farthest + slack)
+        Known *known = &surveyor->known[instance->asset][i];
+        const bool alike = point_length(point_sub(point_unit(own), known->direction)) < 1e-9;
+        if ((alike ? known->most * point_length(own) : by_box) <= farthest + slack)
             continue;
         if (by_splats && scene->store.held[slot].model.outline.clusters > 0)
             tree_reach(&farthest, &scene->store.held[slot].model, 0, own, slack);
         else
             farthest = by_box;
+        *known = (Known){point_unit(own), fmin(farthest, by_box) / point_length(own)};
         /* A scan's box leaves out its stray points. */
-        reach->farthest[i] = start + fmin(farthest, by_box);
+        reach->farthest[i] = fmax(reach->farthest[i], start + fmin(farthest, by_box));
     }
     return true;
 }
@@ -150,18 +161,26 @@ static bool place_camera(Survey *survey, Point size, const Surveyor *surveyor, d
     return true;
 }
 
+static const Shot *automatic_shot(const Scene *scene)
+{
+    for (const Shot *shot = scene->shots; shot < scene->shots + scene->shot_count; shot++)
+        if (!text_has(shot->camera, &key_at))
+            return shot;
+    return NULL;
+}
+
 bool survey_scene(Survey *survey, Scene *scene, double aspect, bool exactly, Error *err)
 {
     *survey = (Survey){0};
-    const Surveyor surveyor = {scene, survey, exactly};
+    const Surveyor surveyor = {
+        scene, survey, exactly,
+        memory_zeroed(scene->store.asset_count, sizeof *surveyor.known, err)};
+    const Shot *shot = automatic_shot(scene);
+    const double fov = shot ? text_number(shot->camera, &scene_key_fov, shot->start) : 0;
     Point size;
-    if (!measure_box(survey, &size, &surveyor, err))
-        return false;
-    for (const Shot *shot = scene->shots; shot < scene->shots + scene->shot_count; shot++)
-        if (!text_has(shot->camera, &key_at))
-            return place_camera(
-                survey, size, &surveyor,
-                tan(text_number(shot->camera, &scene_key_fov, shot->start) * (M_PI / 360)), aspect,
-                err);
-    return true;
+    const bool ok =
+        surveyor.known && measure_box(survey, &size, &surveyor, err)
+        && (!shot || place_camera(survey, size, &surveyor, tan(fov * (M_PI / 360)), aspect, err));
+    free(surveyor.known);
+    return ok;
 }

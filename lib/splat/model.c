@@ -157,10 +157,10 @@ bool model_read(Model *model, StreamReader *reader, Error *err)
 {
     Outline outline = {0};
     Loader loader = {model, reader, 0};
-    bool ok =
-        outline_read(&outline, reader, err) && model_begin(model, &outline, err)
-        && relay_run(
-            &(Relay){&loader, batch_count(&outline), sizeof(Parcel), fetch, unpack, deliver}, err);
+    bool ok = outline_read(&outline, reader, err) && model_begin(model, &outline, err)
+              && relay_run(&(Relay){&loader, batch_count(&outline), sizeof(Parcel), fetch, unpack,
+                                    .deliver = deliver},
+                           err);
 
     Node *nodes = ok ? model_nodes(model, err) : NULL;
     ok = nodes && tree_check(nodes, &outline, reader, err);

@@ -15,6 +15,9 @@ enum {
     /* A large disc takes a patch for every 256 pixels or more that its box covers. */
     PIXELS_PER_PATCH = 2,
     LEAST_PATCHES = 1 << 21,
+    /* So many instances hide enough of one another to repay a sketch of each shadow map. */
+    CROWD = 64,
+    SKETCH_COARSENESS = 6,
 };
 _Static_assert(BUNDLE_VIEWS <= 1 << VIEW_BITS && SCENE_INSTANCE_LIMIT <= 1 << (32 - VIEW_BITS),
                "Entry.owner");
@@ -77,7 +80,7 @@ static bool reserve(DrawArguments *out, Rasteriser *r, const World *world, const
         .visible = r->visible.address,
         .queue = r->frontiers[0].address, /* which culling has done with */
         .patches = r->patches.address,
-        .horizon = r->horizon.address,
+
         .instance_count = (uint)world->scene->instance_count,
         .entry_capacity = (uint)entries,
         .patch_capacity = (uint)patches,
@@ -158,21 +161,37 @@ static bool draw(Rasteriser *r, const World *world, const View *views, size_t co
     return true;
 }
 
-bool draw_camera(Rasteriser *r, const World *world, const View *view, Error *err)
+/* Draws a view much more coarsely, keeps its horizon as a guess, and clears its marks again. */
+static void sketch(Rasteriser *r, const World *world, Bundle bundle, DrawArguments arguments,
+                   size_t tiles)
+{
+    View coarse = *bundle.views;
+    coarse.detail *= SKETCH_COARSENESS;
+    bundle.views = &coarse;
+    arguments.sift = SIFT_SKETCH;
+    cull(&arguments, r, world, &bundle);
+    run(r, &shader_cull_none, &arguments, PROGRESS_OF(visible));
+    draw_queue(r, &arguments, bundle.features);
+    gpu_run(r->gpu, &shader_horizon, &arguments, sizeof arguments, DIVIDE_UP(tiles, CULL_BLOCK));
+}
+
+/* `guessed` says that `horizon` holds that of a like view. */
+static bool draw_unhidden(Rasteriser *r, const World *world, const View *view, GpuBuffer *horizon,
+                          bool guessed, Error *err)
 {
     const uint side = 1 << HORIZON_SHIFT;
     const size_t tiles = (size_t)DIVIDE_UP(view->width, side) * DIVIDE_UP(view->height, side);
-    if (r->horizon.size < tiles * sizeof(uint32_t)) {
-        if (!gpu_reserve(&r->horizon, r->gpu, tiles * sizeof(uint32_t), GPU_LOCAL, "depths", err))
-            return false;
-        gpu_fill(r->gpu, &r->horizon, 0, r->horizon.size, UINT32_MAX);
-    }
+    guessed &= horizon->size >= tiles * sizeof(uint32_t);
     Bundle bundle = next_bundle(world, view, 1);
     bundle.features = (world->all.sheer ? DRAW_MATERIALS : 0) | (view->blur > 0 ? DRAW_BLUR : 0);
     DrawArguments arguments;
-    if (!reserve(&arguments, r, world, &bundle, err))
+    if (!gpu_reserve(horizon, r->gpu, tiles * sizeof(uint32_t), GPU_LOCAL, "depths", err)
+        || !reserve(&arguments, r, world, &bundle, err))
         return false;
     arguments.omitted = INSTANCE_BRICKS;
+    arguments.horizon = horizon->address;
+    if (!guessed)
+        sketch(r, world, bundle, arguments, tiles);
     cull(&arguments, r, world, &bundle);
 
     arguments.sift = SIFT_GUESS;
@@ -185,15 +204,22 @@ bool draw_camera(Rasteriser *r, const World *world, const View *view, Error *err
     arguments.sift = SIFT_CHECK;
     run(r, &shader_cull_hidden, &arguments, PROGRESS_OF(visible));
     draw_queue(r, &arguments, bundle.features);
-    return march_view(&r->marcher, world, view, err);
+    return true;
 }
 
-bool draw_discs(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
-                Error *err)
+bool draw_camera(Rasteriser *r, const World *world, const View *view, Error *err)
 {
-    bool ok = draw(rasteriser, world, views, count, TARGET_MARKS, err);
+    return draw_unhidden(r, world, view, &r->camera_horizon, true, err)
+           && march_view(&r->marcher, world, view, err);
+}
+
+bool draw_discs(Rasteriser *r, const World *world, const View *views, size_t count, Error *err)
+{
+    const bool crowded = world->scene->instance_count >= CROWD;
+    bool ok = crowded || draw(r, world, views, count, TARGET_MARKS, err);
     for (size_t i = 0; ok && i < count; i++)
-        ok = march_view(&rasteriser->marcher, world, &views[i], err);
+        ok = (!crowded || draw_unhidden(r, world, &views[i], &r->other_horizon, false, err))
+             && march_view(&r->marcher, world, &views[i], err);
     return ok;
 }
 

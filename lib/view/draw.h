@@ -8,7 +8,8 @@
  * its marks refer to. */
 typedef struct Rasteriser {
     Gpu *gpu;
-    GpuBuffer views, tally, frontiers[2], verdicts, blocks, visible, patches, horizon;
+    GpuBuffer views, tally, frontiers[2], verdicts, blocks, visible, patches, camera_horizon,
+        other_horizon;
     Marcher marcher;
 } Rasteriser;
 

@@ -18,6 +18,7 @@
 #define HORIZON_SHIFT 3 /* its tiles are 8 pixels square */
 #define SIFT_GUESS 0u
 #define SIFT_CHECK 1u
+#define SIFT_SKETCH 2u
 
 /* Features of the passes. */
 #define DRAW_PARABOLOIDS 1u /* the views are lamps' */

@@ -1,9 +1,9 @@
 /* An invocation queues one visible cluster to be drawn, unless it lies behind the horizon: the
  * deepest mark of each tile.
  *
- * A view's first sift goes by the horizon of the view before it, which is only a guess. The second
- * goes by what the first one drew, and takes up all that it wrongly left out. So the marks are
- * exactly those of drawing everything. */
+ * A view's first sift goes by the horizon of the view before it, or of a sketch, which is only a
+ * guess. The second goes by what the first one drew, and takes up all that it wrongly left out. So
+ * the marks are exactly those of drawing everything. */
 #version 460
 #include "prelude.glsl"
 

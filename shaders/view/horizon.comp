@@ -1,4 +1,5 @@
-/* An invocation finds the deepest mark in one tile of the view. */
+/* An invocation finds the deepest mark in one tile of the view. After a sketch, it clears the tile.
+ */
 #version 460
 #include "prelude.glsl"
 
@@ -19,4 +20,10 @@ void main()
     }
     if (first.y < view.height)
         args.horizon.at[THREAD_INDEX] = deepest;
+
+    const uvec2 end =
+        args.sift == SIFT_SKETCH ? min(first + side, uvec2(view.width, view.height)) : first;
+    for (uint y = first.y; y < end.y; y++)
+        for (uint x = first.x; x < end.x; x++)
+            view.target.at[y * view.width + x] = ~0ul;
 }
