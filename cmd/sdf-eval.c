@@ -10,7 +10,7 @@ static const Option options[] = {
      &settings.resolution, 1, GRID_LIMIT, false},
     {0, "voxel", "SIZE", "the voxel's size instead (the sculpt's grid line)", option_number,
      &settings.voxel, 1e-15, 1e15, false},
-    {0, "emit", "points|bricks", "splats, or the field near the surface [points]", option_word,
+    {0, "emit", "points|bricks", "splats, or the field near the surface (points)", option_word,
      .target = &settings.emit},
     {0, "edits", "N", "apply only the first N edits", option_integer, &edit_lines, 1, INT_MAX,
      false},

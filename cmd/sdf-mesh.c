@@ -13,11 +13,11 @@ static const Tool tool = {
     .shared = CLI_FRAMES,
     .options =
         (const Option[]){
-            {0, "tolerance", "T", "merge triangles, moving the surface up to T voxels [0]",
+            {0, "tolerance", "T", "merge triangles, moving the surface up to T voxels (0)",
              option_number, &tolerance, 0, .max = 1000},
-            {0, "up", UP_WORDS, "the file's up axis [z for STL, else y]", option_word,
+            {0, "up", UP_WORDS, "the file's up axis (z for STL, else y)", option_word,
              .target = &up},
-            {0, "scale", "F", "multiply all lengths [1]", option_number, &scale, 1e-12,
+            {0, "scale", "F", "multiply all lengths (1)", option_number, &scale, 1e-12,
              .max = 1e12},
             {0},
         },

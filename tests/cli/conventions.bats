@@ -25,6 +25,7 @@ make_points() {
         run -0 --separate-stderr "$tool" --help
         [[ -z $stderr && ${lines[0]} == "Usage: ${tool##*/} "* && $output == *Example:*"${tool##*/}"* ]]
         ((${#lines[@]} <= 36 && $(wc -L <<<"$output") <= 100))
+        [[ $(grep -e '^ *-' <<<"$output") != *[* ]] # defaults are in round brackets
     done
 }
 
