@@ -64,7 +64,14 @@ static const Form forms[LINE_KINDS] = {
                                           &scene_key_cookie, &scene_key_angle, &scene_key_soft)}},
 };
 
-const Language scene_language = {"scene", forms, LINE_KINDS, SCENE_LINE_LIMIT};
+const Language scene_language = {
+    "scene",
+    forms,
+    LINE_KINDS,
+    SCENE_LINE_LIMIT,
+    .foreign_words = "add|subtract|paint|intersect|grid",
+    .foreign_advice = "it belongs in a sculpt, for sdf-eval",
+};
 
 LineKind line_kind(const Statement *line)
 {

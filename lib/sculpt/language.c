@@ -63,7 +63,14 @@ static const Form forms[] = {
 };
 
 /* Groups and the like may add half as many lines again as there are edits. */
-const Language sculpt_language = {"sculpt", forms, COUNT_OF(forms), SCULPT_EDITS_LIMIT * 3 / 2};
+const Language sculpt_language = {
+    "sculpt",
+    forms,
+    COUNT_OF(forms),
+    SCULPT_EDITS_LIMIT * 3 / 2,
+    .foreign_words = "model|instance|ground|camera|sun|sky|lamp|spot",
+    .foreign_advice = "it belongs in a scene, for splat-scene or splat-render -e",
+};
 
 Shape shape_of(const Statement *line)
 {

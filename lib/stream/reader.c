@@ -87,8 +87,10 @@ static bool wrong_kind(const Input *input, uint32_t kind, uint32_t wanted, Error
     if (*stages)
         return fail(err, "%s: a %s stream; run it through %s first", input->name,
                     stream_kind_name(kind), stages);
+    char kinds[128];
+    stream_list_kinds(kinds, sizeof kinds, wanted);
     return fail(err, "%s: a %s stream, but this stage reads %s; %s", input->name,
-                stream_kind_name(kind), stream_kind_name(wanted & -wanted),
+                stream_kind_name(kind), kinds,
                 wanted == STREAM_BRICKS ? "make them with sdf-eval --emit bricks"
                 : kind == STREAM_BRICKS ? "run sdf-eval without --emit bricks"
                                         : "it is already past this stage");

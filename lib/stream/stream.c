@@ -14,6 +14,20 @@ const char *stream_kind_name(uint32_t kind)
     return NULL;
 }
 
+void stream_list_kinds(char *out, size_t size, uint32_t kinds)
+{
+    *out = 0;
+    for (size_t used = 0; kinds && used < size;) {
+        const char *name = stream_kind_name(kinds & -kinds);
+        kinds &= kinds - 1;
+        used += (size_t)snprintf(out + used, size - used, "%s%s",
+                                 used == 0 ? ""
+                                 : kinds   ? ", "
+                                           : " or ",
+                                 name);
+    }
+}
+
 bool stream_head_is_possible(const StreamHead *head)
 {
     if (!stream_kind_name(head->kind) || head->first < 0 || head->first > head->last

@@ -64,6 +64,9 @@ ASSERT_SIZE(ChunkHeader, 24);
 /* "points", "model" and so on; NULL unless `kind` is exactly one kind. */
 const char *stream_kind_name(uint32_t kind);
 
+/* Names a set of kinds, as in "points, clusters or model". */
+void stream_list_kinds(char *out, size_t size, uint32_t kinds);
+
 /* Whether its kind is known, its range is in order and its numbers are finite. */
 bool stream_head_is_possible(const StreamHead *head);
 

@@ -22,6 +22,9 @@ static const Form *form_at(const Language *language, size_t index)
 static bool refuse_line(const Statement *at, const Language *language, const Split *split,
                         Error *err)
 {
+    if (language->foreign_words && words_find(language->foreign_words, split->word) >= 0)
+        return text_fail(at, err, "no line of a %s starts with '%s'; %s", language->name,
+                         split->word, language->foreign_advice);
     Guess word = {.word = split->word}, kind = {.word = split->name ? split->name : ""};
     const Form *form = NULL;
     for (size_t i = 0; (form = form_at(language, i)); i++) {

@@ -60,6 +60,8 @@ typedef struct Language {
     const Form *forms; /* `include`, `set` and `frames` are built in; `group` is not */
     size_t form_count;
     size_t statement_limit;
+    const char *foreign_words;  /* those that show a text to be in another language; or NULL */
+    const char *foreign_advice; /* what to do with such a text */
 } Language;
 
 /* The keys of a placed line. Every line also takes `ease`. */

@@ -205,3 +205,11 @@ add box size@1=1,1,1 size@3=3,3,1 color=#fff'
     refuses 'short.vq: cut short' scene 'model short file=short.vq'
     [ ! -e frames ]
 }
+
+@test "what is given to the wrong stage is told what that stage reads" {
+    refuses "stdin:1: no line of a scene starts with 'add'; it belongs in a sculpt, for sdf-eval" splat-scene <<<"$BALL"
+    refuses 'it belongs in a scene, for splat-scene' sdf-eval <<<'model ball file=ball.vq'
+    scene >pack
+    refuses 'a scene stream, but this stage reads bricks, clusters or model;' scene 'model whole file=pack'
+    refuses 'this stage reads points, clusters or model;' splat-convert pack
+}

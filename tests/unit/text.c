@@ -9,7 +9,7 @@ static const Form forms[] = {
     {"add|cut", "ball", .keys = {KEYS(&radius, &colour, &label), KEYS(&key_at, &key_in)}},
     {"group", .name = NAME_DEFINED, .keys = {KEYS(&key_at, &key_rotate, &key_scale, &key_in)}},
 };
-static const Language toy = {"toy", forms, COUNT_OF(forms), 8};
+static const Language toy = {"toy", forms, COUNT_OF(forms), .statement_limit = 8};
 
 static bool parse(Text *text, const char *lines, Error *err)
 {
