@@ -115,7 +115,11 @@ bool pack_write(StreamWriter *writer, Scene *scene, Error *err)
     for (uint32_t i = 0; ok && i < store->asset_count; i++)
         if (store->assets[i].head.first == store->assets[i].head.last)
             ok = write_parts(writer, store, i, store->assets[i].head.first, err);
-    return ok && write_sequences(writer, scene, err) && store_drain(store, err);
+    ok = ok && write_sequences(writer, scene, err);
+    /* The scene shows no more frames, but a change to it may. */
+    for (uint32_t i = 0; ok && i < store->asset_count; i++)
+        ok = write_parts(writer, store, i, store->assets[i].head.last, err);
+    return ok && store_drain(store, err);
 }
 
 static bool read_radiance(Radiance *radiance, ImageSize size, StreamReader *reader, Error *err)

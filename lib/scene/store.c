@@ -193,10 +193,7 @@ bool store_fetch(uint32_t *slot, Store *store, uint32_t index, int32_t frame, in
     *slot = (uint32_t)found;
     return !err->failed
            && (found != STORE_NOT_HELD
-               || fail(err,
-                       "%s: frame %d of a model was not packed, since the scene did not show it; "
-                       "change the scene's text and pack it again",
-                       asset->reader->input->name, frame));
+               || stream_invalid(asset->reader, "a model that lacks one of its frames", err));
 }
 
 bool store_drain(Store *store, Error *err)

@@ -213,3 +213,14 @@ add box size@1=1,1,1 size@3=3,3,1 color=#fff'
     refuses 'a scene stream, but this stage reads bricks, clusters or model;' scene 'model whole file=pack'
     refuses 'this stage reads points, clusters or model;' splat-convert pack
 }
+
+@test "a packed scene holds the frames that it does not show, for changes that do" {
+    model grow 0.1 'frames 5-8
+add box size@5=1,1,1 size@8=4,4,1 color=#fff'
+    scene 'model grow file=grow.vq' 'instance grow' 'frames 5-6' >short
+    scene 'model grow file=grow.vq' >unused
+    local render=(splat-render -s 16x16 "${ONCE[@]}" -e "$FAR" -e 'frames 5-12' --frames 7-9)
+    "${render[@]}" grow.vq | splat-taa -o bare.y4m
+    "${render[@]}" short | splat-taa -f y4m | cmp - bare.y4m
+    "${render[@]}" -e 'instance grow' unused | splat-taa -f y4m | cmp - bare.y4m
+}
