@@ -14,6 +14,9 @@ static const float BLEND = 0.45f;
 /* Room for depths beyond the models, for the ground. */
 static const float DEPTH_HEADROOM = 512;
 
+/* Its reciprocal, squared, is still a float. */
+static const double NEAREST_FOCUS = 1e-18;
+
 Draws camera_draws(uint32_t serial)
 {
     /* Strides that share no pattern with one another, or with those of sequence.glsl, start from
@@ -45,7 +48,7 @@ View camera_view(const Camera *camera, const World *world, ImageSize size)
         .depth_scale = 1 / (DEPTH_HEADROOM * farthest),
         .facing = 1,
         .blend = BLEND,
-        .defocus = (float)(1 / camera->focus),
+        .defocus = (float)(1 / fmax(camera->focus, NEAREST_FOCUS)),
     };
 }
 

@@ -165,8 +165,10 @@ static bool settle(Scene *scene, size_t given, Error *err)
     if (!text_finish(&scene->text, err))
         return false;
     scene->first = scene->text.first;
-    scene->last = scene->turntable ? LESSER(scene->first + scene->turntable - 1, FRAME_LIMIT)
-                                   : scene->text.last;
+    scene->last = scene->turntable ? scene->first + scene->turntable - 1 : scene->text.last;
+    if (scene->last > FRAME_LIMIT)
+        return fail(err, "the turntable ends past the limit of frame %d; start the frames earlier",
+                    FRAME_LIMIT);
     return open_assets(scene, given, err) && sort_lines(scene, err)
            && manner_find_brushes(scene, err) && note_uses(scene, err);
 }
@@ -174,12 +176,15 @@ static bool settle(Scene *scene, size_t given, Error *err)
 static bool begin(Scene *scene, Error *err)
 {
     *scene = (Scene){.text.language = &scene_language};
-    return text_add(&scene->text, "the automatic camera", 1, AUTOMATIC_CAMERA, err);
+    return text_imply(&scene->text, "the automatic camera", AUTOMATIC_CAMERA, err);
 }
 
 bool scene_from_text(Scene *scene, Input *input, Error *err)
 {
-    return begin(scene, err) && text_read(&scene->text, input, err) && settle(scene, 0, err);
+    return begin(scene, err) && text_read(&scene->text, input, err)
+           && (scene->text.bytes_read > 0
+               || fail(err, "%s: it is empty; check that what wrote it succeeded", input->name))
+           && settle(scene, 0, err);
 }
 
 static bool read_bare(Scene *scene, StreamReader *reader, Error *err)
@@ -189,7 +194,7 @@ static bool read_bare(Scene *scene, StreamReader *reader, Error *err)
              "model bare file=" PACK_NAME "\ninstance bare\nframes %d-%d fps=%.9g", 0u,
              reader->head.first, reader->head.last, clampf(reader->head.fps, 0.001f, 100000));
     return store_add_stream(&scene->store, reader, err)
-           && text_add(&scene->text, reader->input->name, 1, lines, err);
+           && text_imply(&scene->text, reader->input->name, lines, err);
 }
 
 bool scene_from_stream(Scene *scene, StreamReader *reader, const SceneChanges *changes, Error *err)

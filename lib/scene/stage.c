@@ -146,6 +146,15 @@ bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Mom
     return true;
 }
 
+/* Whether a placement and its inverse both fit in floats. */
+static bool scale_is_possible(const Affine *place)
+{
+    const double volume = fabs(affine_determinant(place));
+    const double shortest = fmin(fmin(point_dot(place->x, place->x), point_dot(place->y, place->y)),
+                                 point_dot(place->z, place->z));
+    return volume > 1e-36 && volume < 1e36 && shortest >= 1e-24;
+}
+
 bool stage_pose(Pose *pose, const Scene *scene, const Survey *survey, const SceneInstance *instance,
                 const Moment *moment, Error *err)
 {
@@ -170,8 +179,7 @@ bool stage_pose(Pose *pose, const Scene *scene, const Survey *survey, const Scen
         .unlit = text_number(line, &scene_key_unlit, moment->time) >= 0.5,
         .fuzz = text_number(line, &scene_key_fuzz, moment->time),
     };
-    const double volume = fabs(affine_determinant(&place));
-    return (volume > 1e-36 && volume < 1e36)
+    return scale_is_possible(&place)
            || text_fail(line, err,
                         "at frame %d the scale is zero, or past the limit of 1e12 either way",
                         moment->frame);
@@ -186,11 +194,27 @@ bool stage_equals(const Stage *a, const Stage *b)
            && SAME_BYTES(a->lamps, b->lamps, a->lamp_count);
 }
 
+/* Whether the stage can change other than at a cut. */
+static bool stage_is_keyed(const Scene *scene)
+{
+    for (size_t i = 0; i < scene->text.count; i++) {
+        const Statement *line = &scene->text.statements[i];
+        const LineKind kind = line_kind(line);
+        if (kind != LINE_INSTANCE && kind != LINE_GROUP && text_is_keyed(line))
+            return true;
+    }
+    return false;
+}
+
 bool stage_rehearse(const Scene *scene, const Survey *survey, Error *err)
 {
+    const bool keyed = stage_is_keyed(scene);
     Stage stage = {0};
     for (int32_t frame = scene->first; frame <= scene->last && !err->failed; frame++) {
-        const Moment moment = stage_moment(scene, scene_shot(scene, frame), frame, 0);
+        const Shot *shot = scene_shot(scene, frame);
+        if (!keyed && frame != shot->start)
+            continue;
+        const Moment moment = stage_moment(scene, shot, frame, 0);
         stage_set(&stage, scene, survey, &moment, err);
         Pose pose;
         for (size_t i = 0; frame == scene->first && i < scene->instance_count && !err->failed; i++)

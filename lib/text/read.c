@@ -137,6 +137,15 @@ bool text_add(Text *text, const char *name, uint32_t first_line, const char *lin
     return read_lines(text, (TextSource){.name = name}, first_line, bytes, 0, err);
 }
 
+bool text_imply(Text *text, const char *name, const char *lines, Error *err)
+{
+    const size_t first = text->count;
+    const bool ok = text_add(text, name, 1, lines, err);
+    for (size_t i = first; i < text->count; i++)
+        text->statements[i].implied = true;
+    return ok;
+}
+
 void text_free(Text *text)
 {
     free(text->statements);

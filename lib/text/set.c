@@ -61,6 +61,10 @@ static bool set_key(Text *text, const Statement *at, const Pair *pairs, size_t c
             value = value_parse(text, at, key, pairs, count, err);
         if (!value || !assign(line, value, &text->arena, err))
             return false;
+        if (line->implied) {
+            line->source = at->source;
+            line->line = at->line;
+        }
     }
     return value || refuse(text, at, pairs->key, err);
 }

@@ -28,6 +28,7 @@ typedef struct Statement {
     const TextSource *source;
     uint32_t line;
     uint8_t word; /* its place in form->words */
+    bool implied; /* no user wrote it, so its faults are placed at the last `set` to change it */
 } Statement;
 
 typedef struct Text {
@@ -51,6 +52,9 @@ bool text_read(Text *text, Input *input, Error *err);
 
 /* Reads text from memory. Messages call it `name`, which is kept, and count from `first_line`. */
 bool text_add(Text *text, const char *name, uint32_t first_line, const char *lines, Error *err);
+
+/* Likewise, for lines that stand for a tool's defaults; see Statement.implied. */
+bool text_imply(Text *text, const char *name, const char *lines, Error *err);
 
 /* Checks required keys, joins lines to their groups, and settles the frames. */
 bool text_finish(Text *text, Error *err);

@@ -214,6 +214,10 @@ add box size@1=1,1,1 size@3=3,3,1 color=#fff'
     refuses 'this stage reads points, clusters or model;' splat-convert pack
 }
 
+@test "a scene from a script that wrote nothing is refused" {
+    refuses 'stdin: it is empty' splat-scene </dev/null
+}
+
 @test "a packed scene holds the frames that it does not show, for changes that do" {
     model grow 0.1 'frames 5-8
 add box size@5=1,1,1 size@8=4,4,1 color=#fff'
@@ -223,4 +227,23 @@ add box size@5=1,1,1 size@8=4,4,1 color=#fff'
     "${render[@]}" grow.vq | splat-taa -o bare.y4m
     "${render[@]}" short | splat-taa -f y4m | cmp - bare.y4m
     "${render[@]}" -e 'instance grow' unused | splat-taa -f y4m | cmp - bare.y4m
+}
+
+@test "a fault that set gives to a line that nobody wrote is placed at the set" {
+    refuses 'shot.scene:3: at frame 1 the camera is at' scene 'instance ball' 'set camera at=1,1,1 look=1,1,1'
+    refuses '-e:2: at frame 1 the scale' splat-render -e sky -e 'set instance scale=1e-13' -o frames ball.vq
+}
+
+@test "extreme numbers give a true picture, or are refused as past a limit" {
+    scene 'instance ball' "$FAR focus=1e-300" | shoot "${ONCE[@]}" --pass albedo
+    near "$(mean r 'd < 8')" 1 0.001
+    refuses 'shot.scene:2: at frame 1 the scale is zero, or past the limit' scene 'instance ball scale=1,1,1e-30'
+    refuses 'limit' splat-render -e 'frames 9999990' --turntable 50 -o frames ball.vq
+}
+
+@test "the longest film is checked at each cut, and at each frame where something is keyed" {
+    awk 'BEGIN { for (i = 0; i < 1000; i++) print "lamp at=0,2," i }' >lamps
+    refuses 'shot.scene:5: at frame 9999999 the camera' scene 'frames 0-9999999' 'include file=lamps' \
+        'camera at=0,0,5' 'camera at=1,1,1 look=1,1,1 start=9999999'
+    refuses 'shot.scene:3: at frame 2 the sun' scene 'frames 1-3' 'sun from@1=-1,0,0 from@3=1,0,0'
 }
