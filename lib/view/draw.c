@@ -132,8 +132,8 @@ static void shadow_queue(const Rasteriser *r, const DrawArguments *arguments, ui
 static uint32_t features_for(const World *world, Target target)
 {
     const bool lamps = target == TARGET_PARABOLOIDS;
-    return DRAW_MANY_VIEWS | (lamps ? DRAW_PARABOLOIDS : 0)
-           | (world->all.sheer || (lamps && world->all.glows) ? DRAW_MATERIALS : 0);
+    return DRAW_MANY_VIEWS | (lamps ? DRAW_PARABOLOIDS : 0) | (world->all.sheer ? DRAW_SHEER : 0)
+           | (lamps && world->all.glows ? DRAW_GLOW : 0);
 }
 
 static bool draw(Rasteriser *r, const World *world, const View *views, size_t count, Target target,
@@ -183,7 +183,7 @@ static bool draw_unhidden(Rasteriser *r, const World *world, const View *view, G
     const size_t tiles = (size_t)DIVIDE_UP(view->width, side) * DIVIDE_UP(view->height, side);
     guessed &= horizon->size >= tiles * sizeof(uint32_t);
     Bundle bundle = next_bundle(world, view, 1);
-    bundle.features = (world->all.sheer ? DRAW_MATERIALS : 0) | (view->blur > 0 ? DRAW_BLUR : 0);
+    bundle.features = (world->all.sheer ? DRAW_SHEER : 0) | (view->blur > 0 ? DRAW_BLUR : 0);
     DrawArguments arguments;
     if (!gpu_reserve(horizon, r->gpu, tiles * sizeof(uint32_t), GPU_LOCAL, "depths", err)
         || !reserve(&arguments, r, world, &bundle, err))

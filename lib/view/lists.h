@@ -22,9 +22,10 @@
 
 /* Features of the passes. */
 #define DRAW_PARABOLOIDS 1u /* the views are lamps' */
-#define DRAW_MATERIALS 2u   /* some splats are sheer, or let a lamp's light by because they glow */
+#define DRAW_MANY_VIEWS 2u
 #define DRAW_BLUR 4u
-#define DRAW_MANY_VIEWS 8u
+#define DRAW_SHEER 8u /* some splats are not opaque */
+#define DRAW_GLOW 16u /* some glow, which matters only to lamps */
 
 /* One cluster of one instance, in one view. */
 STRUCT(Entry)

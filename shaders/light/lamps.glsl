@@ -4,6 +4,7 @@
 #define LAMPS_GLSL
 
 #include "sequence.glsl"
+#include "view/load.glsl"
 
 #include "lamp_shadow.glsl"
 #include "texture.glsl"
@@ -12,6 +13,15 @@ struct LampPick {
     uint lamp;
     float weight; /* one over its chance */
 };
+
+LampLight load_lamp(LampSet set, uint index)
+{
+    Reader r = reader_at(uint64_t(set.lamps), index, LampLight_bytes);
+    return LampLight(
+        LampMap(Longs(read_address(r)), read_vec3(r), read_float(r), read_float(r), read_uint(r)),
+        Texture(Words(read_address(r)), read_uint(r), read_uint(r)), read_vec3(r), read_float(r),
+        read_vec3(r), read_axes(r), read_float(r), read_float(r), read_float(r));
+}
 
 /* Where the row for a point begins. */
 uint lamp_row(LampSet set, vec3 point)
@@ -42,11 +52,11 @@ LampPick pick_lamp(LampSet set, uint row, float along)
     return LampPick(ends.x, 1.0 / (sums.y - sums.x));
 }
 
-vec3 cookie_colour(LampLights lamp, vec3 way, vec2 jitter)
+vec3 cookie_colour(LampLight lamp, vec3 way, vec2 jitter)
 {
-    Texture cookie = lamp.at[0].cookie;
-    const float focal = lamp.at[0].cookie_focal;
-    const vec3 own = axes_project(lamp.at[0].beam, way);
+    Texture cookie = lamp.cookie;
+    const float focal = lamp.cookie_focal;
+    const vec3 own = axes_project(lamp.beam, way);
     const vec2 place = focal > 0.0 ? 0.5 + clamp(own.xy * (focal / max(own.z, 1e-6)), -0.5, 0.5)
                                    : panorama_place(own);
     if (cookie.width == 0u)
@@ -55,23 +65,22 @@ vec3 cookie_colour(LampLights lamp, vec3 way, vec2 jitter)
 }
 
 /* What a lamp sends along a unit direction. */
-vec3 lamp_colour(LampLights lamp, vec3 way, vec2 jitter)
+vec3 lamp_colour(LampLight lamp, vec3 way, vec2 jitter)
 {
-    vec3 colour = lamp.at[0].colour;
+    vec3 colour = lamp.colour;
     if (HAS(LIGHT_SPOTS))
-        colour *= smoothstep(
-            0.0, 1.0, (lamp.at[0].edge - distance(way, lamp.at[0].beam.z)) * lamp.at[0].sharp);
+        colour *= smoothstep(0.0, 1.0, (lamp.edge - distance(way, lamp.beam.z)) * lamp.sharp);
     if (HAS(LIGHT_COOKIES))
         colour *= cookie_colour(lamp, way, jitter);
     return colour;
 }
 
 /* What goes to the eye from one lamp, and in `share` how much of that no shadow stops. */
-vec3 lamp_light(out float share, LampLights lamp, Surface surface, Finish finish, vec2 disc,
+vec3 lamp_light(out float share, LampLight lamp, Surface surface, Finish finish, vec2 disc,
                 vec2 jitter)
 {
-    const vec3 from_lamp = surface.position - lamp.at[0].at;
-    const float radius = HAS(LIGHT_WIDE_LAMPS) ? lamp.at[0].radius : 0.0;
+    const vec3 from_lamp = surface.position - lamp.at;
+    const float radius = HAS(LIGHT_WIDE_LAMPS) ? lamp.radius : 0.0;
     const float away = max(length(from_lamp), 1e-15),
                 beyond = max(away, max(radius, surface.grain));
     const vec3 way = from_lamp / away;
@@ -79,7 +88,7 @@ vec3 lamp_light(out float share, LampLights lamp, Surface surface, Finish finish
                        * reflect_light(surface, finish, -way, radius / beyond);
     share = 0.0;
     if (light.r + light.g + light.b > 0.0)
-        share = lamp_reaches(lamp.at[0].map, from_lamp, radius, surface, disc, jitter);
+        share = lamp_reaches(lamp.map, from_lamp, radius, surface, disc, jitter);
     return light;
 }
 
@@ -95,7 +104,7 @@ void add_lamps(inout vec3 shadowed, inout vec3 open, LampSet set, Surface surfac
     do {
         const LampPick pick =
             HAS(LIGHT_MANY_LAMPS) ? pick_lamp(set, row, float(int(i)) + start) : LampPick(i, 1.0);
-        LampLights lamp = LampLights(uint64_t(set.lamps) + uint64_t(pick.lamp * LampLight_bytes));
+        LampLight lamp = load_lamp(set, pick.lamp);
         float share;
         const vec3 light = pick.weight * lamp_light(share, lamp, surface, finish, disc, jitter);
         open += light;

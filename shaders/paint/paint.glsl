@@ -22,11 +22,30 @@ struct Subject {
     Sight sight;
 };
 
-Subject subject_of(uint number)
+Look load_look(uint index)
 {
-    View view = args.views.at[VIEW_SAMPLE];
+    Reader r = reader_at(uint64_t(args.looks), index, Look_bytes);
+    return Look(Strokes(read_address(r)), Bunches(read_address(r)), Words(read_address(r)),
+                Reliefs(read_address(r)),
+                Hand(read_float(r), read_float(r), read_float(r), read_float(r), read_float(r),
+                     read_float(r), read_float(r), read_float(r)),
+                read_uint(r), read_uint(r), read_uint(r), read_float(r), read_float(r),
+                read_float(r), read_float(r), read_float(r), read_vec3(r), read_float(r),
+                read_vec3(r), read_float(r));
+}
+
+Stroke load_stroke(Look look, uint index)
+{
+    Reader r = reader_at(uint64_t(look.strokes), index, Stroke_bytes);
+    return Stroke(read_vec3(r), read_float(r), read_float(r), read_float(r), read_uint(r),
+                  read_uint(r), Material(read_uint(r), read_uint(r)), read_uint(r), read_uint(r),
+                  read_uint(r), read_uint(r), read_float(r), read_float(r));
+}
+
+Subject subject_of(View view, uint number)
+{
     Instance instance = load_instance(args.instances, number);
-    return Subject(view, instance, args.looks.at[number], sight_of(view, instance));
+    return Subject(view, instance, load_look(number), sight_of(view, instance));
 }
 
 /* From 0 to 1: how far strokes of a spacing, in the model, stand in for splats; at the most, within

@@ -6,8 +6,9 @@
 
 void main()
 {
+    View view = args.views.at[VIEW_SAMPLE];
     const Task run = task_at(LIST_RUNS, group_index());
-    Subject subject = subject_of(run.instance);
+    Subject subject = subject_of(view, run.instance);
     const uint number = run.number + gl_LocalInvocationIndex;
     if (!has_task(LIST_RUNS, group_index()) || number >= subject.look.end_bunch)
         return;

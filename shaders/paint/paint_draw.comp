@@ -44,7 +44,7 @@ struct Job {
 
 Job job_of(Subject subject, Task task)
 {
-    const Stroke stroke = subject.look.strokes.at[task.number];
+    const Stroke stroke = load_stroke(subject.look, task.number);
     const float late = random_fraction(random_hash(stroke.seed));
     Job job;
     job.laid = lay(subject, stroke);
@@ -90,9 +90,9 @@ void claim_pixel(View view, Job job, ivec2 place)
 
 void main()
 {
+    View view = args.views.at[VIEW_SAMPLE];
     const Task task = task_at(LIST_PARTS, THREAD_INDEX);
-    Subject subject = subject_of(task.instance);
-    View view = subject.view;
+    Subject subject = subject_of(view, task.instance);
     Job job = job_of(subject, task);
 
     const uint shift = task.part & 31u, number = task.part >> 16;

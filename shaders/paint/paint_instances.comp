@@ -6,9 +6,10 @@
 
 void main()
 {
+    View view = args.views.at[VIEW_SAMPLE];
     if (THREAD_INDEX >= args.instance_count)
         return;
-    Subject subject = subject_of(THREAD_INDEX);
+    Subject subject = subject_of(view, THREAD_INDEX);
     const uint bunches = subject.look.end_bunch - subject.look.first_bunch;
     if (bunches > 0u && subject.instance.voxel > 0.0
         && could_show(subject, subject.look.centre, subject.look.radius,

@@ -36,10 +36,10 @@ void main()
     if (claim == NO_CLAIM)
         return;
 
-    Subject subject = subject_of(claim_instance(claim));
+    Subject subject = subject_of(view, claim_instance(claim));
     Look look = subject.look;
     Instance instance = subject.instance;
-    const Stroke stroke = look.strokes.at[claim_stroke(claim)];
+    const Stroke stroke = load_stroke(look, claim_stroke(claim));
     const Laid laid = lay(subject, stroke);
     const Chart chart = chart_of(subject, stroke, laid);
     const vec3 met = chart_meet(chart, view, pixel);

@@ -37,11 +37,11 @@ bool is_hidden(Subject subject, Stroke stroke)
 
 void main()
 {
+    View view = args.views.at[VIEW_SAMPLE];
     const Task bunch = task_at(LIST_BUNCHES, group_index());
-    Subject subject = subject_of(bunch.instance);
-    View view = subject.view;
+    Subject subject = subject_of(view, bunch.instance);
     const uint number = bunch.number * BUNCH_STROKES + gl_LocalInvocationIndex;
-    const Stroke stroke = subject.look.strokes.at[number];
+    const Stroke stroke = load_stroke(subject.look, number);
     const float facing = dot(normal_unpack(stroke.normal), eye_from(subject, stroke));
     const vec3 centre = sight_see(subject.sight, stroke.centre);
     if (!has_task(LIST_BUNCHES, group_index())

@@ -22,7 +22,7 @@ void main()
         return;
 
     const Texel texel = args.texels.at[index];
-    Subject subject = subject_of(bits_of(texel.owner, 0u, OWNER_INSTANCE_BITS));
+    Subject subject = subject_of(view, bits_of(texel.owner, 0u, OWNER_INSTANCE_BITS));
     const float presence = presence_at(subject, subject.look.spacing, texel.depth, 0.0);
     const float share =
         subject.look.underlaid

@@ -21,6 +21,7 @@ struct Job {
     float opacity;
     uint instance;
     uint seed;
+    bool around; /* the model stands around the eye */
 };
 
 Job job_of(uint slot)
@@ -29,10 +30,12 @@ Job job_of(uint slot)
     View view = args.views.at[view_number(entry)];
     Instance instance = load_instance(args.instances, entry.owner >> VIEW_BITS);
     const Sight sight = sight_of(view, instance);
+    const Cluster root = load_cluster(instance.clusters, 0u);
     return Job(view, sight, source_of(instance, entry.cluster),
                vec3(length(sight.rows.x), length(sight.rows.y), length(sight.rows.z)),
                instance.opacity, entry.owner >> VIEW_BITS,
-               random_hash(view.serial) + (entry.cluster << 8));
+               random_hash(view.serial) + (entry.cluster << 8),
+               distance(root.centre, sight.eye) < root.radius);
 }
 
 /* The workgroup's slot, and whether there is one for it. */
@@ -45,8 +48,7 @@ uint queued_slot(out bool present)
 
 float opacity_of(Job job, Disc disc)
 {
-    return HAS(DRAW_MATERIALS) ? job.opacity * material_opacity(disc_material(job.source, disc))
-                               : 1.0;
+    return HAS(DRAW_SHEER) ? job.opacity * material_opacity(disc_material(job.source, disc)) : 1.0;
 }
 
 vec2 stray_of(Job job, ivec2 pixel)
@@ -56,7 +58,7 @@ vec2 stray_of(Job job, ivec2 pixel)
 
 bool lets_through(Job job, uvec2 pixel, float opacity)
 {
-    return HAS(DRAW_MATERIALS) && sees_through(job.instance, pixel, job.view.serial, opacity);
+    return HAS(DRAW_SHEER) && sees_through(job.instance, pixel, job.view.serial, opacity);
 }
 
 ivec2 patches_in(ivec4 box)
@@ -66,6 +68,8 @@ ivec2 patches_in(ivec4 box)
 
 void leave_patches(ivec4 box, uint splat)
 {
+    if (any(greaterThan(box.xy, box.zw)))
+        return;
     const ivec2 across = patches_in(box);
     const uint count = uint(across.x * across.y);
     const uint first = atomicAdd(args.tally.at[0].progress.patches.count, count);

@@ -1,9 +1,9 @@
-/* A workgroup draws one visible cluster. An invocation marks the pixels of one small disc after
- * another, and leaves large ones on the list of patches. */
+/* small.glsl, for a view that takes marks. */
 #version 460
 #include "prelude.glsl"
 
 #include "draw.glsl"
+#include "small.glsl"
 
 /* A small disc covers no more pixels than this, and is so far off that all its rays are as one. */
 const int SMALL_PIXELS = 256;
@@ -77,7 +77,13 @@ void mark_box(Job job, Stamp stamp, int area, vec2 push, float opacity, uint spl
     } while ((start += 32) < area);
 }
 
-void draw_disc(Job job, Disc disc, uint splat)
+ivec4 box_of(Job job, Disc disc)
+{
+    const Disc seen = disc_seen(disc, sight_towards(job.sight, job.view, disc.centre));
+    return pixels_near(job.view, sight_see(job.sight, seen.centre), job.reach * disc.radius);
+}
+
+bool draw_if_small(Job job, Disc disc, uint splat)
 {
     View view = job.view;
     const vec3 from_eye = sight_towards(job.sight, view, disc.centre);
@@ -97,30 +103,11 @@ void draw_disc(Job job, Disc disc, uint splat)
                        && max(reach.x, reach.y) <= SMALL_PIXELS
                        && (view.parallel > 0.0 || centre.z > SMALL_RADII_AWAY * depth_reach);
 
-    if (shown && !small) {
-        const ivec4 box = pixels_near(job.view, centre, job.reach * disc.radius);
-        if (all(lessThanEqual(box.xy, box.zw)))
-            leave_patches(box, splat);
-    }
-
     const ivec2 first = ivec2(ceil(clamp(middle - reach, vec2(0.0), size)));
     const ivec2 last = ivec2(floor(clamp(middle + reach, vec2(-1.0), size - 1.0)));
-    if (!shown || !small || any(greaterThan(first, last)))
-        return;
     const ivec2 sides = last - first + 1;
-    mark_box(job, Stamp(print, vec3(middle, centre.z), shift, first, sides.x), sides.x * sides.y,
-             push_of(job, disc, splat), opacity_of(job, disc), splat);
-}
-
-void main()
-{
-    bool present;
-    const uint slot = queued_slot(present);
-    Job job = job_of(slot);
-    const uint count = present ? cluster_splat_count(job.source.cluster) : 0u;
-    uint i = gl_LocalInvocationIndex;
-    if (i < count)
-        do
-            draw_disc(job, disc_of(job.source, i), slot << 8 | i);
-        while ((i += gl_WorkGroupSize.x) < count);
+    if (shown && small && min(sides.x, sides.y) > 0)
+        mark_box(job, Stamp(print, vec3(middle, centre.z), shift, first, sides.x),
+                 sides.x * sides.y, push_of(job, disc, splat), opacity_of(job, disc), splat);
+    return small || !shown;
 }

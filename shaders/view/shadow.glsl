@@ -12,13 +12,10 @@ struct Cover {
  * all light by. */
 Cover cover_of(Job job, Disc disc)
 {
-    if (!HAS(DRAW_MATERIALS))
-        return Cover(1.0, false);
-    Clusters clusters = args.instances.at[job.instance].clusters;
-    const bool around = distance(clusters.at[0].centre, job.sight.eye) < clusters.at[0].radius;
-    const Material material = disc_material(job.source, disc);
-    const float opacity = job.opacity * material_opacity(material);
-    return Cover(around && material_glow(material) > 0.0 ? 0.0 : opacity, around && opacity < 1.0);
+    const float opacity = opacity_of(job, disc);
+    const bool glows =
+        HAS(DRAW_GLOW) && job.around && material_glow(disc_material(job.source, disc)) > 0.0;
+    return Cover(glows ? 0.0 : opacity, job.around && opacity < 1.0);
 }
 
 /* The texels, both ends included, that could see a disc whose centre is here in the view's space.

@@ -1,14 +1,19 @@
-/* A workgroup draws one visible cluster into a lamp's view. An invocation marks the texels of one
- * small disc after another, and leaves large ones on the list of patches. */
+/* small.glsl, for a lamp's view. */
 #version 460
 #include "prelude.glsl"
 
 #include "shadow.glsl"
+#include "small.glsl"
 
 const int SMALL_TEXELS = 256;
 
+ivec4 box_of(Job job, Disc disc)
+{
+    return texels_near(job, disc, sight_see(job.sight, disc.centre));
+}
+
 /* A solid shows no face to a lamp inside it, and so does not hide its light. */
-void shadow_disc(Job job, Disc disc, uint splat)
+bool draw_if_small(Job job, Disc disc, uint splat)
 {
     const vec3 centre = sight_see(job.sight, disc.centre), from_eye = disc.centre - job.sight.eye;
     const float radius = disc.radius * max(job.reach.x, max(job.reach.y, job.reach.z));
@@ -19,25 +24,14 @@ void shadow_disc(Job job, Disc disc, uint splat)
         disc.two_sided || dot(disc.normal, from_eye) < FACING_SLACK * length(from_eye);
     if (!faces || cover.opacity == 0.0 || min(size.x, size.y) < 1
         || !paraboloid_sees(job.view, centre, radius))
-        return;
-    if (size.x * size.y > SMALL_TEXELS) {
-        leave_patches(box, splat);
-        return;
-    }
+        return true;
+    if (size.x * size.y > SMALL_TEXELS)
+        return false;
     const float away = length(centre);
     ivec2 texel = box.xy;
     do {
         shadow_texel(job, disc, cover, away, texel);
         texel = texel.x < box.z ? ivec2(texel.x + 1, texel.y) : ivec2(box.x, texel.y + 1);
     } while (texel.y <= box.w);
-}
-
-void main()
-{
-    bool present;
-    const uint slot = queued_slot(present);
-    Job job = job_of(slot);
-    const uint count = present ? cluster_splat_count(job.source.cluster) : 0u;
-    for (uint i = gl_LocalInvocationIndex; i < count; i += gl_WorkGroupSize.x)
-        shadow_disc(job, disc_of(job.source, i), slot << 8 | i);
+    return true;
 }
