@@ -15,14 +15,11 @@ static const float TURN_SHARE = 0.025f, FINEST_TURN = 0.002f, COARSEST_TURN = 0.
 /* A bit that removes less error than this is left unspent. */
 static const float BIT_PRICE = 0.1f;
 
-/* Levels this coarse are a small part of a model, yet may be all that shows of it. They get two
- * words, so that their discs need hardly grow. */
-static const float WIDE_SPACING = 16;
-
 /* One field. Errors are squares, in their units. */
 typedef struct Need {
     float error; /* with no bits */
     uint32_t bits, most;
+    bool is_either; /* one bit leaves no error */
 } Need;
 
 static float square(float x)
@@ -32,17 +29,17 @@ static float square(float x)
 
 static Need need_of(float range, float unit)
 {
-    return (Need){square(range / unit) / 12, 0, WIDEST};
+    return (Need){square(range / unit) / 12, 0, WIDEST, false};
 }
 
-/* Codes reach both ends of a range, so one bit is worth nothing but as a step to two. */
+/* Codes reach both ends of a range, so one bit is seldom worth more than as a step to two. */
 static float error_with(Need need, uint32_t bits)
 {
 #define SHARE(bits) (1.0f / ((1 << (bits)) - 1) / ((1 << (bits)) - 1))
     static const float shares[WIDEST + 1] = {
         1,        0.55f,    SHARE(2),  SHARE(3),  SHARE(4),  SHARE(5),  SHARE(6),  SHARE(7),
         SHARE(8), SHARE(9), SHARE(10), SHARE(11), SHARE(12), SHARE(13), SHARE(14), SHARE(15)};
-    return need.error * shares[bits];
+    return need.is_either && bits > 0 ? 0 : need.error * shares[bits];
 }
 
 static float next_gain(Need need)
@@ -126,6 +123,8 @@ static void geometry_needs(Need *needs, const Extents *e)
     /* Radii round up, which doubles their error. */
     needs[FIELD_RADIUS] = need_of(4 * (e->largest_radius - e->mean_radius), RADIUS_UNIT * disc);
     needs[FIELD_RADIUS].most = 7;
+    for (uint32_t field = 0; field < FIELD_ENTRY; field++)
+        needs[field].is_either = e->is_either[field];
 }
 
 /* The bits that make a channel exact. Glow, which is no byte, never is. */
@@ -178,8 +177,11 @@ static float strain(const Need *needs, Ramp ramp, const Extents *e)
     const float ranges[] = {size.x, size.y, size.z, (e->u.high - e->u.low) * turn_rate(e),
                             (e->v.high - e->v.low) * turn_rate(e)};
     float errors[COUNT_OF(ranges)];
-    for (size_t i = 0; i < COUNT_OF(ranges); i++)
-        errors[i] = error_with(need_of(ranges[i], 1), needs[i].bits);
+    for (size_t i = 0; i < COUNT_OF(ranges); i++) {
+        Need need = needs[i];
+        need.error = need_of(ranges[i], 1).error;
+        errors[i] = error_with(need, need.bits);
+    }
     const float height = dot(vec3(errors[FIELD_X], errors[FIELD_Y], errors[FIELD_Z]), e->facing);
     return maxf(maxf(height / square(0.1f * length_scale(e)),
                      (errors[FIELD_U] + errors[FIELD_V]) / square(0.048f)),
@@ -207,6 +209,15 @@ static void plan_wide(Budget *budget, Need *needs, const Survey *survey)
         budget->channel_bits[c] = needs[FIELD_ENTRY + c].bits;
 }
 
+/* The coarsest clusters are a small part of a model, yet may be all that shows of it. With two
+ * words their discs need hardly grow. That matters sooner for small discs, which stand for thin
+ * things. */
+static bool is_far_view(const Extents *e)
+{
+    return (e->spacing > 1 && e->count <= ROWS / 4)
+           || e->spacing >= (e->mean_radius < e->spacing / 2 ? 16 : 32);
+}
+
 /* A second word nearly doubles a cluster. Scans are allowed that size, but a sculpt can afford it
  * for only a few clusters, and there the good ones make up for those that are merely fair. */
 Budget budget_plan(const Extents *extents, const Survey *survey)
@@ -217,7 +228,7 @@ Budget budget_plan(const Extents *extents, const Survey *survey)
     budget.is_wide = strain(needs, budget.ramp, extents) > (extents->is_imported   ? 0.6f
                                                             : extents->spacing > 1 ? 12
                                                                                    : 4);
-    budget.is_wide |= extents->spacing >= WIDE_SPACING;
+    budget.is_wide |= is_far_view(extents);
     if (budget.is_wide) {
         geometry_needs(needs, extents);
         plan_wide(&budget, needs, survey);

@@ -7,11 +7,13 @@
 /* What a cluster's geometry is like, in the axes of its box. Lengths are in voxels. */
 typedef struct Extents {
     Box positions;
-    vec3 facing; /* the mean square of each part of the normals */
-    Range u, v;  /* of the normals, on the octahedron */
+    vec3 facing;                 /* the mean square of each part of the normals */
+    Range u, v;                  /* of the normals, on the octahedron */
+    bool is_either[FIELD_ENTRY]; /* a field has only its least and greatest values */
     float mean_radius, largest_radius;
     float gloss; /* the greatest */
     float spacing;
+    int count;
     bool is_imported;
 } Extents;
 

@@ -16,6 +16,15 @@ typedef struct Encoder {
     WordColumn codes[FIELD_ENTRY + 1];
 } Encoder;
 
+/* As the heights and normals of a wall's two faces do. */
+static bool lie_at_ends(const float *values, Range range, float tolerance)
+{
+    Column gaps;
+    FOR_EACH_ROW (i)
+        gaps[i] = minf(values[i] - range.low, range.high - values[i]);
+    return column_max(gaps) < tolerance;
+}
+
 static Extents measure(Encoder *e, uint32_t level)
 {
     const Columns *s = &e->splats;
@@ -28,7 +37,7 @@ static Extents measure(Encoder *e, uint32_t level)
         e->v[i] = is_pole ? 1 : p.y;
         gloss[i] = byte_fraction(s->finish[i], 0);
     }
-    return (Extents){
+    Extents extents = {
         .positions = vectors_box(&s->position),
         .facing = {column_mean_product(s->normal.x, s->normal.x),
                    column_mean_product(s->normal.y, s->normal.y),
@@ -39,8 +48,14 @@ static Extents measure(Encoder *e, uint32_t level)
         .largest_radius = column_max(s->radius),
         .gloss = column_max(gloss),
         .spacing = (float)(UINT64_C(1) << level),
+        .count = s->count,
         .is_imported = s->one_sided == 0,
     };
+    const Range heights = {extents.positions.min.z, extents.positions.max.z};
+    extents.is_either[FIELD_Z] = lie_at_ends(s->position.z, heights, 0.01f * extents.spacing);
+    extents.is_either[FIELD_U] = lie_at_ends(e->u, extents.u, 0.002f);
+    extents.is_either[FIELD_V] = lie_at_ends(e->v, extents.v, 0.002f);
+    return extents;
 }
 
 static float top_code(const Encoder *e, uint32_t field)

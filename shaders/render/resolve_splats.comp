@@ -24,16 +24,15 @@ void main()
                         axes_apply(instance.to_model, ray.direction));
     const float rough_depth =
         dot(disc.centre - own.origin, own.direction) / dot(own.direction, own.direction);
-    const float depth = max(disc_meet(disc, own, rough_depth).x, 1e-9 / view.depth_scale);
+    const vec2 meeting = disc_meet(disc, own, rough_depth);
+    const float depth = max(meeting.x, 1e-9 / view.depth_scale);
 
-    const vec3 across = axes_project(instance.to_model, disc.normal);
+    const vec3 across = axes_project(instance.to_model, disc_face(disc, own, meeting));
     const float thinning = inversesqrt(dot(across, across)); /* of the model, along the normal */
-    const bool turned = disc.two_sided && dot(disc.normal, own.direction) > 0.0;
     const uint owner = entry.owner >> VIEW_BITS
                        | cluster_level(source.cluster) << OWNER_INSTANCE_BITS
                        | ((instance.flags & INSTANCE_UNLIT) != 0u ? OWNER_UNLIT : 0u);
     store_texel(args.texels, place.index,
-                texel_of(depth, across * (turned ? -thinning : thinning),
-                         material_colour(material) * instance.tint, disc.radius * thinning,
-                         material.finish, owner));
+                texel_of(depth, across * thinning, material_colour(material) * instance.tint,
+                         disc.radius * thinning, material.finish, owner));
 }

@@ -10,6 +10,9 @@
 /* Half thicknesses, in radii. */
 const float THINNEST = 0.12, THICKEST = 0.55;
 
+/* Within this cosine of edge on, a two-sided disc may show either side. */
+const float EDGE_ON = 0.6;
+
 struct Disc {
     vec3 centre;
     vec3 normal;
@@ -100,6 +103,22 @@ vec2 disc_meet(Disc disc, Ray ray, float near_depth)
     const float travel = -dot(along, apart) / dot(along, along);
     const vec4 miss = apart + travel * along;
     return vec2(near_depth + travel * disc.radius, dot(miss, miss));
+}
+
+/* The normal that a ray sees, given what disc_meet() found. A two-sided disc shows the side that
+ * faces the ray; but nearly edge on, the side where the ray enters, which at an outline is the
+ * outer one. */
+vec3 disc_face(Disc disc, Ray ray, vec2 meeting)
+{
+    const vec4 along = disc_space(disc, ray.direction);
+    const float early = disc.radius * sqrt(max(1.0 - meeting.y, 1e-4) / dot(along, along));
+    const vec3 entry =
+        ((ray.origin - disc.centre) + (meeting.x - early) * ray.direction) / disc.radius;
+    const float height = dot(entry, disc.normal) * sqrt(disc.flatness + 1.0);
+    const bool turned =
+        disc.two_sided && EDGE_ON * height < dot(normalize(ray.direction), disc.normal);
+    const bool ball = disc.flatness == 0.0 && dot(entry, entry) > 0.0;
+    return ball ? normalize(entry) : turned ? -disc.normal : disc.normal;
 }
 
 /* A view, from within an instance's model. */

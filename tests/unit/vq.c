@@ -127,10 +127,11 @@ static void a_slow_gradient_on_a_wall_is_exact(void **state)
 {
     (void)state;
     Points wall = {0};
-    for (int y = 0; y < 100; y++) {
+    for (int y = 0; y < 200; y++) {
         for (int x = 0; x < 100; x++) {
-            const vec3 p = {(float)x, (float)y, 0};
-            points_add(&wall, (Splat){scale3(p, VOXEL), normal_pack(vec3(0, 0, 1)), dusk(p),
+            const float side = y % 2 ? 1 : -1;
+            const vec3 p = {(float)x, floorf((float)y / 2), 2 * side};
+            points_add(&wall, (Splat){scale3(p, VOXEL), normal_pack(vec3(0, 0, side)), dusk(p),
                                       shape_pack(SPLAT_RADIUS, false)});
         }
     }
