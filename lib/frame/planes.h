@@ -95,11 +95,6 @@ SHARED uint motion_pack(vec2 motion)
            | float_to_half(confine(motion.y, -MOTION_TOP, MOTION_TOP)) << 16;
 }
 
-SHARED vec2 motion_unpack(uint word)
-{
-    return vec2(half_to_float(word & 0xffffu), half_to_float(word >> 16));
-}
-
 /* log2 of a point's depth in the picture before over its depth now; 0 for the sky. The code is a
  * signed byte that goes as the square root, so slow approaches are the most exact. */
 SHARED uint approach_pack(float stops)

@@ -39,7 +39,7 @@ static bool aim(Camera *camera, const Statement *line, const Moment *moment, Poi
     return true;
 }
 
-bool stage_camera(Camera *camera, const Survey *survey, const Moment *moment, Error *err)
+static bool set_camera(Camera *camera, const Survey *survey, const Moment *moment, Error *err)
 {
     const Statement *line = moment->shot->camera;
     const double time = moment->time;
@@ -122,7 +122,7 @@ bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Mom
 {
     if (!RESERVE(stage->lights, stage->light_capacity, scene->light_count + STUDIO_LIGHTS, err)
         || !RESERVE(stage->lamps, stage->lamp_capacity, scene->lamp_count + 1, err)
-        || !stage_camera(&stage->camera, survey, moment, err)
+        || !set_camera(&stage->camera, survey, moment, err)
         || !set_sky(&stage->sky, scene->sky, moment, err))
         return false;
     stage->ground = ground_of(scene->ground, survey, moment->time);
@@ -140,7 +140,7 @@ bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Mom
     /* The rig is set up for the camera as its shot opens, and stays. */
     Camera opening;
     const Moment start = stage_moment(scene, moment->shot, moment->shot->start, 0);
-    if (!stage_camera(&opening, survey, &start, err))
+    if (!set_camera(&opening, survey, &start, err))
         return false;
     studio_light(stage, &opening);
     return true;

@@ -70,8 +70,6 @@ typedef struct Pose {
  * are its lead-in: time stands still there, though a turntable turns. */
 Moment stage_moment(const Scene *scene, const Shot *shot, int32_t number, double offset);
 
-bool stage_camera(Camera *camera, const Survey *survey, const Moment *moment, Error *err);
-
 bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Moment *moment,
                Error *err);
 

@@ -92,7 +92,8 @@ bool store_open(uint32_t *asset, Store *store, const char *path, const Statement
     return true;
 }
 
-int32_t store_last_use(const Asset *asset, int32_t first, int32_t until)
+/* The last use of any of an asset's frames from `first` up to `until`. */
+static int32_t last_use_among(const Asset *asset, int32_t first, int32_t until)
 {
     int32_t last_use = STORE_UNUSED;
     for (int32_t frame = first; frame < until; frame++)
@@ -186,7 +187,7 @@ bool store_fetch(uint32_t *slot, Store *store, uint32_t index, int32_t frame, in
             break;
         geometry->serial = ++store->serial;
         geometry->last_use =
-            store_last_use(&store->assets[geometry->asset], geometry->first, geometry->until);
+            last_use_among(&store->assets[geometry->asset], geometry->first, geometry->until);
         note_slot(store, geometry, (int32_t)(geometry - store->held));
     }
     const int32_t found = asset->frames[frame - asset->head.first].slot;

@@ -66,9 +66,6 @@ bool store_add_stream(Store *store, StreamReader *reader, Error *err);
 /* Finds or adds the asset in a file, reading only the head of a stream. Failures are at `line`. */
 bool store_open(uint32_t *asset, Store *store, const char *path, const Statement *line, Error *err);
 
-/* The last use of any of an asset's frames from `first` up to `until`. */
-int32_t store_last_use(const Asset *asset, int32_t first, int32_t until);
-
 /* Finishes the current frame of an asset that is not packed, and sets `unread` to the next. */
 bool store_advance(Asset *asset, Error *err);
 
