@@ -2,12 +2,27 @@
 #include "cli/cli.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
+
+/* A stream may be rewritten in place, but a text cannot be made again from its result. */
+static bool spares_text(const Input *text, const char *path, Error *err)
+{
+    struct stat read, written;
+    return !path || fstat(text->fd, &read) != 0 || stat(path, &written) != 0
+           || !S_ISREG(read.st_mode) || read.st_dev != written.st_dev
+           || read.st_ino != written.st_ino
+           || fail(err, "%s: it is the text being read, which would be lost; write to another file",
+                   path);
+}
 
 bool cli_open(Cli *cli, Error *err)
 {
     return output_open(&cli->out, cli->output_path, err)
            && (!cli->deps_path || output_open(&cli->deps, cli->deps_path, err))
            && input_open(&cli->in[0], cli->paths[0], err)
+           && (!(cli->tool->shared & CLI_DEPS)
+               || (spares_text(cli->in, cli->output_path, err)
+                   && spares_text(cli->in, cli->deps_path, err)))
            && (!cli->tool->compares || input_open(&cli->in[1], cli->paths[1], err));
 }
 

@@ -50,8 +50,10 @@ static void list_options(Table *table, Cli *cli)
     for (const Option *own = tool->options; own && own->name; own++)
         add(table, true, *own);
     add(table, true,
-        (Option){'o', "output", "FILE", "write here; %04d or #### is the frame number", option_text,
-                 &cli->output_path, .unrecorded = true});
+        (Option){'o', "output", "FILE",
+                 tool->shared & CLI_FRAMES ? "write here; %04d or #### is the frame number"
+                                           : "write here",
+                 option_text, &cli->output_path, .unrecorded = true});
     add(table, tool->formats,
         (Option){'f', "format", tool->formats, "output format (by -o's extension, or the first)",
                  option_word, .target = &cli->format});
@@ -81,6 +83,22 @@ static void list_options(Table *table, Cli *cli)
         (Option){0, "version", NULL, "show the version", option_flag, .target = &table->version});
 }
 
+/* If `text` begins with a key of the scene that takes a path, what follows that path; or NULL. */
+static const char *past_path(const char *text)
+{
+    static const char blanks[] = " \t";
+    if (strncasecmp(text, "file", strlen("file")) != 0
+        && strncasecmp(text, "cookie", strlen("cookie")) != 0)
+        return NULL;
+    text += strcspn(text, " \t=");
+    text += strspn(text, blanks);
+    if (*text++ != '=')
+        return NULL;
+    text += strspn(text, blanks);
+    const char *quote = *text == '"' ? strchr(text + 1, '"') : NULL;
+    return quote ? quote + 1 : text + strcspn(text, " \t\r\n");
+}
+
 /* Adds an option to the history, on one line and quoted as a shell would need it. */
 static void record(FILE *command, const Option *option, const char *text)
 {
@@ -96,10 +114,10 @@ static void record(FILE *command, const Option *option, const char *text)
         plain &= isalnum((unsigned char)*c) || strchr("+-.,_=", *c);
     fputs(plain ? " " : " '", command);
     for (const char *c = text; *c; c++) {
-        if (strncasecmp(c, "file=", 5) == 0) { /* a stream names no file of the command line */
-            fputs("file=...", command);
-            c += 5 + (c[5] == '"' ? 1 + strcspn(c + 6, "\"") : strcspn(c + 5, " \t"));
-            c -= *c != '"';
+        const char *rest = past_path(c);
+        if (rest) { /* a stream names no file of the command line */
+            fprintf(command, "%.*s=...", (int)strcspn(c, " \t="), c);
+            c = rest - 1;
         } else if (*c == '\'')
             fputs("'\\''", command);
         else
@@ -221,6 +239,8 @@ void cli_parse(Cli *cli, const Tool *tool, int argc, char **argv)
     read_operands(cli, argc - optind, argv + optind);
     if (cli->deps_path && !cli->output_path)
         cli_misuse(cli, "--deps needs -o, which names the rule's target");
+    if (cli->deps_path && strcmp(cli->deps_path, cli->output_path) == 0)
+        cli_misuse(cli, "--deps and -o name one file; give the depfile its own");
     if (cli->format < 0)
         cli->format = format_by_extension(cli);
     cli->report.style = table.progress          ? PROGRESS_LINES

@@ -95,6 +95,8 @@ int post_main(Cli *cli, const PostOptions *options)
         && (options->exposure != 0 || options->tonemap || options->bloom || options->alpha))
         cli_misuse(cli, "give --exposure, --tonemap, --bloom and --alpha to the stage that "
                         "writes images, not with -f frames");
+    if (cli->format != POST_FRAMES && cli->writer.codec != CODEC_NONE)
+        cli_misuse(cli, "-z compresses only streams; give -f frames, or leave it out");
 
     Error err = {0};
     Post post = {.cli = cli, .options = options};

@@ -177,3 +177,18 @@ make_points() {
     (cd elsewhere && sdf-eval -r 12 -j 3 other.sdf | LC_ALL=de_DE.UTF-8 splat-cluster --threads 2 >../b)
     cmp a b
 }
+
+@test "no result takes the place of the text that it is made from" {
+    echo "$BALL" >ball.sdf
+    echo sky >sky.scene
+    refuses 'the text being read' sdf-eval -r 12 ball.sdf -o ./ball.sdf
+    refuses 'the text being read' splat-scene sky.scene --deps sky.scene -o pack
+    exits 2 'name one file' splat-scene sky.scene --deps pack -o pack
+    [[ $(<ball.sdf) == "$BALL" && $(<sky.scene) == sky && ! -e pack ]]
+}
+
+@test "-z is refused where no stream is written" {
+    exits 2 '-z compresses only streams' splat-taa -z lz4
+    exits 2 '-z compresses only streams' splat-blur -z lz4 -o out.exr
+    exits 2 '-z compresses only streams' splat-convert -z lz4 -f ply
+}

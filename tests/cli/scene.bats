@@ -168,6 +168,15 @@ add box size@1=1,1,1 size@3=3,3,1 color=#fff'
     near "$(mean r 'd < 8')" 1 0.001
 }
 
+@test "nor does it name a cookie, or a file with spaces about it" {
+    scene >empty
+    paint 'secret one' 2 2 1 1 1
+    cp 'secret one' secret
+    splat-render -s 8x8 "${ONCE[@]}" -e 'spot cookie=secret angle=20' -e 'sky FILE = "secret one" bounce=1' empty \
+        | splat-info >info
+    grep -F "'spot cookie=... angle=20' -e 'sky FILE=... bounce=1'" info
+}
+
 @test "a scene may hold nothing but a sky" {
     echo 'sky color=#f00 ground=#00f' | splat-scene | shoot -e 'camera at=0,0,1'
     near "$(mean r 'y > 2')" 1 0.01
