@@ -27,7 +27,7 @@ static bool has_two_faces(const Groups *groups)
     float least = FLT_MAX;
     for (int g = 0; g < groups->count; g++)
         least = minf(least, dot(net, trait_vector(groups, TRAIT_NX, g)));
-    return least <= 0;
+    return least <= -0.5f * length(net);
 }
 
 /* In most, too, the groups fill their cells. */
@@ -37,6 +37,26 @@ static bool is_light(const Groups *groups, float cell)
     for (int g = 0; g < groups->count; g++)
         weight += groups->traits[TRAIT_WEIGHT][g];
     return weight < SPARSE_SHEET / 2 * cell * cell * (float)groups->count;
+}
+
+/* A quick first test: what closes around something has a far side, behind this one. */
+static bool has_far_side(const Groups *groups, int own, float reach)
+{
+    const vec3 from = trait_vector(groups, TRAIT_X, own),
+               normal = trait_vector(groups, TRAIT_NX, own);
+    int found[LANES] = {0}, any = 0;
+    for (int first = 0; first < groups->count; first += LANES) { /* past the count, normals are 0 */
+#pragma omp simd
+        for (int i = 0; i < LANES; i++) {
+            const vec3 offset = offset_of(groups, first + i, from);
+            found[i] |= (dot(offset, offset) <= reach * reach)
+                        & (dot(offset, normal) < 0.01f * reach)
+                        & (dot(normal, trait_vector(groups, TRAIT_NX, first + i)) < -0.3f);
+        }
+    }
+    for (int i = 0; i < LANES; i++)
+        any |= found[i];
+    return any;
 }
 
 static void look_around(Around *around, const Groups *groups, vec3 from, float reach)
@@ -91,10 +111,13 @@ VECTORISED void groups_find_thin(Groups *groups, float cell)
     if (!has_two_faces(groups) && !is_light(groups, cell))
         return;
     for (int g = 0; g < groups->count; g++) {
+        const bool is_sheet = groups->traits[TRAIT_TWO_SIDED][g] > 0;
+        if (is_sheet ? groups->traits[TRAIT_WEIGHT][g] >= SPARSE_SHEET * cell * cell
+                     : !has_far_side(groups, g, AROUND * cell))
+            continue;
         const vec3 from = trait_vector(groups, TRAIT_X, g);
         Around around;
         look_around(&around, groups, from, AROUND * cell);
-        const bool is_sheet = groups->traits[TRAIT_TWO_SIDED][g] > 0;
         const bool is_closed = !is_sheet && length(around.normal) < 0.3f * around.weight;
         const float sparse = is_closed ? SPARSE : is_sheet ? SPARSE_SHEET : 0;
         groups->girth[g] = is_closed ? girth_of(&around, groups, from) : 0;
