@@ -10,6 +10,10 @@ ARGUMENTS(DrawArguments, args);
 /* A one-sided disc is kept until it faces away by this cosine, since it has some thickness. */
 const float FACING_SLACK = 0.2;
 
+/* A solid's coarse discs overhang its edges. Their rims are pushed back this many times further, so
+ * that they yield to the face beyond. */
+const float OVERHANG_PUSH = 2.2;
+
 /* A large disc is cut into patches of at least this side, and at most this many each way. */
 const int PATCH_SIDE = 64, PATCHES_ACROSS = 16;
 
@@ -106,7 +110,8 @@ ivec4 patch_pixels(Patch work, ivec4 box)
 vec2 push_of(Job job, Disc disc, uint splat)
 {
     const float push = job.view.blend * disc.radius * job.reach.z;
-    return vec2(push, push * random_fraction(random_hash(job.seed + (splat & 0xffu))));
+    const float at_rim = disc.sink > 0.0 ? OVERHANG_PUSH * push : push;
+    return vec2(at_rim, push * random_fraction(random_hash(job.seed + (splat & 0xffu))));
 }
 
 /* `meeting` is the depth, and the square of the miss in radii. On a GPU, looking first saves most
