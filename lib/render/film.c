@@ -131,6 +131,7 @@ static void report_totals(const Film *film)
     const Renderer *r = &film->renderer;
     report_count(film->report, "samples", (double)film->reel.taken * r->options->samples);
     report_count(film->report, "instances", (double)r->scene->instance_count);
+    report_count(film->report, "models_decoded", (double)r->scene->store.serial);
     report_count(film->report, "clusters_drawn", (double)film->reel.totals.clusters);
     report_count(film->report, "splats_drawn", (double)film->reel.totals.splats);
 }

@@ -131,46 +131,62 @@ static Geometry *free_slot(Store *store, int32_t now, Error *err)
     return &store->held[store->held_count++];
 }
 
-static bool read_geometry(Geometry *geometry, StreamReader *reader, Error *err)
+/* Whether the stored frame that is next to be read has had its last use, as have most of those
+ * before a chunk of a film. */
+static bool is_past(const Asset *asset, int32_t first, int32_t now, Error *err)
 {
+    if (last_use_among(asset, first, first + 1) >= now)
+        return false;
+    const int32_t until = stream_foresee(asset->reader, err);
+    return until > first && until <= asset->head.last && last_use_among(asset, first, until) < now;
+}
+
+/* Decodes the frame that `asset` and `first` name, unless it is past. */
+static bool read_geometry(Geometry *geometry, Store *store, int32_t now, Error *err)
+{
+    const Asset *asset = &store->assets[geometry->asset];
+    StreamReader *reader = asset->reader;
+    if (is_past(asset, geometry->first, now, err) || err->failed)
+        return !err->failed;
+    geometry->serial = ++store->serial;
     if (reader->head.kind == STREAM_BRICKS)
         return pyramid_read(&geometry->pyramid, &geometry->model, reader, err);
     pyramid_free(&geometry->pyramid);
     return vq_read(&geometry->model, reader, err);
 }
 
-static bool read_own(Geometry *geometry, Store *store, uint32_t index, Error *err)
+static bool read_own(Geometry *geometry, Store *store, uint32_t index, int32_t now, Error *err)
 {
     Asset *asset = &store->assets[index];
     geometry->asset = index;
     geometry->first = asset->unread;
-    const bool ok = read_geometry(geometry, asset->reader, err) && store_advance(asset, err);
+    const bool ok = read_geometry(geometry, store, now, err) && store_advance(asset, err);
     geometry->until = asset->unread;
     return ok;
 }
 
 /* The pack's next part, whichever asset it belongs to. */
-static bool read_packed(Geometry *geometry, Store *store, Error *err)
+static bool read_packed(Geometry *geometry, Store *store, int32_t now, Error *err)
 {
     StreamReader *pack = store->pack;
     PartMark before = {0}, after = {0};
     if (!stream_next_part(&before, sizeof before, pack, err))
         return false;
     Asset *asset = before.asset < store->packed_count ? &store->assets[before.asset] : NULL;
-    if (!asset || !asset->reader || before.frame < asset->unread)
+    if (!asset || !asset->reader || before.frame < asset->unread || before.frame > asset->head.last)
         return stream_invalid(pack, "a model out of place", err);
 
+    geometry->asset = before.asset;
+    geometry->first = before.frame;
     const StreamHead own = pack->head;
     pack->head = asset->head;
-    const bool ok = read_geometry(geometry, pack, err);
+    const bool ok = read_geometry(geometry, store, now, err);
     pack->head = own;
     if (!ok)
         return false;
     if (!stream_next_part(&after, sizeof after, pack, err) || after.frame <= before.frame
         || after.frame > asset->head.last + 1)
         return stream_invalid(pack, "a model with no end", err);
-    geometry->asset = before.asset;
-    geometry->first = before.frame;
     geometry->until = asset->unread = after.frame;
     return true;
 }
@@ -182,10 +198,9 @@ bool store_fetch(uint32_t *slot, Store *store, uint32_t index, int32_t frame, in
     while (asset->unread <= frame) {
         Geometry *geometry = free_slot(store, now, err);
         if (!geometry
-            || !(index < store->packed_count ? read_packed(geometry, store, err)
-                                             : read_own(geometry, store, index, err)))
+            || !(index < store->packed_count ? read_packed(geometry, store, now, err)
+                                             : read_own(geometry, store, index, now, err)))
             break;
-        geometry->serial = ++store->serial;
         geometry->last_use =
             last_use_among(&store->assets[geometry->asset], geometry->first, geometry->until);
         note_slot(store, geometry, (int32_t)(geometry - store->held));

@@ -45,7 +45,7 @@ typedef struct Store {
     size_t asset_count, asset_capacity;
     Geometry *held;
     size_t held_count, held_capacity;
-    uint64_t serial;
+    uint64_t serial;     /* frames of models decoded so far */
     StreamReader *pack;  /* the packed scene that some assets come from, if any */
     size_t packed_count; /* those are the first so many */
 } Store;

@@ -146,12 +146,16 @@ bool stream_open(StreamReader *reader, Input *input, uint32_t kinds, const Frame
                             err);
 }
 
+static bool is_mark(uint32_t tag)
+{
+    return tag == TAG_FRAME || tag == TAG_PART || tag == TAG_END;
+}
+
 bool stream_next_chunk(StreamReader *reader, Error *err)
 {
     if (err->failed || reader->held || !advance(reader, err))
         return false;
-    const uint32_t tag = reader->chunk.tag;
-    reader->held = tag == TAG_FRAME || tag == TAG_PART || tag == TAG_END;
+    reader->held = is_mark(reader->chunk.tag);
     return !reader->held;
 }
 
@@ -226,6 +230,27 @@ bool stream_next_part(void *out, size_t size, StreamReader *reader, Error *err)
             return reader->chunk.size == size ? stream_read(out, reader, err)
                                               : misplaced(reader, err);
     return false;
+}
+
+int32_t stream_foresee(StreamReader *reader, Error *err)
+{
+    ChunkHeader chunk = {0};
+    Bytes ahead = {0};
+    size_t end = 0;
+    while (!is_mark(chunk.tag)) {
+        if (!input_peek(&ahead, reader->input, end + sizeof chunk, err)
+            || ahead.size < end + sizeof chunk)
+            return FRAME_NONE;
+        memcpy(&chunk, ahead.data + end, sizeof chunk);
+        if (chunk.stored > STREAM_CHUNK_LIMIT)
+            return FRAME_NONE;
+        end += sizeof chunk + chunk.stored;
+    }
+    int32_t frame = FRAME_NONE;
+    if (chunk.tag != TAG_END && chunk.codec == CODEC_NONE && chunk.stored >= sizeof frame
+        && input_peek(&ahead, reader->input, end, err) && ahead.size >= end)
+        memcpy(&frame, ahead.data + end - sizeof frame, sizeof frame);
+    return frame;
 }
 
 bool stream_expect(void *out, size_t size, uint32_t tag, StreamReader *reader, Error *err)

@@ -50,6 +50,10 @@ bool stream_next_chunk(StreamReader *reader, Error *err);
  * bytes. To stream_next_chunk(), each part is a frame. False at the end of the stream. */
 bool stream_next_part(void *out, size_t size, StreamReader *reader, Error *err);
 
+/* At the start of a frame or part: the frame number in the mark that ends it, found by holding all
+ * before it in memory. FRAME_NONE if there is none. It is not checked until the mark is read. */
+int32_t stream_foresee(StreamReader *reader, Error *err);
+
 /* Reads the current chunk's payload into reader->chunk.size bytes of the caller's. */
 bool stream_read(void *out, StreamReader *reader, Error *err);
 

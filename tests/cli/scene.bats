@@ -149,6 +149,19 @@ add box size@1=1,1,1 size@3=3,3,1 color=#fff'
     [ "$(echo f*.png)" = 'f1.png f5.png f9.png' ]
 }
 
+@test "a late frame of a film decodes only the shapes that it shows" {
+    printf '%s\n' 'frames 1-40' 'add sphere radius@1=1 radius@40=2' >swell.sdf
+    sdf-eval -r 16 --frames 1-40x3 swell.sdf | splat-cluster -z lz4 -o swell
+    scene 'model swell file=swell' 'instance swell' 'frames 1-40' >pack
+    local render=(splat-render -s 16x16 -n 1 --history 2)
+    "${render[@]}" pack | splat-taa --frames 32 -o whole.pfm
+    for input in swell pack; do
+        "${render[@]}" --frames 32 --stats $input 2>stats | splat-taa -f pfm | cmp - whole.pfm
+        # Frames 30 to 32 show the shapes of 28 and 31; the pack also has the ball.
+        (($(grep -oP '"models_decoded": \K\d+' stats) <= 3))
+    done
+}
+
 @test "a packed scene stores a model once, needs no other file, and can still be changed" {
     scene 'instance ball' >once
     scene 'model twin file=./ball.vq' 'instance twin' 'instance ball at=3,0,0' >twice
