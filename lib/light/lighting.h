@@ -15,9 +15,8 @@
 #define LIGHT_SPOTS 8u
 #define LIGHT_COOKIES 16u
 #define LIGHT_PANORAMA 32u
-#define LIGHT_ONE_SUN 64u
-#define LIGHT_MANY_SUNS 128u
-#define LIGHT_GRIDS 256u
+#define LIGHT_GRIDS 64u
+#define LIGHT_SUNS_SHIFT 16u /* the count of suns lies above the other features */
 
 /* One of a sun's shadow maps. A point whose place along the sun's axes is p lies at pixel
  * p.xy * focal + offset. */

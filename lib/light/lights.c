@@ -175,9 +175,8 @@ static bool set_all(Lights *lights, Rasteriser *rasteriser, const LightsRequest 
     lighting.panorama.ground =
         stage->ground.kind == GROUND_MATTE ? lighting.sky.below : vec3(0, 0, 0);
     lights->features = lights->lamps.features | (lighting.panorama.aims ? LIGHT_PANORAMA : 0)
-                       | (lighting.sun_count == 1 ? LIGHT_ONE_SUN : 0)
-                       | (lighting.sun_count > 1 ? LIGHT_MANY_SUNS : 0)
-                       | (lighting.grid_count ? LIGHT_GRIDS : 0);
+                       | (lighting.grid_count ? LIGHT_GRIDS : 0)
+                       | lighting.sun_count << LIGHT_SUNS_SHIFT;
     if (fresh || !SAME_BYTES(&lighting, &lights->sent, 1))
         gpu_write(world->gpu, &lights->buffer, 0, &lighting, sizeof lighting);
     lights->sent = lighting;

@@ -48,14 +48,9 @@ Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, u
     const vec3 bounced = from_sky.open * sky.bounce * surface.albedo;
     Lit lit = Lit(bounced, from_sky.open, from_sky.open - bounced, clear);
 
-    if (HAS(LIGHT_ONE_SUN))
-        add_sun(lit, lighting, 0u, surface, finish, serial, wanted);
-    if (HAS(LIGHT_MANY_SUNS)) {
-        uint i = 0u;
-        do
-            add_sun(lit, lighting, i, surface, finish, serial, wanted);
-        while (++i < lighting.at[0].sun_count);
-    }
+    UNROLL
+    for (uint i = 0u; i < FEATURES >> LIGHT_SUNS_SHIFT; i++)
+        add_sun(lit, lighting, i, surface, finish, serial, wanted);
     if (HAS(LIGHT_LAMPS) && wanted)
         add_lamps(lit.shadowed, lit.open, lamps, surface, finish, serial);
     lit.shadowed += surface.albedo * surface.glow;
