@@ -15,7 +15,7 @@ void *arena_take(Arena *arena, size_t size, Error *err)
         char *block = memory_zeroed(block_size, 1, err);
         if (!block)
             return NULL;
-        memcpy(block, &arena->block, sizeof block);
+        memcpy(block, &arena->block, sizeof(char *));
         *arena = (Arena){block, ALIGNMENT, block_size};
     }
     arena->used += size;
@@ -32,7 +32,7 @@ void arena_free(Arena *arena)
 {
     while (arena->block) {
         char *block = arena->block;
-        memcpy(&arena->block, block, sizeof block);
+        memcpy(&arena->block, block, sizeof(char *));
         free(block);
     }
     *arena = (Arena){0};

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "base/memory.h"
+#include "base/threads.h"
 
 /* Delivery waits on one of several conditions, so that a turn's end wakes few threads. */
 enum { BELLS = 64 };
@@ -43,6 +44,8 @@ static void take_turns(const Relay *relay, Baton *baton, Error *err)
     for (size_t turn = 0; take_turn(&turn, relay, baton, scratch, err);) {
         relay->work(relay->job, scratch, turn, err);
         deliver(turn, relay, baton, scratch, err);
+        if (relay->finish)
+            relay->finish(scratch);
     }
     free(scratch);
 }
@@ -53,12 +56,9 @@ bool relay_run(const Relay *relay, Error *err)
     for (int i = 0; i < BELLS; i++)
         pthread_cond_init(&baton.bells[i], NULL);
 
-    if (relay->alone || relay->turns <= 1) {
-        take_turns(relay, &baton, err);
-    } else {
-#pragma omp parallel
-        take_turns(relay, &baton, err);
-    }
+    const int threads = relay->threads ? relay->threads : threads_count();
+#pragma omp parallel num_threads(threads) if (relay->turns > 1)
+    take_turns(relay, &baton, err);
 
     for (int i = 0; i < BELLS; i++)
         pthread_cond_destroy(&baton.bells[i]);

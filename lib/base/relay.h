@@ -12,10 +12,12 @@ typedef struct Relay {
     void *job;
     size_t turns;
     size_t scratch_size; /* bytes, not initialised */
-    RelayStep *fetch;    /* one turn at a time, in order; may be NULL */
+    RelayStep *fetch;    /* one turn at a time, in order, until it is false; may be NULL */
     RelayStep *work;     /* any number at once */
     RelayStep *deliver;  /* one turn at a time, in order, while later turns are fetched */
-    bool alone;          /* only the calling thread works */
+    void (*finish)(
+        void *scratch); /* ends each turn that was fetched, even after a failure; may be NULL */
+    int threads;        /* zero for all */
 } Relay;
 
 /* Stops soon after any step fails. */

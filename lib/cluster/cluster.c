@@ -1,12 +1,15 @@
 #include "cluster/cluster.h"
 
-#include "base/errand.h"
 #include "base/memory.h"
 #include "base/relay.h"
+#include "base/threads.h"
 #include "cluster/parts.h"
 #include "splat/clusters.h"
 
 enum { GRID_LEVELS_LIMIT = 36 };
+
+/* Threads share a small frame badly, so up to this many such frames get a thread each. */
+enum { SMALL_FRAME = 2000000, FRAMES_AT_ONCE = 8 };
 
 /* Flat faces often lie on whole or half voxels, where rounding would scatter them over two cells.
  */
@@ -152,14 +155,10 @@ static bool put_batch(void *context, void *scratch, size_t turn, Error *err)
     return stream_put(((Job *)context)->writer, ((Parcel *)scratch)->chunk, err);
 }
 
-static bool write_frame(Job *job, int32_t frame, bool alone, Error *err)
+static bool write_frame(Job *job, int32_t frame, Error *err)
 {
-    const Relay relay = {job,
-                         batch_count(&job->tree.outline),
-                         sizeof(Parcel),
-                         .work = gather_batch,
-                         .deliver = put_batch,
-                         .alone = alone};
+    const Relay relay = {job, batch_count(&job->tree.outline), sizeof(Parcel), .work = gather_batch,
+                         .deliver = put_batch};
     return stream_frame(job->writer, frame, err) && tree_write(job->writer, &job->tree, err)
            && relay_run(&relay, err);
 }
@@ -191,84 +190,95 @@ bool cluster_points(Tree *tree, Points *stored, const Points *points, const Stre
     return ok;
 }
 
-/* A frame on its way through: one is read, and another written, while a third is built. */
+/* A frame on its way through. */
 typedef struct Passage {
-    StreamReader *reader;
-    Error *read_err, *write_err;
     Points points;
     Job job;
     int32_t frame;
-    bool exists;
 } Passage;
 
-static void *receive(void *context)
+typedef struct Sequence {
+    StreamWriter *writer;
+    StreamReader *reader;
+    Report *report;
+    Error read_err; /* apart, so that the frames before a fault are always written */
+    bool ended;
+
+} Sequence;
+
+static bool receive(void *context, void *scratch, size_t turn, Error *err)
 {
-    Passage *passage = context;
-    StreamReader *reader = passage->reader;
-    passage->exists = stream_next_frame(reader, passage->read_err)
-                      && points_read(&passage->points, reader, passage->read_err);
+    (void)turn, (void)err;
+    Sequence *sequence = context;
+    StreamReader *reader = sequence->reader;
+    Passage *passage = scratch;
+    *passage = (Passage){0};
+    sequence->ended = sequence->ended || !stream_next_frame(reader, &sequence->read_err)
+                      || !points_read(&passage->points, reader, &sequence->read_err);
+    if (sequence->ended) {
+        points_free(&passage->points);
+        return false;
+    }
+
     passage->frame = reader->frame;
-    job_free(&passage->job);
     passage->job = (Job){.builder.points = &passage->points,
+                         .writer = sequence->writer,
+                         .clock = report_now(),
                          .done_before = stream_progress(reader, 0),
                          .done_after = stream_progress(reader, 1)};
-    return NULL;
-}
-
-static void *send_alone(void *context)
-{
-    Passage *passage = context;
-    write_frame(&passage->job, passage->frame, true, passage->write_err);
-    return NULL;
+    return true;
 }
 
 /* Of the reader it uses only what never changes. */
-static void cluster_frame(Passage *passage, Errand *sender, StreamWriter *writer, Report *report,
-                          Error *err)
+static bool build_passage(void *context, void *scratch, size_t turn, Error *err)
 {
-    const StreamReader *reader = passage->reader;
+    (void)turn;
+    const StreamReader *reader = ((const Sequence *)context)->reader;
+    Passage *passage = scratch;
+    return passage->points.count == 0
+           || build(&passage->job, &reader->head, reader->input->name, err);
+}
+
+static bool send_passage(void *context, void *scratch, size_t turn, Error *err)
+{
+    (void)turn;
+    Report *report = ((const Sequence *)context)->report;
+    Passage *passage = scratch;
     Job *job = &passage->job;
-    job->writer = writer;
     job->report = report;
     job->clock = report_now();
-    const bool built =
-        passage->points.count == 0 || build(job, &reader->head, reader->input->name, err);
-    errand_wait(sender);
-    if (!built || err->failed)
-        return;
-    /* Compressing needs every thread, and after the last frame they have nothing else to do. */
-    if (writer->codec == CODEC_NONE && passage->frame < reader->head.last)
-        errand_start(sender, send_alone, passage);
-    else
-        write_frame(job, passage->frame, false, err);
+    const bool ok = write_frame(job, passage->frame, err);
     end_pass(job, "write", 1);
     report_count(report, "splats", job->tree.outline.splats);
     report_count(report, "stored_splats", job->tree.outline.stored_splats);
     report_count(report, "clusters", job->tree.outline.clusters);
+    return ok;
+}
+
+static void end_passage(void *scratch)
+{
+    Passage *passage = scratch;
+    job_free(&passage->job);
+    points_free(&passage->points);
 }
 
 bool cluster_stream(StreamWriter *writer, StreamReader *reader, Report *report, Error *err)
 {
-    Error read_err = {0}; /* apart, so that the frames before a fault are always written */
-    Passage passages[3];
-    for (size_t i = 0; i < COUNT_OF(passages); i++)
-        passages[i] = (Passage){reader, &read_err, .write_err = err};
-    Errand receiver = {0}, sender = {0};
-    double clock = report_now();
-    receive(&passages[0]);
-
-    for (size_t now = 0, next = 1; passages[now].exists && !err->failed;
-         now = next, next = (next + 1) % COUNT_OF(passages)) {
+    Sequence sequence = {writer, reader, .report = report};
+    const Relay small_frames = {
+        &sequence,     SIZE_MAX,     sizeof(Passage), receive,
+        build_passage, send_passage, end_passage,     LESSER(threads_count(), FRAMES_AT_ONCE)};
+    Passage passage;
+    for (double clock = report_now(); !err->failed && receive(&sequence, &passage, 0, err);
+         clock = report_now()) {
+        const bool small = passage.points.count > 0 && passage.points.count <= SMALL_FRAME;
         report_lap(report, "read", &clock);
-        errand_start(&receiver, receive, &passages[next]);
-        cluster_frame(&passages[now], &sender, writer, report, err);
-        clock = report_now();
-        errand_wait(&receiver);
+        passage.job.report = report;
+        if (build_passage(&sequence, &passage, 0, err))
+            send_passage(&sequence, &passage, 0, err);
+        end_passage(&passage);
+        if (small && reader->frame < reader->head.last)
+            relay_run(&small_frames, err);
     }
-    errand_wait(&sender);
-    for (size_t i = 0; i < COUNT_OF(passages); i++) {
-        job_free(&passages[i].job);
-        points_free(&passages[i].points);
-    }
-    return read_err.failed ? fail(err, "%s", read_err.message) : !err->failed;
+    return sequence.read_err.failed ? fail(err, "%s", sequence.read_err.message) : !err->failed;
 }

@@ -93,6 +93,7 @@ STRUCT(MotionArguments)
 {
     ADDRESS(Views) views;
     ADDRESS(Texels) texels;
+    ADDRESS(Sums) sums;
     ADDRESS(Instances) instances;
     ADDRESS(Trails) trails;
     ADDRESS(Words) motion;

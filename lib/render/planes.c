@@ -72,6 +72,7 @@ static bool render_motion(Renderer *r, const Picture *picture, const Change *cha
     const MotionArguments arguments = {
         .views = r->views.address,
         .texels = r->texels.address,
+        .sums = r->sums.address,
         .instances = r->world.buffer.address,
         .trails = r->trail_buffer.address,
         .motion = address_of(PLANE_MOTION, picture, out),

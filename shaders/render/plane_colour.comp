@@ -1,5 +1,5 @@
 /* An invocation writes the colour, alpha and depth of one quad of pixels, from the sums and from
- * the last sample's texels. */
+ * the texels. */
 #version 460
 #include "prelude.glsl"
 
@@ -29,7 +29,7 @@ void main()
         codes[i] = rgb9e5_pack(mean.rgb);
         alphas |= share_pack(mean.a) << 8u * i;
         depths[i] = inside ? DEPTH_NONE : 0u;
-        if (inside && mark_high_at(view.target, index) != NO_MARK)
+        if (inside && was_seen(view, index, mean.a))
             depths[i] = depth_pack(args.texels.at[index].depth, args.depth_scale);
     }
 

@@ -1,5 +1,5 @@
 /* An invocation writes where one quad of pixels was in the picture before, and how far its history
- * can be trusted, from the last sample's texels. */
+ * can be trusted, from the texels. */
 #version 460
 #include "prelude.glsl"
 
@@ -21,8 +21,8 @@ Path path_at(View view, View now, View before, uvec2 pixel)
 {
     const uint index = pixel.y * view.width + pixel.x;
     const Ray ray = world_ray(view, pixel);
-    Path path =
-        Path(ray.direction, ray.direction, args.trust, mark_high_at(view.target, index) == NO_MARK);
+    Path path = Path(ray.direction, ray.direction, args.trust,
+                     !was_seen(view, index, args.sums.at[index].a));
     if (!path.sky) {
         const uint owner = args.texels.at[index].owner,
                    number = bits_of(owner, 0u, OWNER_INSTANCE_BITS);

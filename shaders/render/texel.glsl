@@ -49,3 +49,9 @@ Surface surface_of(Texel texel, Ray ray)
                    material_gloss(material), material_metal(material), material_glow(material),
                    grain);
 }
+
+/* Whether a pixel's texel is of this picture: it is that of the last sample that saw anything. */
+bool was_seen(View view, uint index, float coverage)
+{
+    return coverage > 0.0 || mark_high_at(view.target, index) != NO_MARK;
+}
