@@ -153,8 +153,10 @@ static bool place_camera(Survey *survey, Point size, const Surveyor *surveyor, d
         return false;
 
     const double *far = reach.farthest, middle = point_dot(survey->centre, frame.z);
+    /* A single splat has no reach, but its disc must fit too. */
+    const double least = survey->radius / (point_length(size) > 0 ? 1 : fmin(across, tall));
     const double back = fmax(fmax((far[0] + far[1]) / (2 * across), (far[2] + far[3]) / (2 * tall)),
-                             middle + survey->radius);
+                             middle + least);
     const Point at = {(far[0] - far[1]) / 2, (far[2] - far[3]) / 2, back};
     survey->at = affine_turn(&frame, at);
     survey->look = affine_turn(&frame, (Point){at.x, at.y, middle});

@@ -190,6 +190,13 @@ add box size@1=1,1,1 size@3=3,3,1 color=#fff'
     grep -F "'spot cookie=... angle=20' -e 'sky FILE=... bounce=1'" info
 }
 
+@test "the automatic camera shows the whole of a single splat" {
+    printf '%s\n' ply 'format ascii 1.0' 'element vertex 1' 'property float '{x,y,z} end_header '1 2 3' \
+        | splat-convert | splat-cluster | shoot --pass albedo
+    near "$(mean 'r > 0.1' 'd < 3')" 1 0
+    near "$(mean r 'd > 31')" 0 0
+}
+
 @test "a scene may hold nothing but a sky" {
     echo 'sky color=#f00 ground=#00f' | splat-scene | shoot -e 'camera at=0,0,1'
     near "$(mean r 'y > 2')" 1 0.01
