@@ -31,3 +31,18 @@ exits() {
 refuses() {
     exits 1 "$@"
 }
+
+# fact NAME [FILE]: one line of what splat-info says of that stream, or of standard input.
+fact() {
+    splat-info "${2:--}" | awk -v name="$1" '$1 == name { print $2 }'
+}
+
+# near GOT WANTED TOLERANCE: the last two are awk. GOT and WANTED may be lists, with commas.
+near() {
+    if [[ $1 == *,* ]]; then
+        near "${1%%,*}" "${2%%,*}" "$3" && near "${1#*,}" "${2#*,}" "$3"
+    else
+        awk -v got="$1" "BEGIN { exit !(got ~ /^-?[0-9]/ && (got - ($2)) ^ 2 <= ($3) ^ 2) }" \
+            || { echo "got $1; wanted $2 within $3" && false; }
+    fi
+}

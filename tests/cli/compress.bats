@@ -6,20 +6,15 @@ load common
 GROWING='frames 1-4
 add sphere radius@1=0.3 radius@4=1 color=#4080c0'
 
-# figure NAME FILE: one number from splat-info.
-figure() {
-    splat-info --json "$2" | sed -n "s/.*\"$1\": \([0-9]*\).*/\1/p"
-}
-
 @test "every kind of sculpt keeps its splats, in full clusters of 4.5 bytes a splat" {
     for sculpt in 'clay 200' 'hard 200' 'lattice 300' 'pile 30'; do
         # shellcheck disable=SC2086 # two words
         make-sculpt $sculpt | sdf-eval --voxel 0.004 -d cpu -o points
         splat-cluster points | splat-vq -o model
-        stored=$(figure stored_splats model)
-        [ "$(figure splats model)" = "$(figure splats points)" ]
-        ((stored >= 180 * $(figure clusters model)))
-        ((2 * $(figure resident_bytes model) <= 9 * stored))
+        stored=$(fact stored_splats model)
+        [ "$(fact splats model)" = "$(fact splats points)" ]
+        ((stored >= 180 * $(fact clusters model)))
+        ((2 * $(fact resident_bytes model) <= 9 * stored))
     done
 }
 
@@ -31,18 +26,18 @@ figure() {
     splat-convert all.3 -o all.ply
     splat-convert early -f ply | cmp - all.ply
     splat-convert late -f ply | cmp - all.ply
-    (($(figure splats all.1) < $(figure splats all.4)))
+    (($(fact splats all.1) < $(fact splats all.4)))
 }
 
 @test "each coarser level has fewer splats, alike in clusters and in the model" {
     sdf-eval -r 80 -d cpu <<<"$BALL" | splat-cluster -z lz4 -o clusters
     splat-vq -z zlib clusters -o model
-    last=$(($(figure splats model) * 2 + 1))
+    last=$(($(fact splats model) * 2 + 1))
     for level in 0 1 2 3; do
         splat-convert --lod $level clusters -o exact
         splat-convert --lod $level model -o coded
-        count=$(figure splats exact)
-        [ "$(figure splats coded)" = "$count" ]
+        count=$(fact splats exact)
+        [ "$(fact splats coded)" = "$count" ]
         ((2 * count < last))
         last=$count
     done

@@ -16,11 +16,6 @@ slope() {
     awk -v normal="$1" 'BEGIN { for (i = 0; i < 10000; i++) print i % 100 * 0.4, int(i / 100) / 2, i % 100 * 0.3, normal }'
 }
 
-# fact NAME: one line of what splat-info says of standard input.
-fact() {
-    splat-info | awk -v name="$1" '$1 == name { print $2 }'
-}
-
 @test "a cloud becomes points of its own spacing, from a file or a pipe, on any threads" {
     slope >slope.ply
     splat-convert -j 1 slope.ply -o points

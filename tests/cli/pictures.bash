@@ -33,12 +33,6 @@ apart() {
         | awk '{ sum += $3 > $8 ? $3 - $8 : $8 - $3 } END { printf "%f", sum / NR }'
 }
 
-# near GOT WANTED TOLERANCE
-near() {
-    awk -v got="$1" "BEGIN { exit !(got ~ /^-?[0-9]/ && (got - ($2)) ^ 2 <= ($3) ^ 2) }" \
-        || { echo "got $1; wanted $2 within $3" && false; }
-}
-
 # paint FILE WIDTH HEIGHT RED GREEN BLUE: writes a PFM. Each colour is awk, in u and v, which run from
 # 0 to 1 to the right and upwards; it must come to zero or a power of two.
 paint() {

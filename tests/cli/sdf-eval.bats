@@ -7,26 +7,11 @@ sculpt() {
     tr ';' '\n' <<<"$1" | sdf-eval "${@:2}"
 }
 
-# figure NAME: a number or a list of them, from one line of JSON.
-figure() {
-    sed -E "s/.*\"$1\": (\[([^]]*)\]|([^,}]*)).*/\2\3/"
-}
-
 # alike TEXT TEXT [OPTION]...: two sculpts have the same surface and colours.
 alike() {
     sculpt "$1" --voxel 0.02 "${@:3}" -o first
     sculpt "$2" --voxel 0.02 -o second
     splat-diff first second
-}
-
-# near GOT WANTED TOLERANCE: for numbers, or lists of them with commas.
-near() {
-    echo "got $1, wanted $2"
-    awk -v got="$1" -v wanted="$2" -v tolerance="$3" 'BEGIN {
-        count = split(wanted, w, ",")
-        if (split(got, g, ",") != count) exit 1
-        for (i = 1; i <= count; i++) if ((g[i] - w[i]) ^ 2 > tolerance ^ 2) exit 1
-    }'
 }
 
 EVERY_SHAPE='add sphere radius=3 color=#c42; add box size=5,4,3 at=4,0,0 rotate=20,30,40 blend=1
@@ -39,9 +24,9 @@ add stroke points=-5,-4,0,-3,-5,3,2,-5,4 radius=1,0.5,0; intersect cylinder radi
 
 @test "each shape has its stated size" {
     while read -r half shape; do
-        sculpt "add $shape" --voxel 0.01 | splat-info --json >info
-        near "$(figure max <info)" "$half" 0.015
-        near "$(figure min <info | tr -d -)" "$half" 0.015
+        sculpt "add $shape" --voxel 0.01 -o points
+        near "$(fact max points)" "$half" 0.015
+        near "$(fact min points | tr -d -)" "$half" 0.015
     done <<'END'
 0.4,0.4,0.4 sphere radius=0.4
 0.5,0.3,0.4 box size=1,0.6,0.8 round=0.2
@@ -101,16 +86,16 @@ END
 
 @test "-r is the true longest side, and options override the grid line" {
     local cut='add box size=100; subtract box size=100 at=50,0,0; intersect sphere radius=1 scale=3,1,1'
-    near "$(sculpt "$cut" -r 60 | splat-info --json | figure voxel)" 0.05 0.0002
-    near "$(sculpt 'add box size=0.3' -r 30 | splat-info --json | figure voxel)" 0.01 0
-    near "$(sculpt "grid voxel=0.25; $BALL" | splat-info --json | figure voxel)" 0.25 0
-    near "$(sculpt "grid voxel=0.25; $BALL" -r 20 | splat-info --json | figure voxel)" 0.1 0.001
+    near "$(sculpt "$cut" -r 60 | fact voxel)" 0.05 0.0002
+    near "$(sculpt 'add box size=0.3' -r 30 | fact voxel)" 0.01 0
+    near "$(sculpt "grid voxel=0.25; $BALL" | fact voxel)" 0.25 0
+    near "$(sculpt "grid voxel=0.25; $BALL" -r 20 | fact voxel)" 0.1 0.001
     exits 2 'give one' sculpt "$BALL" -r 10 --voxel 0.1
 }
 
 @test "a sculpt far from the origin keeps its precision" {
-    sculpt 'add sphere radius=0.5 at=500000.25,120.5,4100000.75' --voxel 0.01 | splat-info --json >info
-    near "$(figure max <info)" 500000.75,121,4100001.25 0.001
+    sculpt 'add sphere radius=0.5 at=500000.25,120.5,4100000.75' --voxel 0.01 -o points
+    near "$(fact max points)" 500000.75,121,4100001.25 0.001
 }
 
 @test "--edits replays the history, and --heat shows the cost" {
@@ -127,9 +112,9 @@ END
         sculpt "$film" -r 40 --frames $frame -o alone
         cmp <(splat-convert -f ply alone | tail -c +300) <(splat-convert -f ply all.$frame | tail -c +300)
     done
-    near "$(splat-info --json all.2 | figure splats)" 0 0
-    near "$(splat-info --json all.5 | figure voxel)" 0.05 0.0001
-    near "$(splat-info --json all.5 | figure max)" 1.5,0.5,0.5 0.01
+    near "$(fact splats all.2)" 0 0
+    near "$(fact voxel all.5)" 0.05 0.0001
+    near "$(fact max all.5)" 1.5,0.5,0.5 0.01
 }
 
 @test "threads and compression do not change the result" {
@@ -144,7 +129,7 @@ END
     sculpt "$EVERY_SHAPE" --voxel 0.5 -d 0 -j 1 -o vulkan
     sculpt "$EVERY_SHAPE" --voxel 0.5 -d 0 -j 3 | cmp - vulkan
     splat-diff native vulkan
-    near "$(splat-info --json vulkan | figure splats)" "$(splat-info --json native | figure splats)" 20
+    near "$(fact splats vulkan)" "$(fact splats native)" 20
 }
 
 @test "the last of many edits in one place shows, on any device" {
