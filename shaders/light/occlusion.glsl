@@ -86,6 +86,7 @@ bool grid_blocks(Grid grid, vec3 origin, vec3 direction, inout float near, float
 
     float t = max(max(enter.x, enter.y), max(enter.z, near / grid.cell));
     bool blocked = false;
+    /* Lavapipe 22.3 would run a `for` once more, and without the `if` would spoil `t`. */
     int steps = 0;
     do {
         if (t < end)

@@ -65,7 +65,8 @@ void claim_pixel(View view, Job job, ivec2 place)
 {
     const uvec2 pixel = uvec2(place);
     const uint index = pixel.y * view.width + pixel.x, hull = args.hull.at[index];
-    const uint top = Words(args.canvas).at[2u * index + 1u] >> 8;
+    /* On a CPU, looking first costs more than the atomics that it saves. */
+    const uint top = ON_CPU ? ~0u : Words(args.canvas).at[2u * index + 1u] >> 8;
     const vec3 met = chart_meet(job.chart, view, pixel);
     const float spacing = job.laid.spacing, beneath = depth_of_mark(view, hull),
                 behind = met.z - beneath;

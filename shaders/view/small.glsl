@@ -14,7 +14,8 @@ void main()
     Job job = job_of(slot);
     const uint count = present ? cluster_splat_count(job.source.cluster) : 0u;
 
-    /* A bit for each turn. There are at least 8 lanes, so at most 32 turns. */
+    /* A bit for each turn, of which there are at most 32. Lavapipe would pay for listing patches
+     * at every turn, needed or not. */
     uint large = 0u, turn = 1u, i = gl_LocalInvocationIndex;
     do {
         if (i < count && !draw_if_small(job, disc_of(job.source, i), slot << 8 | i))
