@@ -155,12 +155,11 @@ static bool put_batch(void *context, void *scratch, size_t turn, Error *err)
     return stream_put(((Job *)context)->writer, ((Parcel *)scratch)->chunk, err);
 }
 
-static bool write_frame(Job *job, int32_t frame, Error *err)
+static bool write_gathering(Job *job, Error *err)
 {
     const Relay relay = {job, batch_count(&job->tree.outline), sizeof(Parcel), .work = gather_batch,
                          .deliver = put_batch};
-    return stream_frame(job->writer, frame, err) && tree_write(job->writer, &job->tree, err)
-           && relay_run(&relay, err);
+    return relay_run(&relay, err);
 }
 
 static void job_free(Job *job)
@@ -194,6 +193,7 @@ bool cluster_points(Tree *tree, Points *stored, const Points *points, const Stre
 typedef struct Passage {
     Points points;
     Job job;
+    Splat *gathered; /* all its clusters' splats, if they were gathered ahead of its turn */
     int32_t frame;
 } Passage;
 
@@ -239,6 +239,31 @@ static bool build_passage(void *context, void *scratch, size_t turn, Error *err)
            || build(&passage->job, &reader->head, reader->input->name, err);
 }
 
+/* Gathering ahead leaves only the writing to be done in turn. */
+static bool prepare_passage(void *context, void *scratch, size_t turn, Error *err)
+{
+    Passage *passage = scratch;
+    const Outline *outline = &passage->job.tree.outline;
+    if (!build_passage(context, scratch, turn, err)
+        || !(passage->gathered = memory_array(outline->stored_splats, sizeof(Splat), err)))
+        return false;
+    gather(passage->gathered, &passage->job, (Batch){0, outline->clusters});
+    return true;
+}
+
+static bool write_gathered(const Job *job, const Splat *splats, Error *err)
+{
+    for (size_t turn = 0; turn < batch_count(&job->tree.outline) && !err->failed; turn++) {
+        const Batch batch = batch_at(&job->tree.outline, turn);
+        size_t count = 0;
+        for (uint32_t i = batch.first; i < batch.first + batch.count; i++)
+            count += job->parts[i].count;
+        stream_write(job->writer, TAG_SPLATS, splats, count * sizeof *splats, err);
+        splats += count;
+    }
+    return !err->failed;
+}
+
 static bool send_passage(void *context, void *scratch, size_t turn, Error *err)
 {
     (void)turn;
@@ -247,7 +272,10 @@ static bool send_passage(void *context, void *scratch, size_t turn, Error *err)
     Job *job = &passage->job;
     job->report = report;
     job->clock = report_now();
-    const bool ok = write_frame(job, passage->frame, err);
+    const bool ok = stream_frame(job->writer, passage->frame, err)
+                    && tree_write(job->writer, &job->tree, err)
+                    && (passage->gathered ? write_gathered(job, passage->gathered, err)
+                                          : write_gathering(job, err));
     end_pass(job, "write", 1);
     report_count(report, "splats", job->tree.outline.splats);
     report_count(report, "stored_splats", job->tree.outline.stored_splats);
@@ -260,14 +288,15 @@ static void end_passage(void *scratch)
     Passage *passage = scratch;
     job_free(&passage->job);
     points_free(&passage->points);
+    free(passage->gathered);
 }
 
 bool cluster_stream(StreamWriter *writer, StreamReader *reader, Report *report, Error *err)
 {
     Sequence sequence = {writer, reader, .report = report};
     const Relay small_frames = {
-        &sequence,     SIZE_MAX,     sizeof(Passage), receive,
-        build_passage, send_passage, end_passage,     LESSER(threads_count(), FRAMES_AT_ONCE)};
+        &sequence,       SIZE_MAX,     sizeof(Passage), receive,
+        prepare_passage, send_passage, end_passage,     LESSER(threads_count(), FRAMES_AT_ONCE)};
     Passage passage;
     for (double clock = report_now(); !err->failed && receive(&sequence, &passage, 0, err);
          clock = report_now()) {
@@ -277,7 +306,8 @@ bool cluster_stream(StreamWriter *writer, StreamReader *reader, Report *report, 
         if (build_passage(&sequence, &passage, 0, err))
             send_passage(&sequence, &passage, 0, err);
         end_passage(&passage);
-        if (small && reader->frame < reader->head.last)
+        /* Compression would be left to one thread at a time. */
+        if (small && writer->codec == CODEC_NONE && reader->frame < reader->head.last)
             relay_run(&small_frames, err);
     }
     return sequence.read_err.failed ? fail(err, "%s", sequence.read_err.message) : !err->failed;

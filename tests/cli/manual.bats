@@ -27,3 +27,14 @@ examples_of() {
         done <options
     done
 }
+
+@test "the README's commands run, on its own sculpt" {
+    grep -E '^(add|subtract|paint) ' "$ROOT/README.md" >mug.sdf
+    sdf-eval -r 30 mug.sdf | splat-convert -o scan.ply
+    grep -E '^(sdf|splat)-' "$ROOT/README.md" \
+        | sed 's/splat-render/& -s 32x18 -n 1 --history 0/; s/sdf-eval\( -r [0-9]*\)\?/sdf-eval -r 30/' >script
+    bash -e -o pipefail script
+    for result in mug.png scan.png painted.png turning.y4m mug.stl; do
+        [ -s "$result" ]
+    done
+}
