@@ -46,7 +46,8 @@ $(OUT)/%.pack: %.scene
 	cd $(OUT) && splat-scene -o $(@F) $(abspath $<)
 
 $(SCULPTS): $(OUT)/%.png: $(OUT)/%.vq
-	$(call PICTURE,-e ground)
+	$(call PICTURE,-e ground $(CAMERA))
+$(OUT)/knob.png: CAMERA = -e 'camera at=28,66,80 look=0,6,0'
 
 $(OUT)/wave.points: EVAL ?= -r 400
 $(OUT)/wave.y4m: $(OUT)/wave.vq
