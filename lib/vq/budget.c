@@ -220,7 +220,7 @@ static bool is_far_view(const Extents *e)
 
 /* A second word nearly doubles a cluster. Scans are allowed that size, but a sculpt can afford it
  * for only a few clusters, and there the good ones make up for those that are merely fair. */
-Budget budget_plan(const Extents *extents, const Survey *survey)
+Budget budget_plan(const Extents *extents, const Survey *survey, bool has_spare)
 {
     Need needs[NEEDS];
     geometry_needs(needs, extents);
@@ -228,7 +228,7 @@ Budget budget_plan(const Extents *extents, const Survey *survey)
     budget.is_wide = strain(needs, budget.ramp, extents) > (extents->is_imported   ? 0.6f
                                                             : extents->spacing > 1 ? 12
                                                                                    : 4);
-    budget.is_wide |= is_far_view(extents);
+    budget.is_wide |= has_spare && is_far_view(extents);
     if (budget.is_wide) {
         geometry_needs(needs, extents);
         plan_wide(&budget, needs, survey);

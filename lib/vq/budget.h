@@ -24,4 +24,5 @@ typedef struct Budget {
     uint32_t channel_bits[CHANNELS];
 } Budget;
 
-Budget budget_plan(const Extents *extents, const Survey *survey);
+/* `has_spare` says that the model can afford a second word here, for the sake of far views. */
+Budget budget_plan(const Extents *extents, const Survey *survey, bool has_spare);

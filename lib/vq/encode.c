@@ -215,7 +215,7 @@ static Box find_bounds(Encoder *e, Axes axes, float voxel)
 }
 
 VECTORISED void encode_cluster(Cluster *cluster, uint32_t *words, Box *discs, const Splat *splats,
-                               Node node, float voxel)
+                               Node node, float voxel, bool has_spare)
 {
     Encoder e;
     Survey survey;
@@ -230,7 +230,7 @@ VECTORISED void encode_cluster(Cluster *cluster, uint32_t *words, Box *discs, co
     orient_cluster(header, &e.splats);
     palette_survey(&survey, &e.splats);
     const Extents extents = measure(&e, node.level);
-    const Budget budget = budget_plan(&extents, &survey);
+    const Budget budget = budget_plan(&extents, &survey, has_spare);
     header->counts |= budget.is_wide ? CLUSTER_WIDE : 0;
     for (uint32_t field = 0; field < FIELD_ENTRY; field++)
         header->widths |= budget.widths[field] << 4 * field;

@@ -16,6 +16,7 @@ typedef struct Job {
     Tree tree;
     const char *name;
     float voxel;
+    uint32_t favoured;      /* the first so many clusters may have a second word */
     const Splat *unfetched; /* with no reader: the end of the splats that are yet to be taken */
     Box *boxes;             /* about the discs of each cluster and its descendants */
 } Job;
@@ -66,7 +67,7 @@ static bool encode(void *context, void *scratch, size_t turn, Error *err)
     for (uint32_t i = batch.first; i < batch.first + batch.count; i++) {
         Cluster *cluster = &job->model->clusters[i];
         encode_cluster(cluster, parcel->words + parcel->word_count, &job->boxes[i], splats,
-                       job->tree.nodes[i], job->voxel);
+                       job->tree.nodes[i], job->voxel, i < job->favoured);
         parcel->word_count += cluster_word_count(*cluster);
         splats += cluster_splat_count(*cluster);
     }
@@ -126,11 +127,24 @@ static bool deliver(void *context, void *scratch, size_t turn, Error *err)
            && stream_put(job->writer, parcel->chunk, err);
 }
 
+/* How many clusters, from the root on, could take a second word within 4.5 bytes a splat. */
+static uint32_t count_favoured(const Tree *tree)
+{
+    const double usual_palette = 26;
+    double spare = 0.5 * tree->outline.stored_splats
+                   - (sizeof(Cluster) + usual_palette) * tree->outline.clusters;
+    uint32_t count = 0;
+    while (count < tree->outline.clusters && (spare -= 4 * tree->nodes[count].splat_count) > 0)
+        count++;
+    return count;
+}
+
 static bool quantise_tree(Job job, RelayStep *source, Error *err)
 {
     const Outline *outline = &job.tree.outline;
     if (!model_begin(job.model, outline, err))
         return false;
+    job.favoured = count_favoured(&job.tree);
     job.boxes = memory_array(outline->clusters, sizeof *job.boxes, err);
     const Relay relay = {&job,   batch_count(outline), sizeof(Parcel), source,
                          encode, .deliver = deliver};

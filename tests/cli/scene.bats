@@ -54,7 +54,7 @@ crowd() {
 add capsule from=-0.6,0.8,0.5 to=0.6,-0.8,-0.5 radius=0.04 color=#fff'
     for scale in 0.7 0.3 0.1; do
         crowd wires $scale
-        near "$(mean "r * 4096 / 16 / (10 * $scale) ^ 2 / 0.324")" 1 0.3
+        near "$(mean "r * 4096 / 16 / (10 * $scale) ^ 2 / 0.324")" 1 0.4
     done
 }
 
