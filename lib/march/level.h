@@ -68,12 +68,6 @@ bool level_from_finer(Level *level, const Level *finer, Error *err);
 
 void level_free(Level *level);
 
-static inline uint32_t level_entry(const Level *level, Spot place)
-{
-    const Spot page = {place.x >> 4, place.y >> 4, place.z >> 4};
-    return level_page(level, page)[page_index(place.x, place.y, place.z)];
-}
-
 static inline uint32_t *level_record(const Level *level, uint32_t entry)
 {
     return level->words + entry_record(entry);

@@ -1,24 +1,14 @@
-/* Boxes whose sides follow the axes of some space. */
+/* What fitting views needs of boxes. */
 #pragma once
 
+#include "splat/box.h"
 #include "view/view.h"
-
-typedef struct Box {
-    vec3 min, max;
-} Box;
-
-#define BOX_EMPTY ((Box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
 enum { BOX_CORNERS = 8 };
 
 static inline bool box_is_empty(Box box)
 {
     return !(box.min.x <= box.max.x && box.min.y <= box.max.y && box.min.z <= box.max.z);
-}
-
-static inline vec3 box_size(Box box)
-{
-    return sub3(box.max, box.min);
 }
 
 static inline float box_longest(Box box)
@@ -31,16 +21,6 @@ static inline vec3 box_corner(Box box, int index)
 {
     return vec3(index & 1 ? box.max.x : box.min.x, index & 2 ? box.max.y : box.min.y,
                 index & 4 ? box.max.z : box.min.z);
-}
-
-static inline Box box_join(Box a, Box b)
-{
-    return (Box){min3(a.min, b.min), max3(a.max, b.max)};
-}
-
-static inline Box box_with(Box box, vec3 point)
-{
-    return box_join(box, (Box){point, point});
 }
 
 static inline Box box_overlap(Box a, Box b)

@@ -44,9 +44,4 @@ vec3 view_project(View view, vec3 own)
     return vec3(view.centre + own.xy * (view.focal / divisor(view, own.z)), own.z);
 }
 
-vec3 world_project(View view, vec3 point)
-{
-    return view_project(view, axes_project(view.axes, point - view.eye));
-}
-
 #endif
