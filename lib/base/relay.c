@@ -56,8 +56,8 @@ bool relay_run(const Relay *relay, Error *err)
     for (int i = 0; i < BELLS; i++)
         pthread_cond_init(&baton.bells[i], NULL);
 
-    const int threads = relay->threads ? relay->threads : threads_count();
-#pragma omp parallel num_threads(threads) if (relay->turns > 1)
+#pragma omp parallel num_threads(relay->threads ? relay->threads \
+                                                : threads_count()) if (relay->turns > 1)
     take_turns(relay, &baton, err);
 
     for (int i = 0; i < BELLS; i++)

@@ -251,15 +251,14 @@ static bool prepare_passage(void *context, void *scratch, size_t turn, Error *er
     return true;
 }
 
+/* Batches run from the last clusters to the first. */
 static bool write_gathered(const Job *job, const Splat *splats, Error *err)
 {
+    const Splat *end = splats + job->tree.outline.stored_splats;
     for (size_t turn = 0; turn < batch_count(&job->tree.outline) && !err->failed; turn++) {
-        const Batch batch = batch_at(&job->tree.outline, turn);
-        size_t count = 0;
-        for (uint32_t i = batch.first; i < batch.first + batch.count; i++)
-            count += job->parts[i].count;
-        stream_write(job->writer, TAG_SPLATS, splats, count * sizeof *splats, err);
-        splats += count;
+        const size_t count = batch_splat_count(&job->tree, batch_at(&job->tree.outline, turn));
+        end -= count;
+        stream_write(job->writer, TAG_SPLATS, end, count * sizeof *end, err);
     }
     return !err->failed;
 }

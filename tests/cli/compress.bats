@@ -19,7 +19,7 @@ add sphere radius@1=0.3 radius@4=1 color=#4080c0'
 }
 
 @test "a frame is the same alone as in its sequence" {
-    sdf-eval -r 50 -d cpu <<<"$GROWING" -o points
+    sdf-eval -r 150 -d cpu <<<"$GROWING" -o points
     splat-cluster points | splat-vq -o 'all.%d'
     splat-cluster --frames 3 points | splat-vq -o early
     splat-cluster points | splat-vq --frames 3 -o late
