@@ -8,7 +8,7 @@ function random() {
 
 function build(x, z, turn, size) {
     if (($1 - x) ^ 2 + ($3 - z) ^ 2 < 0.3 && $5 > 0.5 && !built[x, z]++)
-        printf "instance house at=%s,%s,%s rotate=0,%d,0 scale=%s\n", $1, $2, $3, turn, size
+        printf "instance house at=%s,%s,%s rotate=0,%d,0 scale=%s looseness=0.6\n", $1, $2, $3, turn, size
 }
 
 BEGIN { FS = ","; seed = 7 }

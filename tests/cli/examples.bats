@@ -5,7 +5,7 @@ load common
 load pictures
 
 build() {
-    make -s -j2 -f "$ROOT/examples/Makefile" OUT=out EVAL='-r 48' RENDER='-s 64x36 -n 1 --history 0' "$@"
+    MAKEFLAGS='' make -s -j2 -f "$ROOT/examples/Makefile" OUT=out EVAL='-r 48' RENDER='-s 64x36 -n 1 --history 0' "$@"
 }
 
 @test "every still builds, and no two are the same" {
@@ -32,7 +32,7 @@ build() {
     run ! cmp -s 1.csv 7.csv
 }
 
-@test "the knob is 36 mm across" {
+@test "the knob is 16 mm tall" {
     sdf-eval --voxel 0.4 "$ROOT/examples/knob.sdf" | splat-convert -o knob.csv
-    near "$(awk -F, 'NR > 1 && $1 > most { most = $1 } END { print 2 * most }' knob.csv)" 36 0.8
+    near "$(awk -F, 'NR > 1 && $2 > most { most = $2 } END { print most }' knob.csv)" 16 0.1
 }
