@@ -203,7 +203,7 @@ typedef struct Sequence {
     Report *report;
     Error read_err; /* apart, so that the frames before a fault are always written */
     bool ended;
-
+    bool small; /* the frame last read was */
 } Sequence;
 
 static bool receive(void *context, void *scratch, size_t turn, Error *err)
@@ -220,6 +220,7 @@ static bool receive(void *context, void *scratch, size_t turn, Error *err)
         return false;
     }
 
+    sequence->small = passage->points.count <= SMALL_FRAME;
     passage->frame = reader->frame;
     passage->job = (Job){.builder.points = &passage->points,
                          .writer = sequence->writer,
@@ -227,6 +228,12 @@ static bool receive(void *context, void *scratch, size_t turn, Error *err)
                          .done_before = stream_progress(reader, 0),
                          .done_after = stream_progress(reader, 1)};
     return true;
+}
+
+/* After a large frame, the next goes back to having all threads, and memory, to itself. */
+static bool receive_while_small(void *context, void *scratch, size_t turn, Error *err)
+{
+    return ((const Sequence *)context)->small && receive(context, scratch, turn, err);
 }
 
 /* Of the reader it uses only what never changes. */
@@ -294,19 +301,18 @@ bool cluster_stream(StreamWriter *writer, StreamReader *reader, Report *report, 
 {
     Sequence sequence = {writer, reader, .report = report};
     const Relay small_frames = {
-        &sequence,       SIZE_MAX,     sizeof(Passage), receive,
+        &sequence,       SIZE_MAX,     sizeof(Passage), receive_while_small,
         prepare_passage, send_passage, end_passage,     LESSER(threads_count(), FRAMES_AT_ONCE)};
     Passage passage;
     for (double clock = report_now(); !err->failed && receive(&sequence, &passage, 0, err);
          clock = report_now()) {
-        const bool small = passage.points.count > 0 && passage.points.count <= SMALL_FRAME;
         report_lap(report, "read", &clock);
         passage.job.report = report;
         if (build_passage(&sequence, &passage, 0, err))
             send_passage(&sequence, &passage, 0, err);
         end_passage(&passage);
         /* Compression would be left to one thread at a time. */
-        if (small && writer->codec == CODEC_NONE && reader->frame < reader->head.last)
+        if (writer->codec == CODEC_NONE && reader->frame < reader->head.last)
             relay_run(&small_frames, err);
     }
     return sequence.read_err.failed ? fail(err, "%s", sequence.read_err.message) : !err->failed;

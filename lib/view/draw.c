@@ -80,7 +80,6 @@ static bool reserve(DrawArguments *out, Rasteriser *r, const World *world, const
         .visible = r->visible.address,
         .queue = r->frontiers[0].address, /* which culling has done with */
         .patches = r->patches.address,
-
         .instance_count = (uint)world->scene->instance_count,
         .entry_capacity = (uint)entries,
         .patch_capacity = (uint)patches,
