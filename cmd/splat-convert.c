@@ -7,10 +7,12 @@
 
 enum { FORMAT_POINTS, FORMAT_PLY, FORMAT_CSV };
 
+enum { UP_BY_HABIT = -1 };
+
 static int lod;
-static Up up = UP_Y;
+static int up = UP_BY_HABIT;
 static double scale = 1;
-static Normals normals = NORMALS_AUTO;
+static ImportOptions reading;
 
 static const Tool tool = {
     .name = "splat-convert",
@@ -28,7 +30,7 @@ static const Tool tool = {
             {0, "scale", "F", "multiply all lengths (1)", option_number, &scale, 1e-12,
              .max = 1e12},
             {0, "normals", NORMALS_WORDS, "a PLY's own normals (auto: keep, unless plainly wrong)",
-             option_word, .target = &normals},
+             option_word, .target = &reading.normals},
             {0},
         },
 };
@@ -40,6 +42,11 @@ typedef struct Job {
     const StreamHead *source;
     StreamHead head; /* placed */
 } Job;
+
+static Up up_or(Up habit)
+{
+    return up == UP_BY_HABIT ? habit : (Up)up;
+}
 
 static bool begin(Job *job, Error *err)
 {
@@ -77,15 +84,15 @@ static bool write_frame(const Job *job, Points *points, int32_t frame, Error *er
 
 static bool convert_stream(Cli *cli, Error *err)
 {
-    if (cli->format == FORMAT_POINTS && up != UP_Y)
+    if (cli->format == FORMAT_POINTS && up_or(UP_Y) != UP_Y)
         return fail(err, "%s: a stream is always Y-up; give --up only with a PLY, in or out",
                     cli->in->name);
-    if (normals == NORMALS_ESTIMATE)
+    if (reading.normals == NORMALS_ESTIMATE)
         return fail(err, "%s: a stream has its normals; run it through splat-convert -f ply first",
                     cli->in->name);
     if (!cli_read(cli, STREAM_SPLATS, err))
         return false;
-    Job job = {cli, {UP_Y, up, scale, lod}, .source = &cli->reader.head};
+    Job job = {cli, {UP_Y, up_or(UP_Y), scale, lod}, .source = &cli->reader.head};
     Points points = {0};
     bool ok = begin(&job, err);
     while (ok && stream_next_frame(&cli->reader, err)) {
@@ -108,12 +115,12 @@ static bool convert_file(Cli *cli, Error *err)
             err,
             "%s: it has no levels of detail; run it through splat-convert | splat-cluster first",
             name);
-    Import import = {0};
-    Job job = {
-        cli, {up, cli->format != FORMAT_POINTS ? up : UP_Y, scale, 0}, .source = &import.head};
-    const bool ok = frames_narrow(&(int32_t){1}, &(int32_t){1}, &cli->frames, name, err)
-                    && import_file(&import, cli->in, normals, &cli->report, err) && begin(&job, err)
-                    && write_frame(&job, &import.points, 1, err);
+    Import import = {&reading, .report = &cli->report};
+    bool ok = frames_narrow(&(int32_t){1}, &(int32_t){1}, &cli->frames, name, err)
+              && import_file(&import, cli->in, err);
+    const Up to = cli->format == FORMAT_POINTS ? UP_Y : up_or(UP_Y);
+    Job job = {cli, {up_or(import.up), to, scale, 0}, .source = &import.head};
+    ok = ok && begin(&job, err) && write_frame(&job, &import.points, 1, err);
     if (ok && import.dropped > 0)
         fprintf(stderr, "%s: %s: left out %zu of %zu points, which are not finite\n", tool.name,
                 name, import.dropped, import.dropped + import.points.count);

@@ -1,40 +1,62 @@
 #include "formats/import.h"
 
+#include "base/memory.h"
 #include "formats/ply.h"
 
-enum { TELLING_BYTES = 16 };
+enum { TELLING_BYTES = 64 << 10 };
 
-static bool read_cloud(Cloud *cloud, Input *in, Error *err)
-{
-    Bytes start = {0};
-    if (!input_peek(&start, in, TELLING_BYTES, err))
-        return false;
-    if (start.size == 0)
-        return fail(err, "%s: it is empty; check that what wrote it succeeded", in->name);
-    if (ply_recognise(start))
-        return ply_read(cloud, in, err);
-    return fail(err,
-                "%s: neither a PLY nor a stream; save a scan as PLY, or run a sculpt through "
-                "sdf-eval first",
-                in->name);
-}
+typedef struct Format {
+    /* Whether an input is of this format, by its first TELLING_BYTES or more, or by all of it. */
+    bool (*recognise)(Bytes start);
+    /* Sets the points, the head's origin, bounds and voxel, and the up axis unless it is Y. */
+    bool (*read)(Import *import, Input *in, Error *err);
+} Format;
 
-bool import_file(Import *import, Input *in, Normals normals, Report *report, Error *err)
+typedef bool CloudReader(Cloud *cloud, Input *in, Error *err);
+
+static bool import_cloud(Import *import, CloudReader *read, Input *in, Error *err)
 {
-    *import = (Import){.head = {.kind = STREAM_POINTS, .first = 1, .last = 1, .fps = 24}};
     double since = report_now();
     Cloud cloud = {.name = in->name};
     const bool ok =
-        read_cloud(&cloud, in, err) && cloud_settle(&cloud, &import->head, &import->dropped, err);
+        read(&cloud, in, err) && cloud_settle(&cloud, &import->head, &import->dropped, err);
     import->points = cloud.points;
     cloud.points = (Points){0};
     cloud_free(&cloud);
     if (!ok)
         return false;
-    report_lap(report, "read", &since);
-    report_progress(report, 0.2);
-    Normals used = normals;
-    const bool finished = surface_finish(&import->points, &import->head, &used, report, err);
-    import->normals_wrong = used != normals;
+    report_lap(import->report, "read", &since);
+    report_progress(import->report, 0.2);
+    Normals used = import->options->normals;
+    const bool finished =
+        surface_finish(&import->points, &import->head, &used, import->report, err);
+    import->normals_wrong = used != import->options->normals;
     return finished;
+}
+
+static bool import_ply(Import *import, Input *in, Error *err)
+{
+    return import_cloud(import, ply_read, in, err);
+}
+
+/* The first that recognises an input reads it. */
+static const Format formats[] = {
+    {ply_recognise, import_ply},
+};
+
+bool import_file(Import *import, Input *in, Error *err)
+{
+    import->head = (StreamHead){.kind = STREAM_POINTS, .first = 1, .last = 1, .fps = 24};
+    Bytes start = {0};
+    if (!input_peek(&start, in, TELLING_BYTES, err))
+        return false;
+    if (start.size == 0)
+        return fail(err, "%s: it is empty; check that what wrote it succeeded", in->name);
+    for (const Format *format = formats; format < formats + COUNT_OF(formats); format++)
+        if (format->recognise(start))
+            return format->read(import, in, err);
+    return fail(err,
+                "%s: neither a PLY nor a stream; save a scan as PLY, or run a sculpt through "
+                "sdf-eval first",
+                in->name);
 }

@@ -2,15 +2,25 @@
 #pragma once
 
 #include "base/report.h"
+#include "formats/placement.h"
 #include "formats/surface.h"
+
+/* What the user may say of a file. Zero is each one's default. */
+typedef struct ImportOptions {
+    Normals normals;
+} ImportOptions;
 
 /* One frame, in the file's own axes and units. */
 typedef struct Import {
+    const ImportOptions *options;
+    Report *report;
+
     StreamHead head;
     Points points;      /* the caller frees them, even after a failure */
+    Up up;              /* by the format's habit */
     size_t dropped;     /* points that were not finite */
     bool normals_wrong; /* NORMALS_AUTO found them so, and replaced them */
 } Import;
 
-/* Reads the whole input. */
-bool import_file(Import *import, Input *in, Normals normals, Report *report, Error *err);
+/* Reads the whole input. The caller sets `options` and `report` in a zeroed Import. */
+bool import_file(Import *import, Input *in, Error *err);

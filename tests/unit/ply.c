@@ -28,7 +28,8 @@ static const char *const encodings[] = {"ascii", "binary_little_endian", "binary
 static bool import_bytes(Import *import, const void *data, size_t size, Error *err)
 {
     Input in = memory_input(data, size);
-    const bool ok = import_file(import, &in, NORMALS_AUTO, &(Report){0}, err);
+    *import = (Import){&(ImportOptions){0}, .report = &(Report){0}};
+    const bool ok = import_file(import, &in, err);
     input_close(&in);
     assert_true(!ok || splats_are_possible(import->points.splats, import->points.count));
     if (!ok)
