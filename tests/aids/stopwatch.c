@@ -1,6 +1,6 @@
-/* stopwatch RUNS COMMAND: runs a bash pipeline that many times, with its output thrown away. Prints
- * the median seconds of wall time and of processor time, and the megabytes that its largest process
- * held at most. */
+/* stopwatch RUNS PATIENCE COMMAND...: runs bash pipelines by turns, with their output thrown away,
+ * each that many times or until it has taken PATIENCE seconds. Prints a line for each: the median
+ * seconds of wall time and of processor time, and the most megabytes that one process held. */
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -10,7 +10,14 @@
 #include "base/memory.h"
 #include "base/report.h"
 
-enum { RUNS_LIMIT = 99 };
+enum { RUNS_LIMIT = 99, COMMANDS_LIMIT = 16 };
+
+typedef struct Record {
+    double wall[RUNS_LIMIT], processor[RUNS_LIMIT];
+    double spent;
+    size_t runs;
+    long peak_kibibytes;
+} Record;
 
 static bool run(struct rusage *usage, const char *command)
 {
@@ -42,26 +49,37 @@ static double median(double *values, size_t count)
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
+static bool time_once(Record *record, const char *command)
+{
+    struct rusage usage = {0};
+    const double start = report_now();
+    if (!run(&usage, command))
+        return false;
+    record->wall[record->runs] = (report_now() - start) / 1e3;
+    record->processor[record->runs] = seconds(usage.ru_utime) + seconds(usage.ru_stime);
+    record->peak_kibibytes = GREATER(record->peak_kibibytes, usage.ru_maxrss);
+    record->spent += record->wall[record->runs++];
+    return true;
+}
+
 int main(int argc, char **argv)
 {
-    const size_t runs = argc == 3 ? strtoul(argv[1], NULL, 10) : 0;
-    if (runs < 1 || runs > RUNS_LIMIT) {
-        fprintf(stderr, "usage: stopwatch RUNS COMMAND, with 1 to %d runs\n", RUNS_LIMIT);
+    const int count = argc - 3;
+    const size_t runs = count > 0 ? strtoul(argv[1], NULL, 10) : 0;
+    if (runs < 1 || runs > RUNS_LIMIT || count > COMMANDS_LIMIT) {
+        fprintf(stderr, "usage: stopwatch RUNS PATIENCE COMMAND..., up to %d runs of %d commands\n",
+                RUNS_LIMIT, COMMANDS_LIMIT);
         return 2;
     }
+    const double patience = strtod(argv[2], NULL);
 
-    double wall[RUNS_LIMIT], processor[RUNS_LIMIT];
-    long peak_kibibytes = 0;
-    for (size_t i = 0; i < runs; i++) {
-        struct rusage usage = {0};
-        const double start = report_now();
-        if (!run(&usage, argv[2]))
-            return 1;
-        wall[i] = (report_now() - start) / 1e3;
-        processor[i] = seconds(usage.ru_utime) + seconds(usage.ru_stime);
-        peak_kibibytes = GREATER(peak_kibibytes, usage.ru_maxrss);
-    }
-    printf("%.3f %.3f %.0f\n", median(wall, runs), median(processor, runs),
-           (double)peak_kibibytes * 1024 / 1e6);
+    Record records[COMMANDS_LIMIT] = {0};
+    for (size_t turn = 0; turn < runs; turn++)
+        for (int i = 0; i < count; i++)
+            if ((turn == 0 || records[i].spent < patience) && !time_once(&records[i], argv[3 + i]))
+                return 1;
+    for (Record *r = records; r < records + count; r++)
+        printf("%.3f %.3f %.0f\n", median(r->wall, r->runs), median(r->processor, r->runs),
+               (double)r->peak_kibibytes * 1024 / 1e6);
     return 0;
 }

@@ -75,7 +75,14 @@ add sphere radius@1=0.3 radius@4=1 color=#4080c0'
 }
 
 @test "the stopwatch fails when any stage of its pipe does" {
-    run -1 stopwatch 1 'false | cat'
-    run -0 stopwatch 2 'echo unseen | cat'
+    run -1 stopwatch 1 9 'false | cat'
+    run -0 stopwatch 2 9 'echo unseen | cat'
     [[ $output =~ ^[0-9.]+\ [0-9.]+\ [0-9]+$ ]]
+}
+
+@test "the stopwatch runs its commands by turns, and once each when it has no patience" {
+    stopwatch 2 999 'printf a >>log' 'printf b >>log' >figures
+    stopwatch 2 0 'printf c >>log' 'printf d >>log' >>figures
+    [ "$(cat log)" = ababcd ]
+    [ "$(wc -l <figures)" = 4 ]
 }
