@@ -6,11 +6,6 @@
 
 enum { SHEETS = 8 };
 
-static vec3 grey(float tone)
-{
-    return vec3(tone, tone, tone);
-}
-
 /* The tracks of about `count` bristles, from -1 to 1. They gather in clumps and drift. */
 static float bristles(uint32_t seed, float u, float v, float count)
 {
@@ -59,7 +54,7 @@ static Daub oil(uint32_t seed, float u, float v)
             * ramp(-0.06f, 0.14f, tail) * ramp(1, 0.85f, u),
         body * (0.02f + 0.07f * ramp(0.36f, 0.1f, side) + 0.04f * ramp(-0.3f, -0.8f, u))
             + track * (0.022f + 0.022f * proud) + 0.005f * bristles(seed + 14, 2 * u, v, 52),
-        grey(1 + 0.09f * track),
+        1 + 0.09f * track,
         ramp(-0.2f, 0.8f, bristles(seed + 10, u, v, 11) + 0.35f * u),
     };
 }
@@ -81,7 +76,7 @@ static Daub knife(uint32_t seed, float u, float v)
         ramp(0, 0.025f, inside) * ramp(0, 0.05f, load),
         ramp(0, 0.06f, inside) * (0.03f * ramp(0, 0.12f, load) + 0.07f * lip) + 0.06f * v
             + 0.008f * scrape + 0.03f * noise_plane(seed + 7, 2 * u, 1.5f * v),
-        grey(1 + 0.1f * v + 0.04f * scrape),
+        1 + 0.1f * v + 0.04f * scrape,
         ramp(0, 0.7f, bristles(seed + 10, 1.5f * u, v, 6) - 0.3f * v),
     };
 }
@@ -96,7 +91,7 @@ static Daub dry(uint32_t seed, float u, float v)
     return (Daub){
         ramp(-0.1f, 0.2f, paint) * ramp(0, 0.1f, load),
         0.012f * (grain + track) + 0.012f * ramp(0, 0.5f, paint),
-        grey(1.04f + 0.12f * track + 0.08f * grain),
+        1.04f + 0.12f * track + 0.08f * grain,
         0.6f * ramp(0.2f, 0.9f, bristles(seed + 10, u, v, 14)),
     };
 }
@@ -111,7 +106,7 @@ static Daub dab(uint32_t seed, float u, float v)
     return (Daub){
         ramp(0, 0.06f, inside),
         0.05f * ramp(0, 0.15f, inside) * ramp(0.6f, -0.6f, u) + 0.045f * track,
-        grey(1 + 0.06f * track),
+        1 + 0.06f * track,
         0.4f * ramp(0.3f, 0.9f, track),
     };
 }
@@ -127,7 +122,7 @@ static Daub hatch(uint32_t seed, float u, float v)
     return (Daub){
         ramp(0, 0.15f, inside),
         0.03f * ramp(0, 0.5f, inside),
-        grey(0.98f + 0.36f * noise_knot(line, 3) + 0.1f * grain),
+        0.98f + 0.36f * noise_knot(line, 3) + 0.1f * grain,
         ramp(0, 0.6f, noise_knot(line, 4)),
     };
 }
@@ -144,8 +139,7 @@ static Daub fur(uint32_t seed, float u, float v)
         const float width = 0.085f * (1 - grown * grown) * ramp(0, 0.1f, grown);
         const float inside = width - absf(v - middle), cover = ramp(0, 0.025f, inside);
         if (cover > top.cover)
-            top = (Daub){cover, 0.7f * inside,
-                         grey(0.6f + 0.75f * grown + 0.16f * noise_knot(hair, 2)),
+            top = (Daub){cover, 0.7f * inside, 0.6f + 0.75f * grown + 0.16f * noise_knot(hair, 2),
                          ramp(0.2f, 0.8f, noise_knot(hair, 3))};
     }
     return top;
@@ -160,7 +154,7 @@ static Daub ribbon(uint32_t seed, float u, float v)
     return (Daub){
         ramp(0, 0.08f, side),
         ramp(0, 0.35f, side) * (0.17f - 0.07f * ramp(0.3f, 0.8f, side) + 0.075f * track),
-        grey(0.8f + 0.26f * ramp(0, 0.3f, side) + 0.1f * track),
+        0.8f + 0.26f * ramp(0, 0.3f, side) + 0.1f * track,
         ramp(0, 0.8f, bristles(seed + 10, u, v, 5)),
     };
 }
@@ -176,7 +170,7 @@ static Daub wash(uint32_t seed, float u, float v)
     return (Daub){
         ramp(0, 0.02f + 0.45f * bled, inside) * (0.62f + 0.3f * rim),
         0.004f * grain,
-        grey(1.1f - 0.42f * rim + 0.09f * grain + 0.12f * cloud),
+        1.1f - 0.42f * rim + 0.09f * grain + 0.12f * cloud,
         ramp(-0.4f, 0.8f, cloud),
     };
 }

@@ -9,7 +9,7 @@ enum { DAUBS = SHEET_LENGTH * SHEET_WIDTH };
 typedef struct Daub {
     float cover;   /* from 0 to 1 */
     float height;  /* in the units of v */
-    vec3 tone;     /* multiplies the stroke's colour */
+    float tone;    /* multiplies the stroke's colour */
     float dragged; /* the share of a neighbouring colour */
 } Daub;
 

@@ -9,7 +9,7 @@ static const float RIM = 2;
 static const float STEEPEST = 2;
 
 /* What is averaged from level to level. All but the cover are weighed by it. */
-enum { COVER, SLOPE_U, SLOPE_V, RED, GREEN, BLUE, DRAGGED, PARTS };
+enum { COVER, SLOPE_U, SLOPE_V, TONE, DRAGGED, PARTS };
 
 typedef struct Speck {
     float part[PARTS];
@@ -25,8 +25,7 @@ static Speck speck_at(const Daub *daubs, uint x, uint y, float aspect)
     const float across = (d[SHEET_LENGTH].height - (d - SHEET_LENGTH)->height) * SHEET_WIDTH / 4;
     const float c = clampf(d->cover, 0, 1) * minf((float)inside / RIM, 1);
     return (Speck){{c, c * clampf(along, -STEEPEST, STEEPEST),
-                    c * clampf(across, -STEEPEST, STEEPEST), c * d->tone.x, c * d->tone.y,
-                    c * d->tone.z, c * d->dragged}};
+                    c * clampf(across, -STEEPEST, STEEPEST), c * d->tone, c * d->dragged}};
 }
 
 /* In place. */
@@ -48,12 +47,11 @@ static Relief relief_of(const Speck *speck)
 {
     const float *part = speck->part;
     if (part[COVER] < 1e-4f)
-        return (Relief){0, 0x808080u};
-    const float whole = 1 / part[COVER], tone = whole * 128 / 255;
+        return (Relief){.tone = 128};
+    const float whole = 1 / part[COVER];
     return (Relief){
         float_to_half(part[SLOPE_U] * whole) | float_to_half(part[SLOPE_V] * whole) << 16,
-        quantise(part[RED] * tone, 255) | quantise(part[GREEN] * tone, 255) << 8
-            | quantise(part[BLUE] * tone, 255) << 16 | quantise(part[DRAGGED] * whole, 255) << 24};
+        quantise(part[TONE] * whole * 128 / 255, 255) | quantise(part[DRAGGED] * whole, 255) << 8};
 }
 
 static void pack_level(uint32_t *covers, Relief *reliefs, const Speck *specks, uint length,
@@ -100,9 +98,16 @@ bool brush_pack(Brush *brush, const Daub *daubs, uint32_t sheet_count, Error *er
     return !err->failed;
 }
 
+bool brush_refuse_blank(Error *err)
+{
+    return fail(err, "this brush is blank; give one that has some paint");
+}
+
 void brush_free(Brush *brush)
 {
     free(brush->covers);
     free(brush->reliefs);
+    free(brush->cells);
+    free(brush->flecks);
     *brush = (Brush){0};
 }

@@ -16,7 +16,7 @@
 STRUCT(Relief)
 {
     uint slope; /* two halves: the rise along u and along v, for each unit across */
-    uint tone;  /* bytes: factors on red, green and blue, 128 for one; then the share dragged in */
+    uint tone;  /* bytes: a factor on the colour, 128 for one; then the share dragged in */
 };
 
 /* How a brush is handled. Lengths are in spacings, the mean distance between strokes. */

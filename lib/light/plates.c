@@ -37,6 +37,7 @@ bool plates_draw(Plates *plates, PlateKind kind, Rasteriser *rasteriser, const W
     memcpy(plates->drawn, plates->views, plates->count * sizeof(View));
     plates->drawn_count = plates->count;
     plates->drawn_version = world->version;
+    plates->drawings++;
     gpu_fill(world->gpu, &plates->buffer, 0, plates->bytes, kind == PLATE_MARKS ? UINT32_MAX : 0);
     return (kind == PLATE_VOXELS ? draw_voxels
             : kind == PLATE_MARKS

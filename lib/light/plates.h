@@ -13,6 +13,7 @@ typedef struct Plates {
     View *drawn; /* what the buffer holds */
     size_t drawn_count, drawn_capacity;
     uint64_t drawn_version;
+    uint64_t drawings; /* so far */
 } Plates;
 
 typedef enum PlateKind { PLATE_MARKS, PLATE_VOXELS, PLATE_PARABOLOIDS } PlateKind;

@@ -3,6 +3,7 @@
 #define IMPASTO_LOOK_H
 
 #include "brush/sheet.h"
+#include "brush/sprig.h"
 #include "paint/stroke.h"
 
 #ifdef VULKAN
@@ -15,8 +16,8 @@ STRUCT(Look)
 {
     ADDRESS(Strokes) strokes;
     ADDRESS(Bunches) bunches;
-    ADDRESS(Words) covers;
-    ADDRESS(Reliefs) reliefs;
+    ADDRESS(Words) covers;    /* or a sprig's cells */
+    ADDRESS(Reliefs) reliefs; /* or its flecks */
     Hand hand;
     uint sheet_mask;
     uint first_bunch; /* those that can show; none if it is tight */
@@ -30,8 +31,17 @@ STRUCT(Look)
     float underlaid; /* 0 or 1 */
     vec3 centre;     /* of a sphere about the model */
     float radius;
+    ADDRESS(Longs) lattices;
+    Sprig sprig;
 };
-ASSERT_SIZE(Look, 128);
+ASSERT_SIZE(Look, 160);
+
+/* How far a stroke's paint may lie from its centre, in spacings. */
+SHARED float overhang_of(Look look)
+{
+    return (look.hand.rise > 0.0f ? 2.4f : 1.5f) * maxf(look.hand.reach, look.hand.width) + 0.5f
+           + 1.15f * look.sprig.height;
+}
 
 #ifdef VULKAN
 BUFFER_ALIGNED(Looks, Look, 16);

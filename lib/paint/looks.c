@@ -23,28 +23,40 @@ static bool make_brush(Brush *brush, const World *world, uint32_t number, int32_
                          : brush_from_image(brush, &asset->image, err);
 }
 
-static size_t relief_bytes(uint32_t sheet_count)
+static bool send_brush(HeldBrush *held, const Brush *brush, Gpu *gpu, Error *err)
 {
-    return (size_t)sheet_count * SHEET_POINTS * sizeof(Relief);
+    const bool solid = brush->sprig.points > 0;
+    const size_t points = solid ? brush->sprig.points : (size_t)brush->sheet_count * SHEET_POINTS;
+    const size_t head = sizeof brush->lattices;
+    const size_t reliefs = points * (solid ? sizeof(Fleck) : sizeof(Relief)), covers = reliefs / 2;
+    if (!gpu_reserve(&held->buffer, gpu, head + reliefs + covers, GPU_LOCAL, "a brush", err))
+        return false;
+    gpu_write(gpu, &held->buffer, 0, brush->lattices, head);
+    gpu_write(gpu, &held->buffer, head, solid ? (void *)brush->flecks : brush->reliefs, reliefs);
+    gpu_write(gpu, &held->buffer, head + reliefs, solid ? (void *)brush->cells : brush->covers,
+              covers);
+    held->look = (Look){
+        .covers = held->buffer.address + head + reliefs,
+        .reliefs = held->buffer.address + head,
+        .hand = brush->hand,
+        .sheet_mask = brush->sheet_count - 1,
+        .lattices = held->buffer.address,
+        .sprig = brush->sprig,
+    };
+    return true;
 }
 
 static bool hold_brush(HeldBrush *held, const World *world, const SceneInstance *instance,
                        int32_t now, Error *err)
 {
-    if (held->sheet_count > 0)
+    if (held->buffer.size > 0)
         return true;
     Brush brush = {0};
     Error why = {0};
-    if (!make_brush(&brush, world, instance->brush, now, &why))
+    if (make_brush(&brush, world, instance->brush, now, &why))
+        send_brush(held, &brush, world->gpu, err);
+    else
         text_error(manner_brush_line(world->scene, instance), err, "%s", why.message);
-    const size_t reliefs = relief_bytes(brush.sheet_count), covers = reliefs / 2;
-    if (!err->failed
-        && gpu_reserve(&held->buffer, world->gpu, reliefs + covers, GPU_LOCAL, "a brush", err)) {
-        gpu_write(world->gpu, &held->buffer, 0, brush.reliefs, reliefs);
-        gpu_write(world->gpu, &held->buffer, reliefs, brush.covers, covers);
-        held->hand = brush.hand;
-        held->sheet_count = brush.sheet_count;
-    }
     brush_free(&brush);
     return !err->failed;
 }
@@ -91,31 +103,43 @@ static Look look_of(const Manner *manner, float fineness, const HeldCoat *held,
                     const HeldBrush *brush, const Outline *outline)
 {
     const Coat *coat = &held->coat;
-    return (Look){
-        .strokes = held->buffer.address,
-        .bunches = held->buffer.address + stroke_bytes(coat),
-        .covers = brush->buffer.address + relief_bytes(brush->sheet_count),
-        .reliefs = brush->buffer.address,
-        .hand = brush->hand,
-        .sheet_mask = brush->sheet_count - 1,
-        .first_bunch = coat->starts[(int)maxf(ceilf(fineness - STROKE_LATEST), 0)],
-        .end_bunch = coat->starts[coat_layers_at(coat, fineness)],
-        .fineness = fineness,
-        .spacing = coat->spacing * exp2f(-fineness),
-        .ruffle = (float)manner->ruffle,
-        .impasto = (float)manner->impasto,
-        .underlay = point_narrow(manner->underlay),
-        .underlaid = (float)manner->underlaid,
-        .centre = scale3(add3(outline->min, outline->max), 0.5f),
-        .radius = length(sub3(outline->max, outline->min)) / 2,
-    };
+    Look look = brush->look;
+    look.strokes = held->buffer.address;
+    look.bunches = held->buffer.address + stroke_bytes(coat);
+    look.first_bunch = coat->starts[(int)maxf(ceilf(fineness - STROKE_LATEST), 0)];
+    look.end_bunch = coat->starts[coat_layers_at(coat, fineness)];
+    look.fineness = fineness;
+    look.spacing = coat->spacing * exp2f(-fineness);
+    look.ruffle = (float)manner->ruffle;
+    look.impasto = (float)manner->impasto;
+    look.underlay = point_narrow(manner->underlay);
+    look.underlaid = (float)manner->underlaid;
+    look.centre = scale3(add3(outline->min, outline->max), 0.5f);
+    look.radius = length(sub3(outline->max, outline->min)) / 2;
+    return look;
+}
+
+/* Sheets lie mostly along the surface, and seldom stand out by more than a spacing or two. */
+static void summarise(LookSummary *summary, const Look *look, const Instance *instance,
+                      const Outline *outline)
+{
+    const bool solid = look->sprig.points > 0;
+    const Box own = box_grown((Box){outline->min, outline->max},
+                              look->spacing * (solid ? overhang_of(*look) : 2));
+    for (int i = 0; i < BOX_CORNERS; i++)
+        summary->box =
+            box_with(summary->box, transform_apply(instance->to_world, box_corner(own, i)));
+    summary->sprigs |= solid;
+    summary->sheets |= !solid;
+    summary->underlaid |= look->underlaid > 0;
 }
 
 /* A tight instance's look is all zero. */
-static bool dress(Look *look, LookBook *book, const World *world, const SceneInstance *instance,
-                  const Moment *moment, Error *err)
+static bool dress(Look *look, LookSummary *summary, LookBook *book, const World *world,
+                  size_t number, const Moment *moment, Error *err)
 {
     Scene *scene = world->scene;
+    const SceneInstance *instance = &scene->instances[number];
     const Manner manner = manner_of(instance, moment->time);
     HeldBrush *brush = &book->brushes[instance->brush];
     uint32_t slot = 0;
@@ -140,27 +164,26 @@ static bool dress(Look *look, LookBook *book, const World *world, const SceneIns
         return false;
     *look = look_of(&manner, fineness, held, brush, &model->outline);
     look->presence = presence;
+    summarise(summary, look, &world->instances[number], &model->outline);
     return true;
 }
 
 /* Dresses instances `first` up to `end`, and sends their looks to the device if any differs. */
-static bool dress_all(LookSummary *summary, LookBook *book, const World *world, size_t first,
-                      size_t end, const Moment *moment, Error *err)
+static bool dress_all(LookSummary *summary, LookBook *book, World *world, size_t first, size_t end,
+                      const Moment *moment, Error *err)
 {
     bool changed = false;
-    *summary = (LookSummary){0};
     for (size_t i = first; i < end; i++) {
         Look look;
-        if (!dress(&look, book, world, &world->scene->instances[i], moment, err))
+        if (!dress(&look, summary, book, world, i, moment, err))
             return false;
         changed |= !SAME_BYTES(&look, &book->looks[i], 1);
         book->looks[i] = look;
-        summary->bunches += look.end_bunch - look.first_bunch;
-        summary->underlaid |= look.underlaid > 0;
     }
     if (changed)
         gpu_write(world->gpu, &book->buffer, first * sizeof(Look), book->looks + first,
                   (end - first) * sizeof(Look));
+    world->version += changed;
     return true;
 }
 
@@ -178,7 +201,7 @@ static bool begin(LookBook *book, const World *world, Error *err)
     return true;
 }
 
-bool looks_set(LookBook *book, const World *world, const Moment *moment, Error *err)
+bool looks_set(LookBook *book, World *world, const Moment *moment, Error *err)
 {
     const size_t count = world->scene->instance_count, changing = world->scene->changing_count;
     bool all = !book->looks;
@@ -187,13 +210,17 @@ bool looks_set(LookBook *book, const World *world, const Moment *moment, Error *
     /* A coat that gains layers moves, and the looks that already point to it must follow. */
     do {
         book->moved = false;
-        if ((all && !dress_all(&book->constant, book, world, changing, count, moment, err))
-            || !dress_all(&book->all, book, world, 0, changing, moment, err))
+        if (all)
+            book->constant = (LookSummary){.box = BOX_EMPTY};
+        if (all && !dress_all(&book->constant, book, world, changing, count, moment, err))
+            return false;
+        book->all = book->constant;
+        if (!dress_all(&book->all, book, world, 0, changing, moment, err))
             return false;
         all = true;
     } while (book->moved);
-    book->all.bunches += book->constant.bunches;
-    book->all.underlaid |= book->constant.underlaid;
+    if (!box_is_empty(book->all.box))
+        world->all.box = box_with(box_with(world->all.box, book->all.box.min), book->all.box.max);
     return true;
 }
 

@@ -15,15 +15,14 @@ typedef struct HeldCoat {
 } HeldCoat;
 
 typedef struct HeldBrush {
-    GpuBuffer buffer; /* the reliefs, then the covers */
-    Hand hand;
-    uint32_t sheet_count; /* zero until it is needed */
+    GpuBuffer buffer;
+    Look look; /* only what comes from the brush */
 } HeldBrush;
 
 /* What holds for some instances together. */
 typedef struct LookSummary {
-    double bunches;
-    bool underlaid;
+    bool sheets, sprigs, underlaid;
+    Box box; /* about their paint */
 } LookSummary;
 
 /* Starts zeroed. */
@@ -39,7 +38,7 @@ typedef struct LookBook {
     bool moved;         /* some coat has a new address */
 } LookBook;
 
-/* Brings the device up to the moment that the world is at. */
-bool looks_set(LookBook *book, const World *world, const Moment *moment, Error *err);
+/* Follows each world_set(), with the same moment. The world's box and version take in the paint. */
+bool looks_set(LookBook *book, World *world, const Moment *moment, Error *err);
 
 void looks_free(LookBook *book);

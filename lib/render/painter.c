@@ -5,7 +5,7 @@
 
 extern const Shader shader_horizon, shader_paint_prime, shader_paint_instances,
     shader_paint_bunches, shader_paint_strokes, shader_paint_draw, shader_paint_resolve,
-    shader_paint_underlay;
+    shader_paint_underlay, shader_sprig_strokes, shader_sprig_draw, shader_sprig_resolve;
 
 /* There is room for a part of a stroke at every pixel, and for this many in a small picture. */
 enum { LEAST_PARTS = 1 << 22 };
@@ -14,10 +14,20 @@ _Static_assert(SCENE_INSTANCE_LIMIT <= 1 << 20, "a claim on the canvas");
 _Static_assert(TILE_SIDE == 1 << HORIZON_SHIFT, "the horizon has the same tiles");
 _Static_assert(BUNCH_STROKES == PASS_GROUP, "a workgroup takes a bunch");
 
+static size_t tiles_in(uint width, uint height)
+{
+    return (size_t)DIVIDE_UP(width, TILE_SIDE) * DIVIDE_UP(height, TILE_SIDE);
+}
+
+static bool has_strokes(const Painter *painter)
+{
+    return painter->book.all.sheets || painter->book.all.sprigs;
+}
+
 static bool reserve(Painter *p, Gpu *gpu, ImageSize size, Error *err)
 {
     const size_t pixels = image_area(size), tasks = GREATER(pixels, LEAST_PARTS) / PARTS_SHARE;
-    p->tiles = (size_t)DIVIDE_UP(size.width, TILE_SIDE) * DIVIDE_UP(size.height, TILE_SIDE);
+    p->tiles = tiles_in(size.width, size.height);
     if (!gpu_reserve(&p->work, gpu, LISTS * sizeof(Work), GPU_LOCAL, "lists of strokes", err)
         || !gpu_reserve(&p->tasks, gpu, (LIST_PARTS + PARTS_SHARE) * tasks * sizeof(Task),
                         GPU_LOCAL, "lists of strokes", err)
@@ -37,16 +47,77 @@ static bool reserve(Painter *p, Gpu *gpu, ImageSize size, Error *err)
     return true;
 }
 
-bool painter_set(Painter *painter, const World *world, const Moment *moment, ImageSize size,
-                 Error *err)
+bool painter_set(Painter *painter, World *world, const Moment *moment, ImageSize size, Error *err)
 {
     if (!world->scene->painted)
         return true;
     if (!looks_set(&painter->book, world, moment, err)
-        || (!painter->tiles && painter->book.all.bunches > 0
-            && !reserve(painter, world->gpu, size, err)))
+        || (!painter->tiles && has_strokes(painter) && !reserve(painter, world->gpu, size, err)))
         return false;
     painter->arguments.instance_count = (uint)world->scene->instance_count;
+    painter->arguments.instances = world->buffer.address;
+    return true;
+}
+
+static void take_list(const Painter *painter, Gpu *gpu, const Shader *shader,
+                      const PaintArguments *a, size_t list)
+{
+    gpu_run_indirect(gpu, shader, a, sizeof *a, &painter->work, list * sizeof(Work));
+}
+
+static void empty_list(const Painter *painter, Gpu *gpu, size_t list)
+{
+    const Work none = {groups_for(0), 0};
+    gpu_write(gpu, &painter->work, list * sizeof none, &none, sizeof none);
+}
+
+/* Culls and draws, in the view of the arguments. */
+static void lay_strokes(const Painter *painter, const World *world, const PaintArguments *a,
+                        size_t tiles, uint features)
+{
+    Gpu *gpu = world->gpu;
+    const LookSummary *all = &painter->book.all;
+    const DrawArguments hull = {.views = a->views, .horizon = a->horizon};
+    const uint kinds = (features & PAINT_CAST) | (all->sprigs ? PAINT_SPRIGS : 0);
+    features |= world->all.sheer ? PAINT_SHEER : 0;
+    empty_list(painter, gpu, LIST_RUNS);
+    empty_list(painter, gpu, LIST_BUNCHES);
+    gpu_run(gpu, &shader_horizon, &hull, sizeof hull, DIVIDE_UP(tiles, CULL_BLOCK));
+    gpu_run(gpu, &SHADER_WITH(shader_paint_instances, kinds), a, sizeof *a,
+            DIVIDE_UP(a->instance_count, PASS_GROUP));
+    take_list(painter, gpu, &SHADER_WITH(shader_paint_bunches, kinds), a, LIST_RUNS);
+    if (all->sheets) {
+        empty_list(painter, gpu, LIST_PARTS);
+        take_list(painter, gpu, &SHADER_WITH(shader_paint_strokes, kinds), a, LIST_BUNCHES);
+        take_list(painter, gpu, &SHADER_WITH(shader_paint_draw, features), a, LIST_PARTS);
+    }
+    if (all->sprigs) {
+        empty_list(painter, gpu, LIST_PARTS);
+        take_list(painter, gpu, &SHADER_WITH(shader_sprig_strokes, kinds), a, LIST_BUNCHES);
+        take_list(painter, gpu, &SHADER_WITH(shader_sprig_draw, features | kinds), a, LIST_PARTS);
+    }
+}
+
+bool painter_cast(Painter *painter, const World *world, const Plates *maps, uint64_t tally,
+                  Error *err)
+{
+    Gpu *gpu = world->gpu;
+    if (!has_strokes(painter) || painter->cast == maps->drawings)
+        return true;
+    painter->cast = maps->drawings;
+    for (const View *map = maps->views; map < maps->views + maps->count; map++) {
+        const size_t tiles = tiles_in(map->width, map->height);
+        if (!gpu_reserve(&painter->map_view, gpu, sizeof *map, GPU_LOCAL, "views", err)
+            || !gpu_reserve(&painter->map_horizon, gpu, tiles * sizeof(uint32_t), GPU_LOCAL,
+                            "tiles", err))
+            return false;
+        PaintArguments a = painter->arguments;
+        a.views = painter->map_view.address;
+        a.horizon = painter->map_horizon.address;
+        a.tally = tally;
+        gpu_write(gpu, &painter->map_view, 0, map, sizeof *map);
+        lay_strokes(painter, world, &a, tiles, PAINT_CAST);
+    }
     return true;
 }
 
@@ -54,38 +125,34 @@ void painter_draw(Painter *painter, const World *world, const View *view,
                   const SampleArguments *sample, uint64_t tally)
 {
     Gpu *gpu = world->gpu;
-    if (painter->book.all.bunches == 0)
+    const LookSummary *all = &painter->book.all;
+    if (!has_strokes(painter))
         return;
     PaintArguments *a = &painter->arguments;
     a->views = sample->views;
-    a->instances = sample->instances;
     a->visible = sample->visible;
     a->texels = sample->texels;
     a->lighting = sample->lighting;
     a->tally = tally;
 
     const uint blurred = view->blur > 0 ? PAINT_BLURRED : 0;
-    const bool glares = painter->book.all.underlaid && sample->pass == PASS_BEAUTY;
-    const DrawArguments hull = {.views = a->views, .horizon = a->horizon};
-    const Work none = {groups_for(0), 0}, empty[LISTS] = {none, none, none};
-    const Shader *const takers[LISTS] = {
-        &shader_paint_bunches, &shader_paint_strokes,
-        &SHADER_WITH(shader_paint_draw, blurred | (world->all.sheer ? PAINT_SHEER : 0))};
-    gpu_write(gpu, &painter->work, 0, empty, sizeof empty);
-    gpu_run(gpu, &shader_horizon, &hull, sizeof hull, DIVIDE_UP(painter->tiles, CULL_BLOCK));
+    const uint glare = all->underlaid && sample->pass == PASS_BEAUTY ? PAINT_GLARE : 0;
     gpu_run(gpu, &shader_paint_prime, a, sizeof *a, painter->tiles);
-    gpu_run(gpu, &shader_paint_instances, a, sizeof *a, DIVIDE_UP(a->instance_count, PASS_GROUP));
-    for (size_t list = 0; list < LISTS; list++)
-        gpu_run_indirect(gpu, takers[list], a, sizeof *a, &painter->work, list * sizeof(Work));
-    gpu_run(gpu, &SHADER_WITH(shader_paint_resolve, blurred | (glares ? PAINT_GLARE : 0)), a,
-            sizeof *a, painter->tiles);
+    lay_strokes(painter, world, a, painter->tiles, blurred);
+    if (all->sprigs)
+        gpu_run(gpu, &SHADER_WITH(shader_sprig_resolve, PAINT_SPRIGS), a, sizeof *a,
+                painter->tiles);
+    if (all->sheets)
+        gpu_run(gpu, &SHADER_WITH(shader_paint_resolve, blurred | glare), a, sizeof *a,
+                painter->tiles);
 }
 
 void painter_underlay(const Painter *painter, Gpu *gpu)
 {
-    if (painter->book.all.underlaid)
-        gpu_run(gpu, &shader_paint_underlay, &painter->arguments, sizeof painter->arguments,
-                painter->tiles);
+    const LookSummary *all = &painter->book.all;
+    if (all->underlaid || all->sprigs)
+        gpu_run(gpu, &SHADER_WITH(shader_paint_underlay, all->sprigs ? PAINT_SPRIGS : 0),
+                &painter->arguments, sizeof painter->arguments, painter->tiles);
 }
 
 void painter_free(Painter *painter)

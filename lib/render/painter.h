@@ -1,21 +1,26 @@
 /* Paints strokes over the splats of a sample. The splats stay beneath, as the hull that keeps a
- * loose solid opaque and casts its shadows. */
+ * loose solid opaque, and shades it from lamps and the sky. */
 #pragma once
 
+#include "light/plates.h"
 #include "paint/looks.h"
 #include "render/painting.h"
 
 /* Starts zeroed. */
 typedef struct Painter {
     LookBook book;
-    GpuBuffer work, tasks, horizon, canvas, hull;
+    GpuBuffer work, tasks, horizon, canvas, hull, map_view, map_horizon;
     PaintArguments arguments;
     size_t tiles;
+    uint64_t cast; /* the drawing of the shadow maps that holds strokes */
 } Painter;
 
-/* Gets ready for the samples of a moment, after world_set(). It does nothing in a tight scene. */
-bool painter_set(Painter *painter, const World *world, const Moment *moment, ImageSize size,
-                 Error *err);
+/* Follows each world_set(), with the same moment. It does nothing in a tight scene. */
+bool painter_set(Painter *painter, World *world, const Moment *moment, ImageSize size, Error *err);
+
+/* Adds the strokes to the suns' shadow maps, if those have been drawn afresh. */
+bool painter_cast(Painter *painter, const World *world, const Plates *maps, uint64_t tally,
+                  Error *err);
 
 /* Records the strokes. Each takes its pixels' marks, as SLOT_STROKE, and writes their texels; so
  * this comes after all else is marked. `tally` is the rasteriser's. */

@@ -27,11 +27,13 @@ STRUCT(Task)
 BUFFER(Tasks, Task);
 #endif
 
-/* Features of the passes: the lens is open, some splats are not opaque, and there is an underlay to
- * show under the highlights of suns. */
+/* Features of the passes: the lens is open, some splats are not opaque, there is an underlay to
+ * show under the highlights of suns, and the view is a sun's shadow map. */
 #define PAINT_BLURRED 1u
 #define PAINT_SHEER 2u
 #define PAINT_GLARE 4u
+#define PAINT_CAST 8u
+#define PAINT_SPRIGS 16u /* some brushes are models */
 
 STRUCT(PaintArguments)
 {

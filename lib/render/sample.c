@@ -73,7 +73,9 @@ static bool set_lights(Renderer *r, const Stage *stage, const View *camera, Erro
     const LightsRequest request = {stage, &r->world, camera,
                                    .sky_only = r->options->pass == PASS_AO};
     return (r->options->pass != PASS_BEAUTY && r->options->pass != PASS_AO)
-           || lights_set(&r->lights, &r->rasteriser, &request, err);
+           || (lights_set(&r->lights, &r->rasteriser, &request, err)
+               && painter_cast(&r->painter, &r->world, &r->lights.shadows,
+                               r->rasteriser.tally.address, err));
 }
 
 bool sample_render(Renderer *r, const Shot *shot, int32_t number, int index, const View *camera,
@@ -87,7 +89,8 @@ bool sample_render(Renderer *r, const Shot *shot, int32_t number, int index, con
         const Moment instant =
             stage_moment(r->scene, shot, number, shutter * (camera_draws(serial).instant - 0.5));
         if (!stage_set(&r->instant, r->scene, &r->survey, &instant, err)
-            || !world_set(&r->world, &instant, err))
+            || !world_set(&r->world, &instant, err)
+            || !painter_set(&r->painter, &r->world, &instant, options->size, err))
             return false;
     }
     if ((shutter > 0 || index == 0) && !set_lights(r, stage, camera, err))

@@ -33,6 +33,13 @@ uint rank_standing(View view, float depth)
     return mark_high(depth * view.depth_scale, 0u) >> 9;
 }
 
+/* The depth of a standing claim, as the high word of a mark; beyond all for any other. `top` is the
+ * claim's high word. */
+uint high_of_claim(uint top)
+{
+    return top >> 8 < RANK_LYING ? top << 1 & ~0x1ffu | 0x100u : NO_MARK;
+}
+
 uint64_t claim_of(uint rank, uint instance, uint stroke)
 {
     return packUint2x32(uvec2(instance << STROKE_BITS | stroke, rank << 8 | instance >> 12));

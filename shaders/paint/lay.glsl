@@ -105,3 +105,16 @@ float laid_sinking(Laid laid)
         mix(0.05, 1.0 / max(laid.facing, 0.25), smoothstep(-0.05, 0.2, laid.facing));
     return 0.7 * laid.spacing * slant;
 }
+
+/* For a shadow map: presses a stroke flat, and changes the view to one in perspective that sees it
+ * in the same texels. Returns its depth, which is so far back that it shades no stroke near it. */
+float flatten(inout View view, inout Laid laid)
+{
+    const float depth = laid.centre.z + abs(laid.along.z) + abs(laid.across.z) + laid.spacing;
+    view.centre += laid.centre.xy * view.focal;
+    view.focal *= laid.spacing;
+    view.parallel = 0.0;
+    laid.centre = vec3(0.0, 0.0, laid.spacing);
+    laid.along.z = laid.across.z = laid.bow.z = 0.0;
+    return depth;
+}

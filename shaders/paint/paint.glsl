@@ -3,11 +3,14 @@
 #include "view/disc.glsl"
 #include "view/marks.glsl"
 
-layout(local_size_x = PASS_GROUP) in;
+#ifndef PAINT_GROUP
+#define PAINT_GROUP local_size_x = PASS_GROUP
+#endif
+layout(PAINT_GROUP) in;
 ARGUMENTS(PaintArguments, args);
 
 /* Strokes give way to the splats under them as their spacing falls from the second of these, in
- * pixels, to the first. */
+ * pixels, to the first. Sprigs, which can be known by their shapes, last longer. */
 const vec2 FAINT_PIXELS = vec2(2.0, 3.5);
 /* Out of focus, this share of the blur counts as a pixel. */
 const float FAINT_IN_BLUR = 0.7;
@@ -31,7 +34,13 @@ Look load_look(uint index)
                      read_float(r), read_float(r), read_float(r)),
                 read_uint(r), read_uint(r), read_uint(r), read_float(r), read_float(r),
                 read_float(r), read_float(r), read_float(r), read_vec3(r), read_float(r),
-                read_vec3(r), read_float(r));
+                read_vec3(r), read_float(r), Longs(read_address(r)),
+                Sprig(read_vec3(r), read_float(r), read_float(r), read_uint(r)));
+}
+
+bool has_sprigs(Look look)
+{
+    return HAS(PAINT_SPRIGS) && look.sprig.points > 0u;
 }
 
 Stroke load_stroke(Look look, uint index)
@@ -54,9 +63,11 @@ float presence_at(Subject subject, float spacing, float depth, float reach)
 {
     View view = subject.view;
     const float blur = view.blur * (abs(1.0 - depth * view.defocus) - reach * view.defocus);
-    const float pixel =
-        max(max(depth - reach, FAINT_IN_BLUR * blur), 1e-9 / view.depth_scale) / view.focal;
-    const float pixels = min(spacing, subject.look.spacing) * subject.instance.stretch / pixel;
+    const float away = max(max(depth - reach, FAINT_IN_BLUR * blur), 1e-9 / view.depth_scale);
+    const float pixel = (HAS(PAINT_CAST) ? 1.0 : away) / view.focal;
+    const float boldness = has_sprigs(subject.look) ? max(subject.look.sprig.height, 2.0) : 1.0;
+    const float pixels =
+        min(spacing, subject.look.spacing) * subject.instance.stretch * boldness / pixel;
     return subject.look.presence * smoothstep(FAINT_PIXELS.x, FAINT_PIXELS.y, pixels);
 }
 
@@ -68,7 +79,8 @@ bool is_two_sided(Stroke stroke)
 /* A unit vector in the model's space. */
 vec3 eye_from(Subject subject, Stroke stroke)
 {
-    return normalize((subject.sight.eye - stroke.centre) / stroke.spacing + 1e-6);
+    return HAS(PAINT_CAST) ? -normalize(subject.sight.axes.z * subject.instance.stretch)
+                           : normalize((subject.sight.eye - stroke.centre) / stroke.spacing + 1e-6);
 }
 
 /* `facing` is the cosine between its surface and the eye. */
@@ -83,6 +95,12 @@ float opacity_of(Subject subject, Stroke stroke, float facing, float depth)
 float depth_of_mark(View view, uint high)
 {
     return mark_depth(high) / view.depth_scale;
+}
+
+/* A shadow map repeats its edges, so no stroke may touch them. */
+bool is_castable(View view, uvec2 pixel)
+{
+    return all(lessThan(pixel - 1u, uvec2(view.width, view.height) - 2u));
 }
 
 uint tiles_across(View view)

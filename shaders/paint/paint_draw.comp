@@ -1,5 +1,5 @@
 /* An invocation claims the pixels of one part of a stroke, which is every so-manyth pixel of
- * every so-manyth row. */
+ * every so-manyth row; or it marks them in a shadow map. */
 #version 460
 #include "prelude.glsl"
 
@@ -35,25 +35,27 @@ struct Job {
     uint instance;
     uint stroke;
     uvec2 dither;
-    float screen;  /* the hull hides it wherever that is nearer than this */
+    float
+        screen; /* the hull hides it wherever that is nearer than this; or its shadow starts here */
     float grade;   /* of its instance's usual strokes */
     float order;   /* from 0 on top to 1 beneath */
     float forward; /* in depth: later strokes keep on top where they stand about level */
     float sheer;   /* the opacity of what it stands for */
 };
 
-Job job_of(Subject subject, Task task)
+Job job_of(inout Subject subject, Task task)
 {
     const Stroke stroke = load_stroke(subject.look, task.number);
     const float late = random_fraction(random_hash(stroke.seed));
     Job job;
     job.laid = lay(subject, stroke);
+    job.screen =
+        HAS(PAINT_CAST) ? flatten(subject.view, job.laid) : screen_of(subject, stroke, job.laid);
     job.chart = chart_of(subject, stroke, job.laid);
     job.covers = subject.look.covers;
     job.instance = task.instance;
     job.stroke = task.number;
     job.dither = uvec2(stroke.seed >> 4, stroke.seed >> 18) & 0x3fffu;
-    job.screen = screen_of(subject, stroke, job.laid);
     job.grade = grade_of(subject.view, subject.look.spacing * subject.instance.stretch);
     job.order = max(grade_of(subject.view, job.laid.spacing) - late * (SHUFFLE / OCTAVES), 0.0);
     job.forward = 0.5 * late * job.laid.spacing;
@@ -61,9 +63,31 @@ Job job_of(Subject subject, Task task)
     return job;
 }
 
-void claim_pixel(View view, Job job, ivec2 place)
+/* The share of its cover that a stroke keeps where it stands clear of the hull. */
+float standing_share(Job job, vec2 uv)
 {
-    const uvec2 pixel = uvec2(place);
+    return clamp(3.0 * (job.laid.overhang - length(uv)), 0.0, 1.0);
+}
+
+/* Whether this sample finds paint at a pixel that sees `uv`, if `share` of it is there. */
+bool finds_paint(View view, Job job, uvec2 pixel, vec2 uv, float share)
+{
+    const float chance = dithered_pair(pixel + job.dither, view.serial, STRIDES_STEP).x;
+    return cover_at(job.covers, job.chart, uv) * job.laid.opacity * share > chance
+           && max(abs(uv.x), abs(uv.y)) < 1.0
+           && !(HAS(PAINT_SHEER) && sees_through(job.instance, pixel, view.serial, job.sheer));
+}
+
+void cast_pixel(View view, Job job, uvec2 pixel)
+{
+    const vec2 uv = chart_meet(job.chart, view, pixel).xy;
+    if (finds_paint(view, job, pixel, uv, standing_share(job, uv)) && is_castable(view, pixel))
+        atomicMin(view.target.at[pixel.y * view.width + pixel.x],
+                  mark_of(mark_high(job.screen * view.depth_scale, 0u), 0u));
+}
+
+void claim_pixel(View view, Job job, uvec2 pixel)
+{
     const uint index = pixel.y * view.width + pixel.x, hull = args.hull.at[index];
     /* On a CPU, looking first costs more than the atomics that it saves. */
     const uint top = ON_CPU ? ~0u : Words(args.canvas).at[2u * index + 1u] >> 8;
@@ -77,24 +101,20 @@ void claim_pixel(View view, Job job, ivec2 place)
         min(mix(sinking, -DEFERENCE * spacing, finer) - behind, beneath - job.screen);
     const bool lying = behind > -CLEARANCE * spacing;
 
-    const float cover =
-        cover_at(job.covers, job.chart, met.xy) * job.laid.opacity
-        * (lying ? 1.0 : clamp(3.0 * (job.laid.overhang - length(met.xy)), 0.0, 1.0))
-        * min(spare * (3.0 / sinking), 1.0);
+    const float share =
+        (lying ? 1.0 : standing_share(job, met.xy)) * min(spare * (3.0 / sinking), 1.0);
     const uint rank =
         lying ? rank_lying(job.order) : rank_standing(view, max(met.z - job.forward, 0.5 * met.z));
-    const float chance = dithered_pair(pixel + job.dither, view.serial, STRIDES_STEP).x;
-    if (rank <= top && cover > chance && max(abs(met.x), abs(met.y)) < 1.0 && met.z > 0.0
-        && !(HAS(PAINT_SHEER) && sees_through(job.instance, pixel, view.serial, job.sheer)))
+    if (finds_paint(view, job, pixel, met.xy, share) && rank <= top && met.z > 0.0)
         atomicMin(args.canvas.at[index], claim_of(rank, job.instance, job.stroke));
 }
 
 void main()
 {
-    View view = args.views.at[VIEW_SAMPLE];
     const Task task = task_at(LIST_PARTS, THREAD_INDEX);
-    Subject subject = subject_of(view, task.instance);
+    Subject subject = subject_of(args.views.at[VIEW_SAMPLE], task.instance);
     Job job = job_of(subject, task);
+    View view = subject.view;
 
     const uint shift = task.part & 31u, number = task.part >> 16;
     const Comb comb =
@@ -105,7 +125,10 @@ void main()
     if (!has_task(LIST_PARTS, THREAD_INDEX) || comb.box.x > comb.box.z || row > comb.box.w)
         return;
     do {
-        claim_pixel(view, job, ivec2(span.x, row));
+        if (HAS(PAINT_CAST))
+            cast_pixel(view, job, uvec2(span.x, row));
+        else
+            claim_pixel(view, job, uvec2(span.x, row));
         const bool turning = span.x + comb.pitch > span.y;
         row += turning ? rows_apart : 0;
         span = turning ? comb_row(comb, row) : span + ivec2(comb.pitch, 0);

@@ -2,12 +2,10 @@
 #version 460
 #include "prelude.glsl"
 
-#include "paint.glsl"
+#include "resolve.glsl"
 
-#include "canvas.glsl"
 #include "chart.glsl"
 #include "pigment.glsl"
-#include "render/texel.glsl"
 
 /* A painter mixes one colour for a stroke, light and shadow included. So it is lit at its middle,
  * moved only part of the way towards the pixel: more where its bristles have dragged. */
@@ -18,11 +16,6 @@ const float GRAIN = 0.15; /* in spacings */
 Relief relief_at(Look look, Chart chart, vec2 uv, vec2 chance)
 {
     return look.reliefs.at[chart_point(chart, ivec2(chart_place(chart, uv) + chance))];
-}
-
-vec3 world_normal(Instance instance, vec3 normal)
-{
-    return normalize(axes_project(instance.to_model, normal) * instance.stretch);
 }
 
 void main()
@@ -64,16 +57,13 @@ void main()
 
     const float depth = claim_lies(claim) ? depth_of_mark(view, mark_high_at(view.target, index))
                                           : max(met.z, 1e-9 / view.depth_scale);
-    const float spread = mix(LIT_SPREAD.x, LIT_SPREAD.y, byte_fraction(relief.tone, 3u));
+    const float spread = mix(LIT_SPREAD.x, LIT_SPREAD.y, byte_fraction(relief.tone, 1u));
     const vec3 lit_at = transform_apply(
         instance.to_world,
         stroke.centre + stroke.spacing * axes_apply(laid.own, vec3(spread * on, GRAIN)));
-    const uint owner = claim_instance(claim) | uint(stroke.layer) << OWNER_INSTANCE_BITS
-                       | ((instance.flags & INSTANCE_UNLIT) != 0u ? OWNER_UNLIT : 0u);
-    Texel texel = texel_of(depth, normal, colour, GRAIN * laid.spacing,
-                           wet_finish(stroke.material, look, slope), owner);
+    Texel texel =
+        texel_of(depth, normal, colour, GRAIN * laid.spacing,
+                 wet_finish(stroke.material, look, slope), owner_of(claim, instance, stroke));
     texel.aside = aside_pack(lit_at - (ray.origin + depth * ray.direction), GRAIN * laid.spacing);
-    store_texel(args.texels, index, texel);
-    view.target.at[index] =
-        mark_of(mark_high(depth * view.depth_scale, SLOT_STROKE << 8), SLOT_STROKE << 8);
+    put_paint(view, index, texel);
 }

@@ -28,7 +28,11 @@ void add_parts(View view, Task task, vec2 sides)
 
 bool is_hidden(Subject subject, Stroke stroke)
 {
-    const Laid laid = lay(subject, stroke);
+    Laid laid = lay(subject, stroke);
+    if (HAS(PAINT_CAST)) {
+        const float depth = flatten(subject.view, laid);
+        return !box_is_open(subject.view, pixels_of(subject.view, laid), depth);
+    }
     const float reach = reach_of(laid).z, nearest = laid.centre.z - reach - laid_sinking(laid);
     return laid.centre.z + reach <= 0.0
            || !box_is_open(subject.view, pixels_of(subject.view, laid),
@@ -44,19 +48,21 @@ void main()
     const Stroke stroke = load_stroke(subject.look, number);
     const float facing = dot(normal_unpack(stroke.normal), eye_from(subject, stroke));
     const vec3 centre = sight_see(subject.sight, stroke.centre);
-    if (!has_task(LIST_BUNCHES, group_index())
+    if (!has_task(LIST_BUNCHES, group_index()) || has_sprigs(subject.look)
         || opacity_of(subject, stroke, is_two_sided(stroke) ? 1.0 : facing, centre.z) <= 0.0)
         return;
 
     const Hand hand = subject.look.hand;
     const vec2 size = unpackHalf2x16(stroke.room) * vec2(hand.reach, hand.width);
     const float spacing = stroke.spacing * subject.instance.stretch;
-    const float pixels = spacing * view.focal / max(centre.z, spacing);
+    const float pixels = spacing * view.focal / divisor(view, max(centre.z, spacing));
     const vec3 end = axes_project(subject.sight.rows, normal_unpack(stroke.course))
                      * (0.7 * size.x * stroke.spacing);
     const float margin = (1.8 + size.x * hand.rise) * spacing;
-    const float buried = min(burial_of(view, centre),
-                             min(burial_of(view, centre + end), burial_of(view, centre - end)));
+    const float buried =
+        HAS(PAINT_CAST) ? 0.0
+                        : min(burial_of(view, centre),
+                              min(burial_of(view, centre + end), burial_of(view, centre - end)));
     if ((pixels < SMALL_PIXELS && buried > margin) || is_hidden(subject, stroke))
         return;
 

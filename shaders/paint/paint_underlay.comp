@@ -1,5 +1,6 @@
 /* An invocation gives its pixel the colour of the underlay, if a splat shows there between the
- * strokes of an instance that has one. */
+ * strokes of an instance that has one. Under sprigs it takes their mean colour, and so stands in
+ * for those that are too small to draw. */
 #version 460
 #include "prelude.glsl"
 
@@ -28,8 +29,10 @@ void main()
         subject.look.underlaid
         * mix(DISTANT_SHARE * subject.look.presence, BARE_SHARE, pow(presence + 1e-6, 8.0));
     const vec2 blue_grain = unpackHalf2x16(texel.blue_grain);
-    const vec3 colour =
-        mix(vec3(unpackHalf2x16(texel.red_green), blue_grain.x), subject.look.underlay, share);
+    const vec3 stain = mix(vec3(1.0), subject.look.sprig.tone,
+                           has_sprigs(subject.look) ? subject.look.presence : 0.0);
+    const vec3 colour = mix(vec3(unpackHalf2x16(texel.red_green), blue_grain.x) * stain,
+                            subject.look.underlay, share);
     args.texels.at[index].red_green = packHalf2x16(colour.rg);
     args.texels.at[index].blue_grain = packHalf2x16(vec2(colour.b, blue_grain.y));
 }

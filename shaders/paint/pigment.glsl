@@ -21,14 +21,14 @@ vec3 broken(vec3 colour, vec3 chance)
  * scrape down to the underlay. */
 vec3 pigment_of(Stroke stroke, Look look, Relief relief, vec3 tint)
 {
-    const vec4 tone = unpackUnorm4x8(relief.tone);
+    const float tone = byte_fraction(relief.tone, 0u), dragged = byte_fraction(relief.tone, 1u);
     const vec3 chance =
-        mix(stroke_chances(stroke, 4u).xyz, 1.3 * stroke_chances(stroke, 5u).xyz, tone.a);
+        mix(stroke_chances(stroke, 4u).xyz, 1.3 * stroke_chances(stroke, 5u).xyz, dragged);
     const vec3 loaded = mix(material_colour(stroke.material),
-                            material_colour(Material(stroke.dragged, 0u)), tone.a);
-    const float groove = smoothstep(0.5, 0.46, tone.g) * max(stroke_chances(stroke, 4u).w, 0.0);
+                            material_colour(Material(stroke.dragged, 0u)), dragged);
+    const float groove = smoothstep(0.5, 0.46, tone) * max(stroke_chances(stroke, 4u).w, 0.0);
     const vec3 mixed = broken(max(loaded * tint, 0.0), look.hand.broken * chance);
-    return mix(mixed, look.underlay, 0.7 * look.underlaid * groove) * tone.rgb * (255.0 / 128.0);
+    return mix(mixed, look.underlay, 0.7 * look.underlaid * groove) * tone * (255.0 / 128.0);
 }
 
 /* A painting shows its ridges in its shadows too, by the light of the room that it hangs in: here,
@@ -51,7 +51,7 @@ vec3 under_highlights(vec3 colour, Look look, Relief relief, vec3 normal, vec3 t
         glare += min(luminance(args.lighting.at[0].suns[i].colour), 1.0)
                  * smoothstep(0.8, 0.97, -dot(mirror, args.lighting.at[0].suns[i].axes.z));
     return mix(colour, look.underlay,
-               min(glare, 1.0) * (0.1 + 0.45 * unpackUnorm4x8(relief.tone).a));
+               min(glare, 1.0) * (0.1 + 0.45 * byte_fraction(relief.tone, 1u)));
 }
 
 /* Ridges hold the most oil, and glint. */

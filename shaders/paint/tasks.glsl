@@ -77,12 +77,6 @@ float burial_of(View view, vec3 point)
     return pixel == within ? point.z - depth_of_mark(view, hull) : 0.0;
 }
 
-/* How far a stroke's paint may lie from its centre, in spacings. */
-float overhang_of(Hand hand)
-{
-    return (hand.rise > 0.0 ? 2.4 : 1.5) * max(hand.reach, hand.width) + 0.5;
-}
-
 /* Whether strokes of a spacing, whose centres lie in a sphere of the model, could be seen. */
 bool could_show(Subject subject, vec3 centre, float radius, float spacing)
 {
@@ -90,5 +84,5 @@ bool could_show(Subject subject, vec3 centre, float radius, float spacing)
     const vec3 seen = sight_see(subject.sight, centre);
     return presence_at(subject, spacing, seen.z, radius * stretch) > 0.0
            && ball_is_open(subject.view, seen,
-                           (radius + overhang_of(subject.look.hand) * spacing) * stretch);
+                           (radius + overhang_of(subject.look) * spacing) * stretch);
 }

@@ -11,11 +11,18 @@ FEW=(-n 2 --history 0)
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" && model ball 0.02 'add sphere radius=1 color=#c84'
+    model spike 0.02 $'add cone radius=0.15 height=1.2 color=#fff\npaint box size=1,1.6,1 at=0,0.6,0 color=#0f0'
+    model bead 0.05 'add sphere radius=0.5 color=#fff'
 }
 
 # loose KEYS OPTION...: the ball with those keys, from the front.
 loose() {
     shoot "${FRONT[@]}" -e "set instance $1" "${@:2}" <"$BATS_FILE_TMPDIR/ball.vq"
+}
+
+# sprigged BRUSH KEYS OPTION...: the same, at its loosest, with a model as its brush.
+sprigged() {
+    loose "looseness=1 brush=b $2" -e "brush b file=$BATS_FILE_TMPDIR/$1.vq" "${@:3}"
 }
 
 # above GOT LEAST
@@ -123,6 +130,89 @@ above() {
     above "$(mean 'r > 0')" "$flat + 0.01"
 }
 
+@test "thick paint stands up from a floor that is seen edge on" {
+    model floor 0.05 'add box size=4,0.2,4 at=0,-0.1,0 color=#888'
+    skyline() {
+        shoot "${FEW[@]}" --pass albedo -e 'camera at=0,0.001,6 look=0,0,0 fov=10' \
+            -e "set instance $1" <floor.vq
+        mean 'r > 0.02' 'y > 4 && y < 12'
+    }
+    near "$(skyline looseness=0)" 0 0
+    above "$(skyline 'looseness=1 impasto=1')" "0.3 + $(skyline 'looseness=1 impasto=0')"
+}
+
+@test "a sun throws the outline of the strokes, which follows their keys" {
+    local under=(-s 96x96 -n 4 --history 0 -e 'ground at=0,-3,0 color=#fff' -e 'sun from=0,1,0 size=0'
+        -e 'set camera at=0,-1.8,0 look=0,-3,-0.0001 fov=110') # 28 pixels to a unit
+    loose 'looseness=0' "${under[@]}"
+    near "$(mean 'r < 0.5' 'd > 29.5')" 0 0
+    loose 'looseness=1 impasto=1' "${under[@]}"
+    near "$(mean 'r < 0.5' 'd < 26')" 1 0
+    near "$(mean 'r < 0.5' 'd > 29.5 && d < 32')" 0.5 0.4
+    sprigged spike '' "${under[@]}"
+    near "$(mean 'r < 0.5' 'd > 37 && d < 40')" 0.45 0.4
+
+    local film=("${under[@]}" -e 'frames 1-2' -e 'set instance looseness=1 ruffle@1=0 ruffle@2=1')
+    splat-render "${FRONT[@]}" "${film[@]}" <"$BATS_FILE_TMPDIR/ball.vq" | splat-taa -f pfm -o %d.pfm
+    loose 'opacity=1' "${film[@]}" --frames 2
+    cmp 2.pfm picture
+}
+
+@test "a model as a brush stands out whole on every side, in its own colours times the surface's" {
+    for eye in 0,0,6 6,0,0 0,-6,0.1; do
+        sprigged spike impasto=1 -n 1 --history 0 -s 128x128 --pass albedo -e "set camera at=$eye"
+        near "$(mean 'g > 0' 'd < 38')" 1 0 # the ball reaches to 40
+        near "$(mean 'g > 0' 'd > 59 && d < 63')" 0.45 0.35
+        near "$(mean r 'd > 60')" 0 0.001
+        near "$(mean g 'd > 59 && g > 0')" 0.246 0.03
+    done
+}
+
+@test "close up, a model as a brush has no gaps, and its own normals and depths" {
+    local close=(-n 1 --history 0 -e 'set camera fov=4')
+    sprigged bead 'underlay=#00f impasto=1' "${close[@]}" --pass albedo
+    # Where the ball shows, no pixel has bead on both sides.
+    near "$(pixels picture | awk '{ bead = $3 > $5; holes += bead && !last && before && $1 > -30
+        before = last; last = bead } END { print holes }')" 0 6
+    sprigged bead impasto=1 "${close[@]}" --pass normal
+    above "$(mean 'b < 0.85')" 0.15
+    near "$(mean 'b < -0.3')" 0 0.002
+    sprigged bead impasto=1 "${close[@]}" --pass depth
+    above "$(mean 'r < 2.9')" 0.3
+}
+
+@test "models as brushes hide a thing among them, and are hidden by one before them" {
+    model plate 0.02 'add box size=0.6,0.6,0.04 color=#00f'
+    covered() {
+        sprigged spike '' "${FEW[@]}" --pass albedo -e 'model plate file=plate.vq' -e "instance plate at=0,0,$1"
+        mean '1 - b' 'd < 8'
+    }
+    near "$(covered 1.1)" 0.55 0.4
+    near "$(covered 1.8)" 0 0.001
+}
+
+@test "models as brushes come and go by degrees, alike in any order, and blur" {
+    local film=(-e 'frames 1-9' -e "brush b file=$BATS_FILE_TMPDIR/bead.vq" --pass normal "${FEW[@]}"
+        -e 'set instance brush=b looseness@1=0.8 looseness@9=0.88')
+    splat-render -s 64x64 "${FRONT[@]}" "${film[@]}" <"$BATS_FILE_TMPDIR/ball.vq" | splat-taa -f pfm -o %d.pfm
+    loose 'opacity=1' "${film[@]}" --frames 9 -j 1
+    cmp 9.pfm picture
+    near "$(apart 7.pfm)" 0 "0.65 * $(apart 1.pfm)"
+
+    local lens=(-n 16 --history 0 --pass normal -e 'set camera focus=2') sharp
+    sprigged bead '' "${lens[@]}"
+    sharp=$(mean 'r ^ 2' 'd < 8')
+    sprigged bead '' "${lens[@]}" -e 'set camera aperture=0.2'
+    above "$sharp" "1.5 * $(mean 'r ^ 2' 'd < 8')"
+}
+
+@test "far off, a model as a brush leaves its colour" {
+    model red 0.1 'add sphere radius=0.5 color=#f00'
+    loose 'looseness=0.5 brush=b' -e 'brush b file=red.vq' "${FEW[@]}" --pass albedo -e 'set camera at=0,0,20'
+    near "$(mean r 'd < 4')" 0.604 0.02
+    near "$(mean g 'd < 4')" 0 0.005
+}
+
 @test "the underlay shows between strokes, and under highlights" {
     loose 'looseness=1 brush=hatch underlay=#00f' "${FEW[@]}" -s 128x128 --pass albedo
     near "$(mean 'b > r' 'd < 50')" 0.3 0.27
@@ -196,6 +286,10 @@ above() {
 
     splat-render ball.vq -s 8x8 -e 'sun intensity=0' "${FEW[@]}" | splat-taa -o black.png
     refuses '-e:1: this brush is blank' splat-render ball.vq -o out -e 'brush b file=black.png' \
+        -e 'set instance looseness=1 brush=b'
+    sdf-eval --voxel 0.2 --frames 2 <<<$'frames 1-2\nadd sphere radius=1\nsubtract sphere radius@1=0.5 radius@2=2' \
+        | splat-cluster | splat-vq -o void.vq
+    refuses '-e:1: this brush is blank' splat-render ball.vq -o out -e 'brush b file=void.vq' \
         -e 'set instance looseness=1 brush=b'
     model grow 0.2 $'frames 1-2\nadd sphere radius@1=0.5 radius@2=1'
     refuses '-e:1: grow.vq has several frames' splat-render ball.vq -o out -e 'brush b file=grow.vq' \

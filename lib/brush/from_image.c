@@ -1,9 +1,6 @@
-/* Brushes that users bring: a picture, or a model. */
-#include <float.h>
-
+/* From a picture to a sheet. */
 #include "base/memory.h"
 #include "brush/daub.h"
-#include "splat/cut.h"
 
 /* A stroke's paint covers this many square spacings, if its rectangle need be no larger than the
  * second number for that. */
@@ -19,19 +16,15 @@ static float brightness(vec3 colour)
 /* Sizes the stroke, makes its tones average one, and packs it. */
 static bool finish(Brush *brush, Daub *daubs, float aspect, Error *err)
 {
-    float cover = 0;
-    vec3 tone = {0, 0, 0};
+    float cover = 0, tone = 0;
     for (const Daub *d = daubs; d < daubs + DAUBS; d++) {
         cover += d->cover;
-        tone = add3(tone, scale3(d->tone, d->cover));
+        tone += d->tone * d->cover;
     }
     if (cover < 1)
-        return fail(err, "this brush is blank; give one that has some paint");
-    const float floor = 0.05f; /* keeps a channel that is nearly black from swinging wildly */
-    const vec3 mean = add3(scale3(tone, 1 / cover), vec3(floor, floor, floor));
+        return brush_refuse_blank(err);
     for (Daub *d = daubs; d < daubs + DAUBS; d++)
-        d->tone = vec3((d->tone.x + floor) / mean.x, (d->tone.y + floor) / mean.y,
-                       (d->tone.z + floor) / mean.z);
+        d->tone *= cover / tone;
 
     const float ratio = clampf(aspect, 1 / LONGEST, LONGEST);
     const float width = sqrtf(minf(PAINTED_AREA * DAUBS / cover, LARGEST_AREA) / (4 * ratio));
@@ -101,8 +94,8 @@ static Daub daub_of_image(const Image *image, Reading reading, uint32_t x, uint3
             daub.height += paint.y / (float)(along * across);
         }
     }
-    const float tone = 0.7f + 0.3f * daub.height;
-    return (Daub){daub.cover, IMAGE_HEIGHT * daub.height, {tone, tone, tone}, 1 - daub.height};
+    return (Daub){daub.cover, IMAGE_HEIGHT * daub.height, 0.7f + 0.3f * daub.height,
+                  1 - daub.height};
 }
 
 bool brush_from_image(Brush *brush, const Image *image, Error *err)
@@ -117,70 +110,4 @@ bool brush_from_image(Brush *brush, const Image *image, Error *err)
     const bool ok = finish(brush, daubs, (float)image->size.width / (float)image->size.height, err);
     free(daubs);
     return ok;
-}
-
-/* A model's sides from the longest to the shortest; of equals, X comes first and Y last. */
-static Axes sides_by_length(vec3 size)
-{
-    vec3 sides[3] = {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}};
-    for (int step = 0; step < 3; step++) {
-        vec3 *pair = &sides[step % 2];
-        if (dot(pair[1], size) > 1.05f * dot(pair[0], size)) {
-            const vec3 longer = pair[1];
-            pair[1] = pair[0];
-            pair[0] = longer;
-        }
-    }
-    return (Axes){sides[0], sides[1], sides[2]};
-}
-
-static vec3 seen_along(Axes axes, vec3 v)
-{
-    return vec3(dot(axes.x, v), dot(axes.y, v), dot(axes.z, v));
-}
-
-/* Raises the daubs under a disc. `half` is half the length and width of the sheet, whose middle is
- * the origin. */
-static void press(Daub *daubs, vec3 centre, vec3 normal, float radius, vec3 colour, vec2 half)
-{
-    const vec2 step = vec2(2 * half.x / SHEET_LENGTH, 2 * half.y / SHEET_WIDTH);
-    const vec2 place =
-        vec2((centre.x + half.x) / step.x - 0.5f, (centre.y + half.y) / step.y - 0.5f);
-    const vec2 reach = vec2(maxf(radius / step.x, 0.75f), maxf(radius / step.y, 0.75f));
-    const float steep = 1 / copysignf(maxf(absf(normal.z), 0.5f), normal.z);
-    for (int y = (int)clampf(ceilf(place.y - reach.y), 0, SHEET_WIDTH);
-         y <= (int)clampf(place.y + reach.y, -1, SHEET_WIDTH - 1); y++) {
-        for (int x = (int)clampf(ceilf(place.x - reach.x), 0, SHEET_LENGTH);
-             x <= (int)clampf(place.x + reach.x, -1, SHEET_LENGTH - 1); x++) {
-            const vec2 d = vec2((float)x - place.x, (float)y - place.y);
-            const float miss = d.x * d.x / (reach.x * reach.x) + d.y * d.y / (reach.y * reach.y);
-            const float height =
-                (centre.z - (d.x * step.x * normal.x + d.y * step.y * normal.y) * steep) / half.y;
-            Daub *daub = &daubs[y * (int)SHEET_LENGTH + x];
-            if (miss <= 1 && (daub->cover == 0 || height > daub->height))
-                *daub = (Daub){1, height, colour, 0};
-        }
-    }
-}
-
-bool brush_from_model(Brush *brush, const Model *model, float voxel, Error *err)
-{
-    const vec3 size = sub3(model->outline.max, model->outline.min);
-    const vec3 middle = add3(model->outline.min, scale3(size, 0.5f));
-    const Axes axes = sides_by_length(size);
-    const vec2 half = vec2(0.52f * dot(axes.x, size) + voxel, 0.52f * dot(axes.y, size) + voxel);
-    const int level = (int)log2f(clampf(half.x / (SHEET_LENGTH * voxel), 1, FLT_MAX));
-
-    Points points = {0};
-    Daub *daubs = memory_zeroed(DAUBS, sizeof *daubs, err);
-    if (daubs && cut_model(&points, model, level, err)) {
-        for (const Splat *s = points.splats; s < points.splats + points.count; s++)
-            press(daubs, seen_along(axes, sub3(s->position, middle)),
-                  seen_along(axes, normal_unpack(s->normal)), shape_radius(s->shape) * voxel,
-                  material_colour(s->material), half);
-        finish(brush, daubs, half.x / half.y, err);
-    }
-    points_free(&points);
-    free(daubs);
-    return !err->failed;
 }
