@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { HALF_INFINITY = 0x7c00, KNOWN_BITS = 2 * BRICK_MANY_FINISHES - 1 };
+enum { KNOWN_BITS = 2 * BRICK_MANY_FINISHES - 1 };
 
 static int32_t tile_place(const Brick *brick, uint32_t axis)
 {
@@ -36,7 +36,7 @@ static bool is_possible(const Brick *brick, size_t room)
     const uint32_t finishes = brick->z_counts & BRICK_MANY_FINISHES ? count : LESSER(count, 1);
     bool is_finite = true;
     for (uint32_t i = 0; i < finishes; i++)
-        is_finite &= brick_material(brick, i).finish >> 16 < HALF_INFINITY;
+        is_finite &= finish_is_possible(brick_material(brick, i).finish);
     return is_finite;
 }
 

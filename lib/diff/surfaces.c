@@ -40,7 +40,8 @@ typedef struct Shades {
 static inline Shades shades_of(Material material)
 {
     const float glow = material_glow(material);
-    material.finish = (material.finish & 0xffff) | quantise(glow / (1 + glow), 255) << 16;
+    material.finish = (material.finish & 0xffff) | quantise(glow / (1 + absf(glow)), 255) << 16
+                      | quantise(-glow, 255) << 24;
     Shades shades;
     memcpy(&shades, &material, sizeof shades);
     return shades;

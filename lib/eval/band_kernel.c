@@ -123,8 +123,8 @@ LANED void pack_crossings(Crossings *to, uint32_t at, real along, Matter m)
 {
     const real3 n = m.field.gradient, c = m.colour, f = m.finish;
     for (uint32_t i = 0; i < LANES; i++) {
-        const Material material = material_pack(vec3(c.x[i], c.y[i], c.z[i]), m.opacity[i], f.x[i],
-                                                f.y[i], maxf(f.z[i], 0));
+        const Material material =
+            material_pack(vec3(c.x[i], c.y[i], c.z[i]), m.opacity[i], f.x[i], f.y[i], f.z[i]);
         (to->words + at)[i] = crossing_pack(along[i], vec3(n.x[i], n.y[i], n.z[i]));
         (to->colours + at)[i] = material.colour;
         (to->finishes + at)[i] = material.finish;

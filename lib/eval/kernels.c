@@ -116,7 +116,7 @@ LANED Splat *pack_splats(Splat *out, Settled s)
     uint32_t normals[LANES], colours[LANES], finishes[LANES];
     for (int i = 0; i < LANES; i++) {
         const Material m = material_pack(vec3(c.x[i], c.y[i], c.z[i]), s.matter.opacity[i], f.x[i],
-                                         f.y[i], maxf(f.z[i], 0));
+                                         f.y[i], f.z[i]);
         normals[i] = normal_pack(vec3(n.x[i], n.y[i], n.z[i]));
         colours[i] = m.colour;
         finishes[i] = m.finish;

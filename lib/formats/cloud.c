@@ -94,8 +94,10 @@ static void put_shade(Splat *splats, const Batch *batch, Field field)
 static void put_glow(Splat *splats, const Batch *batch)
 {
     for (size_t i = 0; i < batch->count; i++)
-        splats[i].material.finish |= float_to_half(maxf((float)batch->columns[FIELD_GLOW][i], 0))
-                                     << 16;
+        splats[i].material.finish |=
+            glow_pack(isnan(batch->columns[FIELD_GLOW][i]) ? 0
+                                                           : (float)batch->columns[FIELD_GLOW][i])
+            << 16;
 }
 
 static void put_pending(float *out, const Batch *batch, Field field)

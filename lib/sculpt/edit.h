@@ -43,7 +43,7 @@ STRUCT(Edit)
     float opacity;
     float gloss;
     float metal;
-    float glow;
+    float glow; /* below zero for shade */
     vec2 ridge;
     uint first_piece;
     uint piece_count;

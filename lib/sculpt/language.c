@@ -32,11 +32,13 @@ const Key key_edit_opacity = {"opacity", KEY_NUMBER, RANGE_BETWEEN, 0, 1, .fallb
 const Key key_edit_gloss = {"gloss", KEY_NUMBER, RANGE_BETWEEN, 0, 1, .fallback = 0};
 const Key key_edit_metal = {"metal", KEY_NUMBER, RANGE_BETWEEN, 0, 1, .fallback = 0};
 const Key key_edit_glow = {"glow", KEY_NUMBER, RANGE_BETWEEN, 0, LARGEST_GLOW, .fallback = 0};
+const Key key_edit_shade = {"shade", KEY_NUMBER, RANGE_BETWEEN, 0, 1, .fallback = 0};
 
 static const Key *const edit_keys[] = {
-    &key_at,         &key_edit_colour, &key_blend,     &key_rotate,       &key_scale,
-    &key_round,      &key_hollow,      &key_mirror,    &key_around,       &key_in,
-    &key_edit_gloss, &key_edit_metal,  &key_edit_glow, &key_edit_opacity, NULL,
+    &key_at,        &key_edit_colour,  &key_blend,      &key_rotate,
+    &key_scale,     &key_round,        &key_hollow,     &key_mirror,
+    &key_around,    &key_in,           &key_edit_gloss, &key_edit_metal,
+    &key_edit_glow, &key_edit_opacity, &key_edit_shade, NULL,
 };
 
 #define EDIT(shape, ...)                                                                \

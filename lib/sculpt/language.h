@@ -24,6 +24,7 @@ extern const Language sculpt_language;
 extern const Key key_radius, key_size, key_height, key_tube, key_from, key_to, key_top, key_sides,
     key_power, key_points, key_radii;
 extern const Key key_blend, key_round, key_hollow, key_mirror, key_around, key_voxel;
-extern const Key key_edit_colour, key_edit_opacity, key_edit_gloss, key_edit_metal, key_edit_glow;
+extern const Key key_edit_colour, key_edit_opacity, key_edit_gloss, key_edit_metal, key_edit_glow,
+    key_edit_shade;
 
 Shape shape_of(const Statement *line);

@@ -42,7 +42,8 @@ static Edit shapeless_edit(const Statement *line, double frame)
         .opacity = (float)text_number(line, &key_edit_opacity, frame),
         .gloss = (float)text_number(line, &key_edit_gloss, frame),
         .metal = (float)text_number(line, &key_edit_metal, frame),
-        .glow = (float)text_number(line, &key_edit_glow, frame),
+        .glow = (float)(text_number(line, &key_edit_glow, frame)
+                        - text_number(line, &key_edit_shade, frame)),
     };
 }
 

@@ -36,6 +36,8 @@ static bool check_radii(const Statement *line, Error *err)
 static bool check_line(const Statement *line, Error *err)
 {
     const Shape shape = shape_of(line);
+    if (text_has(line, &key_edit_glow) && text_has(line, &key_edit_shade))
+        return text_fail(line, err, "what glows is not in shade; give glow or shade, not both");
     return check_mirror(line, err) && (shape != SHAPE_EXTRUDE || check_points(line, 2, 3, err))
            && (shape != SHAPE_STROKE || (check_points(line, 3, 1, err) && check_radii(line, err)));
 }

@@ -312,8 +312,7 @@ SHARED float material_channel(Material m, uint channel)
 /* Sets a channel that was zero. */
 SHARED Material material_with_channel(Material m, uint channel, float value)
 {
-    const uint code =
-        channel == CHANNELS - 1u ? float_to_half(value) : to_uint(to_int(value + 0.5f));
+    const uint code = channel == CHANNELS - 1u ? glow_pack(value) : to_uint(to_int(value + 0.5f));
     m.colour |= channel < 4u ? code << (8u * (channel & 3u)) : 0u;
     m.finish |= channel < 4u ? 0u : code << (8u * (channel & 3u));
     return m;

@@ -44,13 +44,13 @@ static Node cluster_node(const Cluster *c)
                   (uint8_t)cluster_child_count(*c), (uint8_t)cluster_level(*c)};
 }
 
-/* Any splat word decodes safely, but a glow in the palette could be infinite or negative. */
+/* Any splat word decodes safely, but a glow in the palette could be infinite, or below -1. */
 static bool palette_is_possible(const Cluster *c, const uint32_t *words)
 {
     const uint32_t end = cluster_word_count(*c) - cluster_has(*c, CLUSTER_CHANNELS);
     const uint32_t finishes = cluster_has(*c, CLUSTER_FINISHES) ? cluster_palette_size(*c) : 1;
     for (uint32_t i = end - finishes; i < end; i++)
-        if (words[i] >> 16 > float_to_half(FLT_MAX))
+        if (!finish_is_possible(words[i]))
             return false;
     return true;
 }

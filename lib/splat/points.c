@@ -10,7 +10,7 @@ bool splats_are_possible(const Splat *splats, size_t count)
     for (const Splat *s = splats; s < splats + count; s++)
         possible &= isfinite(s->position.x + s->position.y + s->position.z)
                     & ((s->shape & ~SPLAT_TWO_SIDED) - 1 < HALF_INFINITY - 1)
-                    & (s->material.finish >> 16 < HALF_INFINITY);
+                    & finish_is_possible(s->material.finish);
     return possible;
 }
 

@@ -54,13 +54,26 @@ SHARED vec3 normal_unpack(uint word)
                               to_float(to_int(word >> 16) - 32767) * (1.0f / 32767.0f)));
 }
 
+/* A glow below zero, down to -1, is painted shade: nothing needs both. Zero has no sign. */
+SHARED uint glow_pack(float glow)
+{
+    const uint bits = float_to_half(maxf(glow, -1.0f));
+    return bits == 0x8000u ? 0u : bits;
+}
+
+/* Whether a finish's glow is finite, and no less than -1. */
+SHARED bool finish_is_possible(uint finish)
+{
+    return (finish >> 16 & 0x7fffu) < (finish >> 31 == 0u ? 0x7c00u : 0x3c01u);
+}
+
 /* The colour is already sRGB. All but glow run from 0 to 1. */
 SHARED Material material_pack(vec3 srgb, float opacity, float gloss, float metal, float glow)
 {
     Material m;
     m.colour = quantise(srgb.x, 255.0f) | quantise(srgb.y, 255.0f) << 8
                | quantise(srgb.z, 255.0f) << 16 | quantise(opacity, 255.0f) << 24;
-    m.finish = quantise(gloss, 255.0f) | quantise(metal, 255.0f) << 8 | float_to_half(glow) << 16;
+    m.finish = quantise(gloss, 255.0f) | quantise(metal, 255.0f) << 8 | glow_pack(glow) << 16;
     return m;
 }
 
@@ -93,6 +106,7 @@ SHARED float material_metal(Material m)
     return byte_fraction(m.finish, 1u);
 }
 
+/* Below zero for shade. */
 SHARED float material_glow(Material m)
 {
     return half_to_float(m.finish >> 16);

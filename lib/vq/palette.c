@@ -23,6 +23,7 @@ static void find_channels(Survey *survey, const Columns *splats)
         changes.colour |= splats->colour[i] ^ splats->colour[0];
         changes.finish |= splats->finish[i] ^ splats->finish[0];
     }
+    changes.finish |= changes.finish >> 31 << 16; /* a glow may differ by its sign alone */
     int count = 0;
     UNROLL
     for (uint32_t channel = 0; channel < CHANNELS; channel++) {

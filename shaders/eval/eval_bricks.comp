@@ -77,8 +77,7 @@ void find_crossings(uint count)
                                        distances[band_next(from, axis)]);
         const Matter m = as_shown(c.matter, batch.style, leaf.full_count);
         edges[i] = crossing_pack(c.along, m.field.gradient);
-        materials[i] =
-            material_pack(m.colour, m.opacity, m.finish.x, m.finish.y, max(m.finish.z, 0.0));
+        materials[i] = material_pack(m.colour, m.opacity, m.finish.x, m.finish.y, m.finish.z);
     }
     barrier();
     for (uint i = gl_LocalInvocationIndex; i < count; i += GROUP)

@@ -106,10 +106,9 @@ void queue_faces(inout uint start_count, uint first_rough, uint count)
 Splat splat_of(Settled s)
 {
     const vec3 finish = s.matter.finish;
-    return Splat(
-        s.foot.position, normal_pack(s.foot.normal),
-        material_pack(s.matter.colour, s.matter.opacity, finish.x, finish.y, max(finish.z, 0.0)),
-        shape_pack(SPLAT_RADIUS, s.is_thin));
+    return Splat(s.foot.position, normal_pack(s.foot.normal),
+                 material_pack(s.matter.colour, s.matter.opacity, finish.x, finish.y, finish.z),
+                 shape_pack(SPLAT_RADIUS, s.is_thin));
 }
 
 /* Returns how many splats it wrote from `first_staged` on. */
