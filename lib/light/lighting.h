@@ -4,6 +4,7 @@
 
 #include "light/lamp_light.h"
 #include "light/panorama_light.h"
+#include "light/probe_light.h"
 
 #define SUN_LIMIT 10u
 #define CASCADE_LIMIT 6u
@@ -16,6 +17,7 @@
 #define LIGHT_COOKIES 16u
 #define LIGHT_PANORAMA 32u
 #define LIGHT_GRIDS 64u
+#define LIGHT_PROBES 0x8000u
 #define LIGHT_SUNS_SHIFT 16u /* the count of suns lies above the other features */
 
 /* One of a sun's shadow maps. A point whose place along the sun's axes is p lies at pixel
@@ -65,11 +67,12 @@ STRUCT(Lighting)
     uint grid_count;
     uint sun_count;
     LampSet lamps;
+    ProbeSet probes;
     PanoramaLight panorama;    /* if there is one, `sky` is only roughly like it */
     Grid grids[CASCADE_LIMIT]; /* the finest first; the last holds the whole world */
     Sun suns[SUN_LIMIT];
 };
-ASSERT_SIZE(Lighting, 336 + CASCADE_LIMIT * 40 + SUN_LIMIT * (64 + CASCADE_LIMIT * 24));
+ASSERT_SIZE(Lighting, 368 + CASCADE_LIMIT * 40 + SUN_LIMIT * (64 + CASCADE_LIMIT * 24));
 
 #ifdef VULKAN
 BUFFER8(Lightings, Lighting);

@@ -31,8 +31,8 @@ STRUCT(Texel)
     uint blue_grain; /* two halves; the grain is over the depth */
     uint finish;     /* as in a Material */
     uint owner;
-    uint aside; /* aside_pack(): it is lit as if it lay this far from where it is seen */
-    uint spare;
+    uint aside;  /* aside_pack(): it is lit as if it lay this far from where it is seen */
+    uint hidden; /* the splat's baked occlusion, or zero if it has none */
 };
 ASSERT_SIZE(Texel, 32);
 

@@ -5,14 +5,16 @@
 #include "lamps.glsl"
 #include "occlusion.glsl"
 #include "panorama.glsl"
+#include "probes.glsl"
 #include "sun.glsl"
 
 /* Radiance towards the eye: shadowed + sky * clear. */
 struct Lit {
     vec3 shadowed;
-    vec3 open;   /* were nothing in the way of any light */
-    vec3 sky;    /* what depends on the sky ray */
-    float clear; /* 1 if that ray got away, or else 0 */
+    vec3 open;     /* were nothing in the way of any light */
+    vec3 sky;      /* what depends on the sky ray */
+    float clear;   /* 1 if that ray got away, or else 0 */
+    float contact; /* if the probes stood in for that ray, their spacing; or else 0 */
 };
 
 void add_sun(inout Lit lit, Lightings lighting, uint index, Surface surface, Finish finish,
@@ -44,9 +46,18 @@ Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, u
                                    ? sample_panorama(lighting, surface, finish, u, jitter.y,
                                                      sequence_pair(serial, STRIDES_STRAY))
                                    : sample_sky(sky, surface, finish, u, jitter.y);
-    const float clear = sky_reaches(lighting, view, surface, from_sky.direction, jitter.x, wanted);
+    const Ambience baked = probes_at(lighting.at[0].probes, surface.position, surface.normal,
+                                     wanted && surface.probed);
+    const bool probed = sequence_pair(serial, STRIDES_STRAY).y < baked.share;
+    const float clear =
+        sky_reaches(lighting, view, surface, from_sky.direction, jitter.x, wanted && !probed);
     const vec3 bounced = from_sky.open * sky.bounce * surface.albedo;
-    Lit lit = Lit(bounced, from_sky.open, from_sky.open - bounced, clear);
+    Lit lit =
+        Lit(bounced, from_sky.open, from_sky.open - bounced, clear, probed ? baked.spacing : 0.0);
+    if (HAS(LIGHT_PROBES))
+        mix_in_probes(lit.shadowed, lit.sky, baked, sky, from_sky, surface, finish);
+    lit.shadowed *= 1.0 - surface.shade;
+    lit.sky *= 1.0 - surface.shade;
 
     UNROLL
     for (uint i = 0u; i < FEATURES >> LIGHT_SUNS_SHIFT; i++)

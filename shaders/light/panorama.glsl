@@ -46,7 +46,7 @@ SkySample sample_panorama(Lightings lighting, Surface surface, Finish finish, ve
             ? axes_apply(axes, panorama_aim(lighting.at[0].panorama.aims, normal, u, dither))
         : along < luminance(matte + coat) ? about_mirror(surface, finish, u)
                                           : from_ground.direction;
-    return SkySample(open, above_surface(surface, direction));
+    return SkySample(open, coat + from_ground.coat, above_surface(surface, direction));
 }
 
 #endif

@@ -53,6 +53,7 @@ vec3 above_surface(Surface surface, vec3 direction)
 
 struct SkySample {
     vec3 open;      /* what the surface sends to the eye if nothing is in the way */
+    vec3 coat;      /* the part of that which it reflects */
     vec3 direction; /* of the ray that stands for all of it */
 };
 
@@ -73,7 +74,7 @@ SkySample sample_sky(SkyLight sky, Surface surface, Finish finish, vec2 u, float
     const float first = luminance(sky_radiance(sky, one, 0.05)),
                 second = luminance(sky_radiance(sky, other, 0.05));
     const vec3 direction = first < second && again * (first + second) > 2.0 * first ? other : one;
-    return SkySample(matte + coat, above_surface(surface, direction));
+    return SkySample(matte + coat, coat, above_surface(surface, direction));
 }
 
 #endif

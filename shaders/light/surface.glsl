@@ -13,6 +13,9 @@ struct Surface {
     float metal;
     float glow;
     float grain; /* how far the drawn surface may lie from the true one: about a splat's radius */
+    float shade; /* painted: the share of the light from all round that it does not get */
+    vec4 hidden; /* baked: the first moment, then the mean, of the ways that its own model hides */
+    bool probed; /* false where baked light is not to be used */
 };
 
 /* A surface as seen from one direction. */

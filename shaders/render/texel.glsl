@@ -22,7 +22,7 @@ void store_texel(Texels texels, uint index, Texel t)
 {
     LongPairs(texels).at[2u * index] =
         longs_of(uvec4(floatBitsToUint(t.depth), t.normal, t.red_green, t.blue_grain));
-    LongPairs(texels).at[2u * index + 1u] = longs_of(uvec4(t.finish, t.owner, t.aside, t.spare));
+    LongPairs(texels).at[2u * index + 1u] = longs_of(uvec4(t.finish, t.owner, t.aside, t.hidden));
 }
 
 /* An offset is ten signed bits each way, in steps of this many grains. */
@@ -43,11 +43,12 @@ Surface surface_of(Texel texel, Ray ray)
 {
     const Material material = Material(0u, texel.finish);
     const vec2 blue_grain = unpackHalf2x16(texel.blue_grain);
-    const float grain = blue_grain.y * texel.depth;
+    const float grain = blue_grain.y * texel.depth, glow = material_glow(material);
     return Surface(ray.origin + texel.depth * ray.direction + aside_unpack(texel.aside, grain),
                    normal_unpack(texel.normal), vec3(unpackHalf2x16(texel.red_green), blue_grain.x),
-                   material_gloss(material), material_metal(material), material_glow(material),
-                   grain);
+                   material_gloss(material), material_metal(material), max(glow, 0.0), grain,
+                   max(-glow, 0.0), unpackSnorm4x8(texel.hidden),
+                   (texel.owner & OWNER_SHADOWS_ONLY) == 0u);
 }
 
 /* Whether a pixel's texel is of this picture: it is that of the last sample that saw anything. */

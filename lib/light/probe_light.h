@@ -1,0 +1,93 @@
+/* Baked light, as shaders see it. Shared by C and GLSL. */
+#ifndef IMPASTO_PROBE_LIGHT_H
+#define IMPASTO_PROBE_LIGHT_H
+
+#include "frame/planes.h"
+
+/* A chart reaches this many spacings past its box, and fades out over them. */
+#define CHART_FADE 1.5f
+
+#define PROBE_FENCES 4u
+
+/* The radiance that reaches a point, as first-order spherical harmonics: its mean over all
+ * directions, and the means of its products with each coordinate of the direction. */
+STRUCT(Harmonics)
+{
+    vec3 mean;
+    vec3 x;
+    vec3 y;
+    vec3 z;
+};
+
+STRUCT(LightProbe)
+{
+    uint mean; /* rgb9e5_pack() */
+    /* Each band over the mean: signed bytes of red, green and blue. The last byte of `x` is 127, or
+     * zero for a probe that is buried. */
+    uint x;
+    uint y;
+    uint z;
+    /* It lights only points p, in spacings from its place in the lattice, that lie before all these
+     * planes: signed bytes (a, b) with dot(a, p) + b > 0. */
+    uint fences[PROBE_FENCES];
+};
+ASSERT_SIZE(LightProbe, 32);
+
+#define NO_FENCE 0x7f000000u
+
+/* A lattice of probes. X runs fastest, then z, then y. */
+STRUCT(Lattice)
+{
+    vec3 corner; /* the first probe's place */
+    float spacing;
+    vec3 last;  /* one less than the count along each axis */
+    uint first; /* among the probes of all charts */
+};
+ASSERT_SIZE(Lattice, 32);
+
+#ifdef VULKAN
+BUFFER_ALIGNED(Lattices, Lattice, 16);
+BUFFER_ALIGNED(LightProbes, LightProbe, 16);
+#endif
+
+STRUCT(ProbeSet)
+{
+    ADDRESS(Lattices) lattices; /* the finest first */
+    ADDRESS(LightProbes) probes;
+    vec2 turn; /* the cosine and sine of a turntable's angle, since they turn with it */
+    uint count;
+    uint spare;
+};
+ASSERT_SIZE(ProbeSet, 32);
+
+/* Three numbers from -1 to 1, as signed bytes. */
+SHARED uint signed_bytes(vec3 v)
+{
+    const uint biased = quantise(0.5f + 0.5f * v.x, 254.0f)
+                        | quantise(0.5f + 0.5f * v.y, 254.0f) << 8
+                        | quantise(0.5f + 0.5f * v.z, 254.0f) << 16;
+    return (biased + 0x010101u) ^ 0x808080u;
+}
+
+SHARED vec3 over_mean(vec3 band, vec3 mean)
+{
+    return vec3(band.x / maxf(mean.x, 1e-30f), band.y / maxf(mean.y, 1e-30f),
+                band.z / maxf(mean.z, 1e-30f));
+}
+
+/* Keeps its fences. */
+SHARED LightProbe probe_with_light(LightProbe probe, Harmonics light, bool buried)
+{
+    probe.mean = rgb9e5_pack(light.mean);
+    probe.x = signed_bytes(over_mean(light.x, light.mean)) | (buried ? 0u : 0x7f000000u);
+    probe.y = signed_bytes(over_mean(light.y, light.mean));
+    probe.z = signed_bytes(over_mean(light.z, light.mean));
+    return probe;
+}
+
+SHARED bool probe_is_buried(LightProbe probe)
+{
+    return probe.x >> 24 == 0u;
+}
+
+#endif

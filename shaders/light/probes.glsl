@@ -1,0 +1,182 @@
+/* Baked light: the sky, all that glows and every bounce, from the eight probes about a point. */
+#ifndef PROBES_GLSL
+#define PROBES_GLSL
+
+#include "reader.glsl"
+#include "sky.glsl"
+
+/* In spacings: a surface meets the fences from this far along its normal; a probe's weight dies
+ * away over this distance before a fence; and the foot of that slope is this wide. */
+const float PROBE_LIFT = 0.08, FENCE_SLOPE = 0.12, FENCE_FOOT = 0.01;
+
+/* What hides a surface at close range is lit much as it is, and sends it about this share of what
+ * its own colour would. */
+const float CLOSE_BOUNCE = 0.8;
+
+/* The baked light at a point. A point in fog scatters `light.mean`. */
+struct Ambience {
+    Harmonics light;
+    float share;   /* how far it stands for the sky: 1 within a box, and 0 well outside all */
+    float spacing; /* of the probes */
+};
+
+vec4 bytes_of(uint word)
+{
+    return vec4(ivec4(word) << ivec4(24, 16, 8, 0) >> 24);
+}
+
+/* It never quite reaches zero, so that where all probes are fenced off, the least so wins. */
+float fence_weight(uvec4 fences, vec3 point)
+{
+    const vec4 p = vec4(point, 1.0);
+    const float before = min(min(dot(bytes_of(fences.x), p), dot(bytes_of(fences.y), p)),
+                             min(dot(bytes_of(fences.z), p), dot(bytes_of(fences.w), p)))
+                         / 127.0;
+    const float rise =
+        clamp((0.5 / FENCE_SLOPE) * (before + sqrt(before * before + FENCE_FOOT * FENCE_FOOT)),
+              1e-5, 1.0);
+    return rise * rise * rise;
+}
+
+Harmonics harmonics_mix(Harmonics a, float of_a, Harmonics b, float of_b)
+{
+    return Harmonics(of_a * a.mean + of_b * b.mean, of_a * a.x + of_b * b.x,
+                     of_a * a.y + of_b * b.y, of_a * a.z + of_b * b.z);
+}
+
+const Harmonics NO_LIGHT = Harmonics(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
+
+/* `place` is in spacings from the first probe. */
+Harmonics lattice_light(LightProbes probes, Lattice lattice, vec3 place, vec3 normal)
+{
+    const vec3 cell = clamp(floor(place), vec3(0.0), lattice.last - 1.0), within = place - cell;
+    const ivec3 counts = ivec3(lattice.last) + 1, strides = ivec3(1, counts.x * counts.z, counts.x);
+    const ivec3 offsets = ivec3(cell) * strides;
+    Harmonics sum = NO_LIGHT;
+    float total = 1e-30;
+    [[unroll]] for (int i = 0; i < 8; i++)
+    {
+        const ivec3 corner = ivec3(i, i >> 1, i >> 2) & 1, at = offsets + corner * strides;
+        const uint index = lattice.first + uint(at.x + at.y + at.z);
+        const uvec4 light = words_of(LongPairs(probes).at[2u * index]);
+        const vec3 apart = within - vec3(corner), near = max(1.0 - abs(apart), 0.0);
+        const vec4 x = bytes_of(light.y);
+        const float weight = (near.x * near.y * near.z + 1e-4) * x.w
+                             * fence_weight(words_of(LongPairs(probes).at[2u * index + 1u]),
+                                            apart + PROBE_LIFT * normal);
+        const vec3 mean = weight * rgb9e5_unpack(light.x), step = mean / 127.0;
+        sum = Harmonics(sum.mean + mean, sum.x + step * x.rgb, sum.y + step * bytes_of(light.z).rgb,
+                        sum.z + step * bytes_of(light.w).rgb);
+        total += weight;
+    }
+    return harmonics_mix(sum, 1.0 / total, NO_LIGHT, 0.0);
+}
+
+vec3 turned_back(vec3 v, vec2 turn)
+{
+    return vec3(turn.x * v.x - turn.y * v.z, v.y, turn.y * v.x + turn.x * v.z);
+}
+
+/* Each chart covers the coarser ones, as far as it has not faded. The normal is zero for a point
+ * that lies on no surface. Nothing is looked up unless it is `wanted`. */
+Ambience probes_at(ProbeSet set, vec3 position, vec3 normal, bool wanted)
+{
+    if (!HAS(LIGHT_PROBES))
+        return Ambience(NO_LIGHT, 0.0, 0.0);
+    position = turned_back(position, set.turn);
+    normal = turned_back(normal, set.turn);
+    Harmonics sum = NO_LIGHT;
+    float left = wanted ? 1.0 : 0.0, spacing = 0.0;
+    uint next = 0u;
+    do {
+        Lattice lattice = Lattice(vec3(0.0), 1.0, vec3(1.0), 0u);
+        vec3 place = vec3(0.0);
+        float cover = 0.0;
+        for (; next < set.count && cover == 0.0 && left > 0.0; next++) {
+            Reader r = reader_at(uint64_t(set.lattices), next, Lattice_bytes);
+            lattice = Lattice(read_vec3(r), read_float(r), read_vec3(r), read_uint(r));
+            place = (position - lattice.corner) / lattice.spacing;
+            const vec3 inside = smoothstep(0.0, CHART_FADE, min(place, lattice.last - place));
+            cover = inside.x * inside.y * inside.z;
+        }
+        if (cover > 0.0) {
+            sum = harmonics_mix(sum, 1.0, lattice_light(set.probes, lattice, place, normal),
+                                left * cover);
+            spacing += left * cover * lattice.spacing;
+            left *= 1.0 - cover;
+        }
+    } while (next < set.count && left > 0.0);
+
+    const float share = wanted ? 1.0 - left : 0.0, scale = 1.0 / max(share, 1e-6);
+    const vec2 turn = scale * set.turn;
+    return Ambience(Harmonics(scale * sum.mean, turn.x * sum.x + turn.y * sum.z, scale * sum.y,
+                              turn.x * sum.z - turn.y * sum.x),
+                    share, scale * spacing);
+}
+
+vec3 harmonics_along(Harmonics light, vec3 direction)
+{
+    return direction.x * light.x + direction.y * light.y + direction.z * light.z;
+}
+
+/* The triple product: the harmonics of the light times those of what `hidden` hides. */
+Harmonics harmonics_hidden(Harmonics light, vec4 hidden)
+{
+    return Harmonics(hidden.w * light.mean + 3.0 * harmonics_along(light, hidden.xyz),
+                     hidden.w * light.x + hidden.x * light.mean,
+                     hidden.w * light.y + hidden.y * light.mean,
+                     hidden.w * light.z + hidden.z * light.mean);
+}
+
+/* The radiance of white matte. */
+vec3 harmonics_matte(Harmonics light, vec3 normal)
+{
+    return light.mean + 2.0 * harmonics_along(light, normal);
+}
+
+/* Light that is more one-sided than a hemisphere's must have a second-order part, without which it
+ * would seem flat. This is what that adds to matte, if the light comes evenly from a cap. */
+vec3 matte_of_second_order(Harmonics light, vec3 normal)
+{
+    const vec3 moment = vec3(luminance(light.x), luminance(light.y), luminance(light.z))
+                        / max(luminance(light.mean), 1e-20);
+    const float focus = clamp(length(moment), 0.5, 1.0),
+                cosine = clamp(dot(moment, normal) / focus, -1.0, 1.0);
+    return light.mean * (1.25 * focus * (2.0 * focus - 1.0) * (1.5 * cosine * cosine - 0.5));
+}
+
+vec3 baked_matte(Harmonics light, vec3 normal)
+{
+    return max(harmonics_matte(light, normal) + matte_of_second_order(light, normal), 0.0);
+}
+
+/* Probes are too blurred for a coat. As far as they are as bright as the open sky, it shows that.
+ */
+vec3 baked_coat(Harmonics light, SkyLight sky, SkySample from_sky, Surface surface, Finish finish)
+{
+    const vec3 axis = coat_lobe(surface, finish).axis;
+    const vec3 seen = baked_matte(light, axis), open = sky_radiance(sky, axis, 1.0);
+    const float clear = min(luminance(seen) / max(luminance(open), 1e-20), 1.0);
+    return max(finish.coat * seen + clear * clear * (from_sky.coat - finish.coat * open), 0.0);
+}
+
+/* Gives the probes their share of what the sky sends to the eye: of the part that is `sure`, and of
+ * the part that a ray may yet find to be `blocked`. */
+void mix_in_probes(inout vec3 sure, inout vec3 blocked, Ambience baked, SkyLight sky,
+                   SkySample from_sky, Surface surface, Finish finish)
+{
+    const vec3 open = baked_matte(baked.light, surface.normal);
+    const vec3 lost =
+        clamp(harmonics_matte(harmonics_hidden(baked.light, surface.hidden), surface.normal),
+              vec3(0.0), open);
+    const float openness = 1.0 - surface.hidden.w - 2.0 * dot(surface.hidden.xyz, surface.normal);
+    const vec3 coat = baked_coat(baked.light, sky, from_sky, surface, finish);
+    const vec3 returned = CLOSE_BOUNCE * min(surface.albedo, 1.0);
+    sure = mix(sure, returned * (finish.matte * open + coat), baked.share);
+    blocked =
+        mix(blocked,
+            (1.0 - returned) * (finish.matte * (open - lost) + coat * clamp(openness, 0.0, 1.0)),
+            baked.share);
+}
+
+#endif
