@@ -1,13 +1,19 @@
 #include "cli/cli.h"
 #include "formats/csv_write.h"
+#include "formats/gaussian_write.h"
 #include "formats/import.h"
 #include "formats/placement.h"
 #include "formats/ply_write.h"
 #include "splat/cut.h"
 
-enum { FORMAT_POINTS, FORMAT_PLY, FORMAT_CSV };
+enum { FORMAT_POINTS, FORMAT_PLY, FORMAT_CSV, FORMAT_3DGS };
 
 enum { UP_BY_HABIT = -1 };
+
+typedef bool TableWriter(Output *out, const Points *points, const StreamHead *head, Error *err);
+
+static TableWriter *const writers[] = {
+    [FORMAT_PLY] = ply_write, [FORMAT_CSV] = csv_write, [FORMAT_3DGS] = gaussians_write};
 
 static int lod;
 static int up = UP_BY_HABIT;
@@ -20,7 +26,7 @@ static const Tool tool = {
         "Turns a PLY point cloud into points, or points, clusters or a model into PLY or CSV.\n"
         "Missing normals and sizes are estimated.",
     .example = "splat-convert scan.ply | splat-cluster | splat-vq -o scan.vq",
-    .formats = "points|ply|csv",
+    .formats = "points|ply|csv|3dgs",
     .shared = CLI_COMPRESS | CLI_FRAMES,
     .options =
         (const Option[]){
@@ -48,6 +54,12 @@ static Up up_or(Up habit)
     return up == UP_BY_HABIT ? habit : (Up)up;
 }
 
+static Up up_written(const Cli *cli)
+{
+    return cli->format == FORMAT_POINTS ? UP_Y
+                                        : up_or(cli->format == FORMAT_3DGS ? UP_MINUS_Y : UP_Y);
+}
+
 static bool begin(Job *job, Error *err)
 {
     Cli *cli = job->cli;
@@ -73,8 +85,7 @@ static bool write_frame(const Job *job, Points *points, int32_t frame, Error *er
     place_points(points, job->source, &job->placement);
     const bool ok = cli->format != FORMAT_POINTS
                         ? output_frame(&cli->out, frame, err)
-                              && (cli->format == FORMAT_CSV ? csv_write : ply_write)(
-                                  &cli->out, points, &job->head, err)
+                              && writers[cli->format](&cli->out, points, &job->head, err)
                         : stream_frame(&cli->writer, frame, err)
                               && points_write(&cli->writer, points->splats, points->count, err);
     report_count(&cli->report, "splats", (double)points->count);
@@ -92,7 +103,7 @@ static bool convert_stream(Cli *cli, Error *err)
                     cli->in->name);
     if (!cli_read(cli, STREAM_SPLATS, err))
         return false;
-    Job job = {cli, {UP_Y, up_or(UP_Y), scale, lod}, .source = &cli->reader.head};
+    Job job = {cli, {UP_Y, up_written(cli), scale, lod}, .source = &cli->reader.head};
     Points points = {0};
     bool ok = begin(&job, err);
     while (ok && stream_next_frame(&cli->reader, err)) {
@@ -118,8 +129,7 @@ static bool convert_file(Cli *cli, Error *err)
     Import import = {&reading, .report = &cli->report};
     bool ok = frames_narrow(&(int32_t){1}, &(int32_t){1}, &cli->frames, name, err)
               && import_file(&import, cli->in, err);
-    const Up to = cli->format == FORMAT_POINTS ? UP_Y : up_or(UP_Y);
-    Job job = {cli, {up_or(import.up), to, scale, 0}, .source = &import.head};
+    Job job = {cli, {up_or(import.up), up_written(cli), scale, 0}, .source = &import.head};
     ok = ok && begin(&job, err) && write_frame(&job, &import.points, 1, err);
     if (ok && import.dropped > 0)
         fprintf(stderr, "%s: %s: left out %zu of %zu points, which are not finite\n", tool.name,

@@ -1,8 +1,8 @@
 /* From rows of numbers to unfinished splats. */
 #include "formats/cloud.h"
 
+#include <ctype.h>
 #include <float.h>
-#include <strings.h>
 
 #include "base/memory.h"
 #include "base/words.h"
@@ -11,30 +11,44 @@
 
 static const Material plain_grey = {.colour = 0xffcccccc};
 
+/* Keeps the letters and digits that come before any bracket. */
+static void simplify_name(char *out, size_t size, const char *name)
+{
+    size_t kept = 0;
+    for (; *name && kept + 1 < size && !(kept > 0 && strchr("([", *name)); name++)
+        if (isalnum((unsigned char)*name) || (unsigned char)*name > 0x7f)
+            out[kept++] = (char)tolower((unsigned char)*name);
+    out[kept] = 0;
+}
+
 Field field_named(int *rank, const char *name)
 {
     static const char *const names[FIELD_COUNT] = {
-        [FIELD_X] = "x|px|pos_x|position_x",
-        [FIELD_Y] = "y|py|pos_y|position_y",
-        [FIELD_Z] = "z|pz|pos_z|position_z",
-        [FIELD_NX] = "nx|normal_x|normalx",
-        [FIELD_NY] = "ny|normal_y|normaly",
-        [FIELD_NZ] = "nz|normal_z|normalz",
-        [FIELD_RED] = "red|diffuse_red|r",
-        [FIELD_GREEN] = "green|diffuse_green|g",
-        [FIELD_BLUE] = "blue|diffuse_blue|b",
-        [FIELD_ALPHA] = "alpha|diffuse_alpha",
+        [FIELD_X] = "x|px|posx|positionx|pointx|xpos|xcoord|coordx|xm|xmm|points0|easting|east",
+        [FIELD_Y] = "y|py|posy|positiony|pointy|ypos|ycoord|coordy|ym|ymm|points1|northing|north",
+        [FIELD_Z] = "z|pz|posz|positionz|pointz|zpos|zcoord|coordz|zm|zmm|points2|elevation|elev|"
+                    "height|altitude|alt",
+        [FIELD_NX] = "nx|normalx|normx|xnormal|normals0",
+        [FIELD_NY] = "ny|normaly|normy|ynormal|normals1",
+        [FIELD_NZ] = "nz|normalz|normz|znormal|normals2",
+        [FIELD_RED] = "red|diffusered|r|rf|colorr|colourr|rgb0",
+        [FIELD_GREEN] = "green|diffusegreen|g|gf|colorg|colourg|rgb1",
+        [FIELD_BLUE] = "blue|diffuseblue|b|bf|colorb|colourb|rgb2",
+        [FIELD_ALPHA] = "alpha|diffusealpha",
         [FIELD_GLOSS] = "gloss",
         [FIELD_METAL] = "metal",
         [FIELD_GLOW] = "glow",
         [FIELD_RADIUS] = "radius",
         [FIELD_INTENSITY] = "intensity|reflectance|reflectivity|remission|gray|grey|i",
+        [FIELD_SIDES] = "sides",
+        [FIELD_VOXEL] = "voxel",
     };
-    static const char prefix[] = "scalar_"; /* CloudCompare's */
-    if (strncasecmp(name, prefix, sizeof prefix - 1) == 0)
-        name += sizeof prefix - 1;
+    static const char prefix[] = "scalar"; /* CloudCompare's */
+    char simple[32];
+    simplify_name(simple, sizeof simple, name);
+    const size_t skipped = strncmp(simple, prefix, sizeof prefix - 1) == 0 ? sizeof prefix - 1 : 0;
     for (Field field = FIELD_X; field < FIELD_COUNT; field++) {
-        *rank = words_find(names[field], name);
+        *rank = words_find(names[field], simple + skipped);
         if (*rank >= 0)
             return field;
     }
@@ -57,8 +71,12 @@ static bool is_pending(const Cloud *cloud, Field field)
            && (field > FIELD_BLUE || has_three(cloud, FIELD_RED));
 }
 
-bool cloud_reserve(Cloud *cloud, size_t rows, Error *err)
+bool cloud_resize(Cloud *cloud, size_t rows, Error *err)
 {
+    if (rows > POINTS_LIMIT)
+        return fail(err, "%s: it passes the limit of %d points; split or thin the cloud",
+                    cloud->name, POINTS_LIMIT);
+    cloud->points.count = rows;
     bool ok = RESERVE(cloud->points.splats, cloud->points.capacity, rows, err);
     for (Field field = FIELD_X; ok && field < FIELD_COUNT; field++)
         if (is_pending(cloud, field))
@@ -117,25 +135,43 @@ void cloud_put(Cloud *cloud, size_t first, const Batch *batch)
 
     Splat *splats = cloud->points.splats + first;
     const double(*columns)[BATCH_ROWS] = batch->columns;
-    const bool has_radius = cloud->storage[FIELD_RADIUS];
+    const bool has_radius = cloud->storage[FIELD_RADIUS], has_sides = cloud->storage[FIELD_SIDES];
     for (size_t i = 0; i < batch->count; i++)
         splats[i] = (Splat){
             .position = vec3(narrow(columns[FIELD_X][i]), narrow(columns[FIELD_Y][i]),
                              narrow(columns[FIELD_Z][i])),
             .normal = normals[i],
             .material = plain_grey,
-            .shape = has_radius ? floatBitsToUint((float)columns[FIELD_RADIUS][i]) : 0,
+            .shape = unfinished_shape(has_radius ? (float)columns[FIELD_RADIUS][i] : 0,
+                                      !has_sides || columns[FIELD_SIDES][i] != 1),
         };
 
     for (Field field = has_three(cloud, FIELD_RED) ? FIELD_RED : FIELD_ALPHA; field <= FIELD_METAL;
          field++)
         if (cloud->storage[field] == STORAGE_BYTE)
             put_shade(splats, batch, field);
+    if (cloud->storage[FIELD_VOXEL] && first == 0 && batch->count > 0)
+        cloud->voxel = columns[FIELD_VOXEL][0];
     if (cloud->storage[FIELD_GLOW])
         put_glow(splats, batch);
     for (Field field = FIELD_X; field < FIELD_COUNT; field++)
         if (cloud->pending[field])
             put_pending(cloud->pending[field] + first, batch, field);
+}
+
+static bool resize_target(void *target, size_t rows, Error *err)
+{
+    return cloud_resize(target, rows, err);
+}
+
+static void put_in_target(void *target, size_t first, Batch *batch)
+{
+    cloud_put(target, first, batch);
+}
+
+Sink cloud_sink(Cloud *cloud)
+{
+    return (Sink){cloud, resize_target, put_in_target};
 }
 
 void cloud_free(Cloud *cloud)

@@ -2,7 +2,7 @@
  * and puts rows in; cloud_settle() then decides what needs all of them to be known. */
 #pragma once
 
-#include "splat/points.h"
+#include "formats/placement.h"
 
 typedef enum Field {
     FIELD_X,
@@ -20,6 +20,8 @@ typedef enum Field {
     FIELD_GLOW,
     FIELD_RADIUS,
     FIELD_INTENSITY,
+    FIELD_SIDES,
+    FIELD_VOXEL, /* only the first row's counts */
     FIELD_COUNT,
     FIELD_NONE = FIELD_COUNT,
 } Field;
@@ -33,19 +35,30 @@ typedef enum Storage {
     STORAGE_DOUBLE, /* or text, which may hold as many digits */
 } Storage;
 
-enum { BATCH_ROWS = 128 };
+enum { BATCH_ROWS = 128, BATCH_COLUMNS = FIELD_COUNT + 1 };
 
-/* Rows of a file, with the numbers as they stand there. Absent fields are not read. */
+/* Rows of a file, with the numbers as they stand there. A cloud's columns are its fields, and
+ * absent ones are not read. */
 typedef struct Batch {
     size_t count;
-    double columns[FIELD_COUNT][BATCH_ROWS];
+    double columns[BATCH_COLUMNS][BATCH_ROWS];
 } Batch;
 
-/* The reader sets `name` and `storage` in a zeroed Cloud. */
+/* Where rows go. */
+typedef struct Sink {
+    void *target;
+    bool (*resize)(void *target, size_t rows, Error *err); /* to this many in all */
+    void (*put)(void *target, size_t first, Batch *batch); /* from any thread */
+} Sink;
+
+/* The reader sets `storage`, and what it knows of the rest, in a Cloud that has only its name. */
 typedef struct Cloud {
     const char *name;
     Storage storage[FIELD_COUNT];
-    Points points; /* unfinished, in the sense of surface.h */
+    Up up;          /* by the format's habit */
+    bool is_fitted; /* its discs were fitted to pictures, and need not lie on a surface */
+    double voxel;   /* zero unless the file gives one */
+    Points points;  /* unfinished, in the sense of surface.h */
 
     /* For a coordinate, what a float cannot hold of it; for a shade whose range is not yet known,
      * its value. NULL for other fields. */
@@ -59,19 +72,22 @@ static inline uint8_t *shade_of(Splat *splat, Field field)
     return (uint8_t *)&splat->material + (field - FIELD_RED);
 }
 
-/* The field that a column of this name usually holds, in either case, or FIELD_NONE. Of
- * two columns with names for one field, the one of lower `rank` is the likelier. */
+/* The field that a column of this name usually holds, or FIELD_NONE. Case, punctuation and a unit
+ * in brackets do not matter. Of two columns with names for one field, the one of lower `rank` is
+ * the likelier. */
 Field field_named(int *rank, const char *name);
 
-/* Makes room for this many rows in all. */
-bool cloud_reserve(Cloud *cloud, size_t rows, Error *err);
+/* Makes it this many rows in all. The new ones are still to be put. */
+bool cloud_resize(Cloud *cloud, size_t rows, Error *err);
 
-/* Fills reserved rows from `first` on; threads may fill different ones. The reader keeps
- * points.count. */
+/* Fills rows from `first` on; threads may fill different ones. */
 void cloud_put(Cloud *cloud, size_t first, const Batch *batch);
 
+/* Those two. */
+Sink cloud_sink(Cloud *cloud);
+
 /* Drops and counts the points that are not finite, scales the shades, and chooses the head's
- * origin and bounds. */
+ * origin and bounds. Its voxel is the file's, or zero. */
 bool cloud_settle(Cloud *cloud, StreamHead *head, size_t *dropped, Error *err);
 
 void cloud_free(Cloud *cloud);

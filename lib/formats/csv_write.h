@@ -1,7 +1,8 @@
-/* Splats as CSV, for awk and spreadsheets: a header, then the columns that a PLY has. */
+/* Splats as CSV, for awk and spreadsheets: a header, then a row for each splat. */
 #pragma once
 
 #include "splat/points.h"
 
-/* Each number has enough digits to be read back exactly. */
+/* The columns of a PLY, then the sides and the voxel; all with enough digits to be read back
+ * exactly. */
 bool csv_write(Output *out, const Points *points, const StreamHead *head, Error *err);

@@ -21,16 +21,20 @@ static bool import_cloud(Import *import, CloudReader *read, Input *in, Error *er
     const bool ok =
         read(&cloud, in, err) && cloud_settle(&cloud, &import->head, &import->dropped, err);
     import->points = cloud.points;
+    import->up = cloud.up;
+    const Normals asked = import->options->normals == NORMALS_AUTO && cloud.is_fitted
+                              ? NORMALS_KEEP
+                              : import->options->normals;
     cloud.points = (Points){0};
     cloud_free(&cloud);
     if (!ok)
         return false;
     report_lap(import->report, "read", &since);
     report_progress(import->report, 0.2);
-    Normals used = import->options->normals;
+    Normals used = asked;
     const bool finished =
         surface_finish(&import->points, &import->head, &used, import->report, err);
-    import->normals_wrong = used != import->options->normals;
+    import->normals_wrong = used != asked;
     return finished;
 }
 

@@ -7,6 +7,7 @@ enum {
     PLY_HEADER_LIMIT = 1 << 20,
     PLY_LINE_LIMIT = 4 << 20,
     PLY_NAME_SIZE = 64, /* longer names are cut */
+    PLY_UNUSED = -1,
 };
 
 typedef enum PlyEncoding { PLY_ASCII, PLY_LITTLE_ENDIAN, PLY_BIG_ENDIAN } PlyEncoding;
@@ -20,7 +21,7 @@ typedef struct PlyProperty {
     char name[PLY_NAME_SIZE];
     PlyType type;
     PlyType length_type; /* only a list has one */
-    Field field;
+    int column;          /* of a Batch, or PLY_UNUSED */
 } PlyProperty;
 
 typedef struct PlyElement {
@@ -28,6 +29,7 @@ typedef struct PlyElement {
     uint64_t count;
     PlyProperty *properties;
     size_t property_count, property_capacity;
+    Sink sink; /* with no target, the rows are passed over */
 } PlyElement;
 
 typedef struct Ply {
@@ -47,15 +49,29 @@ static inline PlyType ply_leading_type(const PlyProperty *property)
 /* Whether an input that starts with these bytes, eight or more, is a PLY. */
 bool ply_recognise(Bytes start);
 
-/* Reads a whole file that holds a point cloud. */
+/* Reads a whole file that holds a point cloud, or Gaussians. */
 bool ply_read(Cloud *cloud, Input *in, Error *err);
 
-/* Takes the header. Every property's field is FIELD_NONE. */
+/* Takes the header. No property has a column yet, and no element a sink. */
 bool ply_open(Ply *ply, Input *in, Error *err);
 
-/* These take an element's rows, and add them to `cloud` unless it is NULL. */
-bool ply_take_binary(Cloud *cloud, Ply *ply, const PlyElement *element, Error *err);
-bool ply_take_text(Cloud *cloud, Ply *ply, const PlyElement *element, Error *err);
+/* The first property with one of these names, such as "x|px", or NULL. */
+const PlyProperty *ply_find_property(const PlyElement *element, const char *names);
+
+Storage ply_storage(const Ply *ply, const PlyProperty *property);
+
+/* Takes all that follows the header, and gives each element's rows to its sink. */
+bool ply_take_elements(Ply *ply, Error *err);
+
+/* These take one element's rows. */
+bool ply_take_binary(Ply *ply, const PlyElement *element, Error *err);
+bool ply_take_text(Ply *ply, const PlyElement *element, Error *err);
+
+/* Tells the element's sink, if it has one, how many rows there are so far. */
+static inline bool ply_resize(const PlyElement *element, size_t rows, Error *err)
+{
+    return !element->sink.target || element->sink.resize(element->sink.target, rows, err);
+}
 
 /* Fails, saying that the file's `size` bytes hold only `rows` of an element's rows. */
 bool ply_cut_short(const Ply *ply, const PlyElement *element, uint64_t rows, uint64_t size,

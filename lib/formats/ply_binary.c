@@ -64,12 +64,12 @@ static bool has_list(const PlyElement *element)
     return false;
 }
 
-/* Adds rows whose lists, if they have any, hold only their lengths. */
-static bool add_rows(Cloud *cloud, const Ply *ply, const PlyElement *element, const uint8_t *rows,
+/* Adds rows after the `done` ones. Their lists, if any, hold only their lengths. */
+static bool add_rows(const Ply *ply, const PlyElement *element, size_t done, const uint8_t *rows,
                      size_t count, Error *err)
 {
     const size_t stride = least_row_size(element);
-    if (!cloud_reserve(cloud, cloud->points.count + count, err))
+    if (!ply_resize(element, done + count, err))
         return false;
 #pragma omp parallel for schedule(dynamic, 64) if (count > 64 * BATCH_ROWS)
     for (size_t first = 0; first < count; first += BATCH_ROWS) {
@@ -78,14 +78,13 @@ static bool add_rows(Cloud *cloud, const Ply *ply, const PlyElement *element, co
         const uint8_t *bytes = rows + first * stride;
         for (size_t i = 0; i < element->property_count; i++) {
             const PlyProperty *property = &element->properties[i];
-            if (property->field != FIELD_NONE)
-                decode_column(batch.columns[property->field], bytes, stride, batch.count,
+            if (property->column != PLY_UNUSED)
+                decode_column(batch.columns[property->column], bytes, stride, batch.count,
                               property->type, ply->encoding == PLY_BIG_ENDIAN);
             bytes += ply_leading_type(property).size;
         }
-        cloud_put(cloud, cloud->points.count + first, &batch);
+        element->sink.put(element->sink.target, done + first, &batch);
     }
-    cloud->points.count += count;
     return true;
 }
 
@@ -141,8 +140,7 @@ static size_t take_rows(const uint8_t **rows, uint8_t *squeezed, size_t wanted, 
 }
 
 /* A file's size shows at once whether it is too short, and so how much memory it deserves. */
-static bool trust_size(Cloud *cloud, const Ply *ply, const PlyElement *element, size_t stride,
-                       Error *err)
+static bool trust_size(const Ply *ply, const PlyElement *element, size_t stride, Error *err)
 {
     struct stat file;
     if (has_list(element) || !ply->in->path || fstat(ply->in->fd, &file) != 0
@@ -151,23 +149,24 @@ static bool trust_size(Cloud *cloud, const Ply *ply, const PlyElement *element, 
     const uint64_t rows = ((uint64_t)file.st_size - ply->in->offset) / stride;
     if (rows < element->count)
         return ply_cut_short(ply, element, rows, (uint64_t)file.st_size, err);
-    return !cloud || cloud_reserve(cloud, element->count, err);
+    return ply_resize(element, element->count, err);
 }
 
-bool ply_take_binary(Cloud *cloud, Ply *ply, const PlyElement *element, Error *err)
+bool ply_take_binary(Ply *ply, const PlyElement *element, Error *err)
 {
     const size_t stride = least_row_size(element);
     if (stride == 0)
         return true;
     const size_t round = DIVIDE_UP(ROUND_BYTES, stride);
     uint8_t *squeezed = has_list(element) ? memory_array(round, stride, err) : NULL;
-    bool ok = !err->failed && trust_size(cloud, ply, element, stride, err);
+    bool ok = !err->failed && trust_size(ply, element, stride, err);
     for (uint64_t done = 0; ok && done < element->count; done += round) {
         const size_t wanted = LESSER(round, element->count - done);
         const uint8_t *rows = NULL;
         const size_t count = take_rows(&rows, squeezed, wanted, ply, element, err);
-        ok = count < wanted ? ply_cut_short(ply, element, done + count, ply->in->offset, err)
-                            : !cloud || add_rows(cloud, ply, element, rows, count, err);
+        ok = count < wanted
+                 ? ply_cut_short(ply, element, done + count, ply->in->offset, err)
+                 : !element->sink.target || add_rows(ply, element, done, rows, count, err);
     }
     free(squeezed);
     return ok;

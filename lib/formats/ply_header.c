@@ -84,7 +84,7 @@ static bool read_element(Ply *ply, Span line, Error *err)
 
 static bool read_property(Ply *ply, Span line, Error *err)
 {
-    PlyProperty property = {.field = FIELD_NONE};
+    PlyProperty property = {.column = PLY_UNUSED};
     Word word = take_word(&line);
     if (is(&word, "list")) {
         word = take_word(&line);
@@ -155,6 +155,23 @@ bool ply_open(Ply *ply, Input *in, Error *err)
                            in->name, ply->line)
                     : fail(err, "%s: the header passes the limit of %d bytes; check its end_header",
                            in->name, PLY_HEADER_LIMIT);
+}
+
+const PlyProperty *ply_find_property(const PlyElement *element, const char *names)
+{
+    for (size_t i = 0; i < element->property_count; i++)
+        if (words_find(names, element->properties[i].name) >= 0)
+            return &element->properties[i];
+    return NULL;
+}
+
+Storage ply_storage(const Ply *ply, const PlyProperty *property)
+{
+    const PlyType type = property->type;
+    if (type.is_real)
+        return type.size == sizeof(float) && ply->encoding != PLY_ASCII ? STORAGE_FLOAT
+                                                                        : STORAGE_DOUBLE;
+    return type.size == 1 ? STORAGE_BYTE : STORAGE_INTEGER;
 }
 
 void ply_free(Ply *ply)

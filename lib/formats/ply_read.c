@@ -3,20 +3,12 @@
 #include <inttypes.h>
 
 #include "base/words.h"
-#include "formats/ply.h"
+#include "formats/gaussian.h"
 
 static bool cannot_import(const Ply *ply, const char *what, Error *err)
 {
     return fail(err, "%s: it holds %s, which cannot be imported; give a PLY of points alone",
                 ply->in->name, what);
-}
-
-static bool has_property(const PlyElement *element, const char *names)
-{
-    for (size_t i = 0; i < element->property_count; i++)
-        if (words_find(names, element->properties[i].name) >= 0)
-            return true;
-    return false;
 }
 
 /* Finds the element that holds the points, and refuses a file that is more than points. */
@@ -34,18 +26,9 @@ static bool find_points(PlyElement **points, Ply *ply, Error *err)
     if (!*points)
         return fail(err, "%s: the header has no 'element vertex'; give a PLY of points",
                     ply->in->name);
-    if (has_property(*points, "f_dc_0|rot_0|packed_position"))
-        return cannot_import(ply, "Gaussian splats", err);
     return (*points)->count <= POINTS_LIMIT
            || fail(err, "%s: %" PRIu64 " points pass the limit of %d; split or thin the cloud",
                    ply->in->name, (*points)->count, POINTS_LIMIT);
-}
-
-static Storage storage_of(PlyType type, PlyEncoding encoding)
-{
-    if (type.is_real)
-        return type.size == sizeof(float) && encoding != PLY_ASCII ? STORAGE_FLOAT : STORAGE_DOUBLE;
-    return type.size == 1 ? STORAGE_BYTE : STORAGE_INTEGER;
 }
 
 /* The property with the likeliest of a field's names, or NULL. */
@@ -64,19 +47,20 @@ static PlyProperty *property_for(const PlyElement *points, Field field)
     return best;
 }
 
-static bool assign_fields(Cloud *cloud, const PlyElement *points, const Ply *ply, Error *err)
+static bool assign_fields(Cloud *cloud, PlyElement *points, const Ply *ply, Error *err)
 {
     for (Field field = FIELD_X; field < FIELD_COUNT; field++) {
         PlyProperty *property = property_for(points, field);
         if (property) {
-            property->field = field;
-            cloud->storage[field] = storage_of(property->type, ply->encoding);
+            property->column = (int)field;
+            cloud->storage[field] = ply_storage(ply, property);
         }
     }
     for (Field field = FIELD_X; field <= FIELD_Z; field++)
         if (!cloud->storage[field])
             return fail(err, "%s: the %s has no property %c; name the coordinates x, y and z",
                         ply->in->name, points->name, "xyz"[field]);
+    points->sink = cloud_sink(cloud);
     return true;
 }
 
@@ -105,16 +89,13 @@ static bool check_end(const Ply *ply, Error *err)
     return !err->failed;
 }
 
-static bool take_elements(Cloud *cloud, Ply *ply, const PlyElement *points, Error *err)
+bool ply_take_elements(Ply *ply, Error *err)
 {
-    for (const PlyElement *e = ply->elements; e < ply->elements + ply->element_count; e++) {
-        Cloud *target = e == points ? cloud : NULL;
+    for (const PlyElement *e = ply->elements; e < ply->elements + ply->element_count; e++)
         if (e->count > 0
-            && !(ply->encoding == PLY_ASCII ? ply_take_text(target, ply, e, err)
-                                            : ply_take_binary(target, ply, e, err)))
+            && !(ply->encoding == PLY_ASCII ? ply_take_text : ply_take_binary)(ply, e, err))
             return false;
-    }
-    return true;
+    return check_end(ply, err);
 }
 
 bool ply_read(Cloud *cloud, Input *in, Error *err)
@@ -122,8 +103,9 @@ bool ply_read(Cloud *cloud, Input *in, Error *err)
     Ply ply;
     PlyElement *points = NULL;
     const bool ok = ply_open(&ply, in, err) && find_points(&points, &ply, err)
-                    && assign_fields(cloud, points, &ply, err)
-                    && take_elements(cloud, &ply, points, err) && check_end(&ply, err);
+                    && (gaussians_recognise(points) ? gaussians_read(cloud, &ply, points, err)
+                                                    : assign_fields(cloud, points, &ply, err)
+                                                          && ply_take_elements(&ply, err));
     ply_free(&ply);
     return ok;
 }

@@ -54,7 +54,7 @@ static bool parse_row(Batch *batch, size_t at, Row row, const Round *round, Erro
     const Ply *ply = round->ply;
     for (size_t i = 0; i < round->element->property_count; i++) {
         const PlyProperty *property = &round->element->properties[i];
-        const bool is_list = property->length_type.size, is_used = property->field != FIELD_NONE;
+        const bool is_list = property->length_type.size, is_used = property->column != PLY_UNUSED;
         const PlyType type = is_list   ? (PlyType){.size = property->length_type.size}
                              : is_used ? property->type
                                        : any;
@@ -62,7 +62,7 @@ static bool parse_row(Batch *batch, size_t at, Row row, const Round *round, Erro
         if (!take_number(&number, &row, type, property, ply, err))
             return false;
         if (is_used)
-            batch->columns[property->field][at] = number;
+            batch->columns[property->column][at] = number;
         for (uint64_t items = is_list ? (uint64_t)number : 0; items > 0; items--)
             if (!take_number(&item, &row, any, property, ply, err))
                 return false;
@@ -83,9 +83,10 @@ static bool parse_batch(Batch *batch, size_t first, const Round *round, Error *e
     return true;
 }
 
-static bool parse_round(Cloud *cloud, const Round *round, Error *err)
+static bool parse_round(const Round *round, size_t done, Error *err)
 {
-    if (cloud && !cloud_reserve(cloud, cloud->points.count + round->count, err))
+    const Sink *sink = &round->element->sink;
+    if (!ply_resize(round->element, done + round->count, err))
         return false;
     size_t first_bad = SIZE_MAX;
 #pragma omp parallel for schedule(dynamic, 8) reduction(min : first_bad)
@@ -93,11 +94,9 @@ static bool parse_round(Cloud *cloud, const Round *round, Error *err)
         Batch batch;
         if (!parse_batch(&batch, first, round, &(Error){0}))
             first_bad = LESSER(first_bad, first);
-        else if (cloud)
-            cloud_put(cloud, cloud->points.count + first, &batch);
+        else if (sink->target)
+            sink->put(sink->target, done + first, &batch);
     }
-    if (cloud)
-        cloud->points.count += round->count;
     /* The message is about the first bad row, whichever thread met one soonest. */
     return first_bad == SIZE_MAX || parse_batch(&(Batch){0}, first_bad, round, err);
 }
@@ -122,7 +121,7 @@ static bool split_round(Round *round, bool *ended, Ply *ply, size_t wanted, Erro
                    ply->in->name, ply->line + 1, PLY_LINE_LIMIT);
 }
 
-bool ply_take_text(Cloud *cloud, Ply *ply, const PlyElement *element, Error *err)
+bool ply_take_text(Ply *ply, const PlyElement *element, Error *err)
 {
     Round round = {ply, element, memory_array(ROUND_ROWS, sizeof(Row), err), 0};
     bool ok = round.rows, ended = false;
@@ -130,7 +129,7 @@ bool ply_take_text(Cloud *cloud, Ply *ply, const PlyElement *element, Error *err
          done += round.count)
         ok = split_round(&round, &ended, ply, LESSER(ROUND_ROWS, element->count - done), err)
              && (ended ? ply_cut_short(ply, element, done, ply->in->offset, err)
-                       : parse_round(cloud, &round, err));
+                       : parse_round(&round, done, err));
     free(round.rows);
     return ok;
 }

@@ -14,15 +14,16 @@ static const char tail_properties[] = "property float nx\n"
                                       "property uchar metal\n"
                                       "property float glow\n";
 
-static char *encode_doubles(char *out, Point position, const RowTail *tail)
+static char *encode_doubles(char *out, const TableRow *row)
 {
-    return mempcpy(mempcpy(out, &position, sizeof position), tail, sizeof *tail);
+    return mempcpy(mempcpy(out, &row->position, sizeof row->position), &row->tail,
+                   sizeof row->tail);
 }
 
-static char *encode_floats(char *out, Point position, const RowTail *tail)
+static char *encode_floats(char *out, const TableRow *row)
 {
-    const vec3 narrow = point_narrow(position);
-    return mempcpy(mempcpy(out, &narrow, sizeof narrow), tail, sizeof *tail);
+    const vec3 narrow = point_narrow(row->position);
+    return mempcpy(mempcpy(out, &narrow, sizeof narrow), &row->tail, sizeof row->tail);
 }
 
 bool ply_write(Output *out, const Points *points, const StreamHead *head, Error *err)

@@ -1,11 +1,11 @@
 #include "formats/rows.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "formats/number.h"
 
-enum { NUMBER_LIMIT = 400, EXACT_DIGITS = 19, LINE_STEP = 256 };
+enum { LINE_STEP = 256 };
 
 Span span_after_mark(Span text)
 {
@@ -60,49 +60,16 @@ Span span_take_word(Span *line)
     return (Span){start, line->start};
 }
 
-/* Any form that the C library reads, and Microsoft's 1.#QNAN and 1.#INF. */
-static bool take_unusual_number(double *number, Span *line)
-{
-    Span rest = *line;
-    const Span word = span_take_word(&rest);
-    char text[NUMBER_LIMIT], *end = NULL;
-    if (span_size(word) >= sizeof text)
-        return false;
-    *(char *)mempcpy(text, word.start, span_size(word)) = 0;
-    char *comma = strchr(text, ',');
-    if (comma && comma[1])
-        *comma = '.';
-    *number = strtod(text, &end);
-    if (fabs(*number) == 1 && *end == '#' && end[-1] == '.')
-        *number = NAN;
-    else if (end == text || end != text + span_size(word))
-        return false;
-    *line = rest;
-    return true;
-}
-
-static const char *take_digits(uint64_t *value, const char *c)
-{
-    for (; *c >= '0' && *c <= '9'; c++)
-        *value = *value * 10 + (uint64_t)(*c - '0');
-    return c;
-}
-
 bool span_take_number(double *number, Span *line)
 {
-    static const double powers[EXACT_DIGITS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,
-                                                    1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13,
-                                                    1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
     if (!span_has_more(line))
         return false;
-    const bool negative = *line->start == '-';
-    uint64_t digits = 0;
-    const char *whole = line->start + negative, *point = take_digits(&digits, whole);
-    const char *fraction = point + (*point == '.'), *end = take_digits(&digits, fraction);
-    const ptrdiff_t count = (point - whole) + (end - fraction);
-    if (count == 0 || count > EXACT_DIGITS || (end < line->end && !is_blank(*end)))
-        return take_unusual_number(number, line);
-    *number = (double)digits / powers[end - fraction] * (1 - 2 * negative);
-    line->start = end;
+    const char *end = number_scan(number, line->start, '.');
+    Span rest = *line;
+    if (end && (end == line->end || is_blank(*end)))
+        rest.start = end;
+    else if (!number_parse(number, span_take_word(&rest), MARK_EITHER))
+        return false;
+    *line = rest;
     return true;
 }

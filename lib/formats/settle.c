@@ -41,13 +41,14 @@ static size_t drop_infinite(Cloud *cloud)
     return count - kept;
 }
 
-/* Sets a shade so that `low` becomes 0 and `high` 255. */
+/* Sets a shade so that `low` becomes 0 and `high` 255. Where there is no value, it stays. */
 static void stretch(Cloud *cloud, Field shade, const float *values, float low, float high)
 {
 #pragma omp parallel for
     for (size_t i = 0; i < cloud->points.count; i++)
-        *shade_of(&cloud->points.splats[i], shade) =
-            (uint8_t)quantise((values[i] - low) / (high - low), 255);
+        if (!isnan(values[i]))
+            *shade_of(&cloud->points.splats[i], shade) =
+                (uint8_t)quantise((values[i] - low) / (high - low), 255);
 }
 
 /* Types say little: bytes are often stored in shorts, ints or floats. So white is the least of the
@@ -195,6 +196,7 @@ bool cloud_settle(Cloud *cloud, StreamHead *head, size_t *dropped, Error *err)
     show_intensity(cloud);
     ignore_empty_alpha(cloud);
 
+    head->voxel = cloud->voxel;
     const vec3 origin = choose_origin(&cloud->points);
     if (dot(origin, origin) > 0)
         move_to_origin(cloud, origin);

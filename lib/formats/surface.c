@@ -22,10 +22,16 @@ static inline bool is_known(float radius)
     return (radius >= FLT_MIN) & (radius <= KD_COORDINATE_LIMIT);
 }
 
-/* One with no neighbours at all has no radius yet, and becomes typical. */
-static inline uint32_t finished_shape(float radius, float voxel)
+static inline float given_radius(const Splat *splat)
 {
-    return shape_pack(is_known(radius) ? maxf(radius / voxel, least_radius) : SPLAT_RADIUS, true);
+    return absf(uintBitsToFloat(splat->shape));
+}
+
+/* One with no neighbours at all has no radius yet, and becomes typical. */
+static inline void finish_shape(Splat *splat, float radius, float voxel)
+{
+    splat->shape = shape_pack(is_known(radius) ? maxf(radius / voxel, least_radius) : SPLAT_RADIUS,
+                              !(splat->shape >> 31));
 }
 
 /* Either side of a splat shows, but normals that agree pack better, and suit other tools. */
@@ -45,7 +51,7 @@ VECTORISED static void survey_leaf(Survey *restrict out, const KdTree *tree, con
         static const Splat filler = {0};
         const Splat *splat = leaf->index[lane] == KD_FILLER ? &filler : &splats[leaf->index[lane]];
         out->normal[lane] = splat->normal;
-        out->radius[lane] = uintBitsToFloat(splat->shape);
+        out->radius[lane] = given_radius(splat);
     }
     uint32_t unknown = 0;
     FOR_EACH_LANE (lane)
@@ -153,7 +159,7 @@ static void estimate(Splat *splats, const KdTree *tree, float voxel)
         for (int lane = 0; lane < LANES; lane++) {
             if (leaf->index[lane] != KD_FILLER) {
                 splats[leaf->index[lane]].normal = survey.normal[lane];
-                splats[leaf->index[lane]].shape = finished_shape(survey.radius[lane], voxel);
+                finish_shape(&splats[leaf->index[lane]], survey.radius[lane], voxel);
             }
         }
     }
@@ -162,7 +168,7 @@ static void estimate(Splat *splats, const KdTree *tree, float voxel)
 static bool all_is_known(const Points *points)
 {
     for (const Splat *s = points->splats; s < points->splats + points->count; s++)
-        if (s->normal == NORMAL_UNKNOWN || !is_known(uintBitsToFloat(s->shape)))
+        if (s->normal == NORMAL_UNKNOWN || !is_known(given_radius(s)))
             return false;
     return true;
 }
@@ -172,12 +178,13 @@ static void finish_known(Points *points, StreamHead *head)
     float radii[SAMPLES];
     const size_t count = LESSER(points->count, SAMPLES);
     for (size_t i = 0; i < count; i++)
-        radii[i] = uintBitsToFloat(points->splats[i * points->count / count].shape);
-    const float voxel = voxel_from(radii, count, head);
-    head->voxel = voxel;
+        radii[i] = given_radius(&points->splats[i * points->count / count]);
+    if (!is_known((float)head->voxel))
+        head->voxel = voxel_from(radii, count, head);
+    const float voxel = (float)head->voxel;
 #pragma omp parallel for
     for (size_t i = 0; i < points->count; i++)
-        points->splats[i].shape = finished_shape(uintBitsToFloat(points->splats[i].shape), voxel);
+        finish_shape(&points->splats[i], given_radius(&points->splats[i]), voxel);
 }
 
 bool surface_finish(Points *points, StreamHead *head, Normals *normals, Report *report, Error *err)
@@ -196,7 +203,8 @@ bool surface_finish(Points *points, StreamHead *head, Normals *normals, Report *
             *normals = NORMALS_ESTIMATE;
         if (*normals == NORMALS_ESTIMATE)
             forget_normals(points);
-        head->voxel = sample_voxel(&tree, points->splats, head);
+        if (!is_known((float)head->voxel))
+            head->voxel = sample_voxel(&tree, points->splats, head);
         estimate(points->splats, &tree, (float)head->voxel);
         report_lap(report, "surface", &since);
     }

@@ -1,6 +1,7 @@
 #include "formats/table.h"
 
 #include "base/memory.h"
+#include "formats/number.h"
 
 enum { BLOCK_ROWS = 8192 };
 
@@ -37,6 +38,9 @@ static RowTail tail_of(const Splat *splat, const StreamHead *head)
 bool table_write(Output *out, const Points *points, const StreamHead *head, RowEncoder *encode,
                  Error *err)
 {
+    char voxel[NUMBER_BYTES + 1] = "";
+    for (int digits = 15; digits <= 17 && strtod(voxel, NULL) != head->voxel; digits++)
+        *number_print(voxel, head->voxel, digits) = 0;
 #pragma omp parallel if (points->count > BLOCK_ROWS)
     {
         char *block = memory_array(BLOCK_ROWS, ROW_BYTES, err);
@@ -45,8 +49,9 @@ bool table_write(Output *out, const Points *points, const StreamHead *head, RowE
             const size_t last = err->failed ? first : LESSER(first + BLOCK_ROWS, points->count);
             char *end = block;
             for (size_t i = first; i < last; i++) {
-                const RowTail tail = tail_of(&points->splats[i], head);
-                end = encode(end, position_of(&points->splats[i], head), &tail);
+                const Splat *splat = &points->splats[i];
+                end = encode(end, &(TableRow){position_of(splat, head), tail_of(splat, head),
+                                              splat->shape & SPLAT_TWO_SIDED ? 2 : 1, voxel});
             }
 #pragma omp ordered
             if (!err->failed)

@@ -1,4 +1,4 @@
-/* Splats as the rows of a table, which PLY and CSV each write in their own way. */
+/* Splats as the rows of a table, which each format writes in its own way. */
 #pragma once
 
 #include "base/affine.h"
@@ -13,11 +13,18 @@ typedef struct __attribute__((packed)) RowTail {
     float glow;
 } RowTail;
 
+typedef struct TableRow {
+    Point position;
+    RowTail tail;
+    int sides;         /* 1 or 2 */
+    const char *voxel; /* in the fewest digits that are exact */
+} TableRow;
+
 /* No row is longer. */
-enum { ROW_BYTES = 256 };
+enum { ROW_BYTES = 320 };
 
 /* Writes one row, and returns where it ends. */
-typedef char *RowEncoder(char *out, Point position, const RowTail *tail);
+typedef char *RowEncoder(char *out, const TableRow *row);
 
 /* Whether floats would round any position. */
 bool table_needs_doubles(const Points *points, const StreamHead *head);
