@@ -2,6 +2,29 @@
 #include "scene/scene.h"
 #include "info/kinds.h"
 
+static void describe_bake(Facts *facts, const Baked *baked)
+{
+    const size_t probes = baked_probes(baked);
+    size_t splats = 0;
+    for (uint32_t i = 0; i < baked->occlusion_count; i++)
+        splats += baked->occlusions[i].count;
+    facts_count(facts, "probes", probes);
+    facts_count(facts, "atlas_bytes", probes / BLOCK_TEXELS * (sizeof(Bc6h) + BANDS * sizeof(Bc1)));
+    facts_count(facts, "fence_bytes", probes + baked->fence_count * sizeof(uint32_t));
+    facts_count(facts, "occlusion_bytes", splats * sizeof(uint32_t));
+    facts_open(facts, "charts");
+    for (const BakedChart *chart = baked->charts; chart < baked->charts + baked->chart_count;
+         chart++) {
+        const Point corner = chart->corner;
+        facts_open(facts, NULL);
+        facts_numbers(facts, "corner", (double[]){corner.x, corner.y, corner.z}, 3, 10);
+        facts_numbers(facts, "counts", (double[]){chart->x, chart->y, chart->z}, 3, 6);
+        facts_numbers(facts, "spacing", &chart->spacing, 1, 6);
+        facts_close(facts);
+    }
+    facts_close(facts);
+}
+
 bool describe_scene(Facts *facts, size_t *frames, StreamReader *reader, Report *report, Error *err)
 {
     (void)report;
@@ -15,6 +38,9 @@ bool describe_scene(Facts *facts, size_t *frames, StreamReader *reader, Report *
     facts_count(facts, "images", scene.store.asset_count - models);
     facts_count(facts, "instances", scene.instance_count);
     facts_count(facts, "shots", scene.shot_count);
+    facts_truth(facts, "baked", scene.baked.chart_count > 0);
+    if (scene.baked.chart_count > 0)
+        describe_bake(facts, &scene.baked);
     *frames = (size_t)frames_count(reader->wanted, reader->head.first, reader->head.last);
     scene_free(&scene);
     return ok;

@@ -170,12 +170,16 @@ static bool set_all(Lights *lights, Rasteriser *rasteriser, const LightsRequest 
     if (!request->sky_only
         && !lamps_set(&lights->lamps, rasteriser, world, stage, request->camera, err))
         return false;
+    if (!request->sky_only && !probes_set(&lights->probes, world, stage, err))
+        return false;
+    lighting.probes = lights->probes.set;
     lighting.lamps = lights->lamps.set;
     lighting.panorama = lights->panorama.light;
     lighting.panorama.ground =
         stage->ground.kind == GROUND_MATTE ? lighting.sky.below : vec3(0, 0, 0);
     lights->features = lights->lamps.features | (lighting.panorama.aims ? LIGHT_PANORAMA : 0)
                        | (lighting.grid_count ? LIGHT_GRIDS : 0)
+                       | (lighting.probes.count ? LIGHT_PROBES : 0)
                        | lighting.sun_count << LIGHT_SUNS_SHIFT;
     if (fresh || !SAME_BYTES(&lighting, &lights->sent, 1))
         gpu_write(world->gpu, &lights->buffer, 0, &lighting, sizeof lighting);

@@ -5,6 +5,7 @@
 #include "light/lighting.h"
 #include "light/panorama.h"
 #include "light/plates.h"
+#include "light/probes.h"
 
 /* Starts zeroed. */
 typedef struct Lights {
@@ -13,6 +14,7 @@ typedef struct Lights {
     Plates shadows, grids;
     Lamps lamps;
     Panorama panorama;
+    Probes probes;
     uint32_t features; /* for SHADER_WITH(), on any shader that calls light_surface() */
 } Lights;
 

@@ -3,8 +3,9 @@
 #define IMPASTO_PROBE_LIGHT_H
 
 #include "frame/planes.h"
+#include "splat/layout.h"
 
-/* A chart reaches this many spacings past its box, and fades out over them. */
+/* A chart fades out over this many spacings at its edges. */
 #define CHART_FADE 1.5f
 
 #define PROBE_FENCES 4u
@@ -36,23 +37,23 @@ ASSERT_SIZE(LightProbe, 32);
 #define NO_FENCE 0x7f000000u
 
 /* A lattice of probes. X runs fastest, then z, then y. */
-STRUCT(Lattice)
+STRUCT(ProbeGrid)
 {
     vec3 corner; /* the first probe's place */
     float spacing;
     vec3 last;  /* one less than the count along each axis */
     uint first; /* among the probes of all charts */
 };
-ASSERT_SIZE(Lattice, 32);
+ASSERT_SIZE(ProbeGrid, 32);
 
 #ifdef VULKAN
-BUFFER_ALIGNED(Lattices, Lattice, 16);
+BUFFER_ALIGNED(ProbeGrids, ProbeGrid, 16);
 BUFFER_ALIGNED(LightProbes, LightProbe, 16);
 #endif
 
 STRUCT(ProbeSet)
 {
-    ADDRESS(Lattices) lattices; /* the finest first */
+    ADDRESS(ProbeGrids) lattices; /* the finest first */
     ADDRESS(LightProbes) probes;
     vec2 turn; /* the cosine and sine of a turntable's angle, since they turn with it */
     uint count;
@@ -85,9 +86,10 @@ SHARED LightProbe probe_with_light(LightProbe probe, Harmonics light, bool burie
     return probe;
 }
 
-SHARED bool probe_is_buried(LightProbe probe)
+SHARED float before_fence(uint fence, vec3 p)
 {
-    return probe.x >> 24 == 0u;
+    return signed_bits_of(fence, 0u, 8u) * p.x + signed_bits_of(fence, 8u, 8u) * p.y
+           + signed_bits_of(fence, 16u, 8u) * p.z + signed_bits_of(fence, 24u, 8u);
 }
 
 #endif

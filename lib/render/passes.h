@@ -66,7 +66,8 @@ STRUCT(SampleArguments)
     ADDRESS(Works) tile_work;
     ADDRESS(Words) tiles; /* y above 16 bits of x */
     ADDRESS(Texels) texels;
-    ADDRESS(Sums) sums; /* for each pixel: colour and coverage, added over samples */
+    ADDRESS(Sums) sums;        /* for each pixel: colour and coverage, added over samples */
+    ADDRESS(Longs) occlusions; /* see Crevices */
     vec3 ground_colour;
     float ground_height;
     uint ground_owner;

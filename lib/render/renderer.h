@@ -2,6 +2,7 @@
 #pragma once
 
 #include "light/lights.h"
+#include "render/crevices.h"
 #include "render/painter.h"
 #include "render/render.h"
 
@@ -15,6 +16,7 @@ typedef struct Renderer {
     Rasteriser rasteriser;
     Lights lights;
     Painter painter;
+    Crevices crevices;
     GpuBuffer views, marks, texels, sums, tiles, tile_work, trail_buffer;
 
     Stage now, before, instant; /* at this picture, the one before, and this sample */

@@ -33,6 +33,7 @@ static SampleArguments arguments_for(const Renderer *r, const Ground *ground)
         .tiles = r->tiles.address,
         .texels = r->texels.address,
         .sums = r->sums.address,
+        .occlusions = r->crevices.table.address,
         .ground_colour = point_narrow(ground->colour),
         .ground_height = world_point(&r->world, (Point){0, ground->height, 0}).y,
         .ground_owner = OWNER_GROUND | (ground->kind == GROUND_SHADOWS ? OWNER_SHADOWS_ONLY : 0),
@@ -63,6 +64,7 @@ static void shade(Renderer *r, const Stage *stage, const View *view)
                                       march_features(&r->world)
                                           | (r->lights.features & LIGHT_LAMPS ? MARCH_LAMPS : 0)),
                          &arguments, sizeof arguments, &r->tile_work, 0);
+    crevices_resolve(&r->crevices, r->gpu, &arguments, &r->tile_work);
     painter_underlay(&r->painter, r->gpu);
     gpu_run_indirect(r->gpu, &SHADER_WITH(*shader_for(r->options->pass), r->lights.features),
                      &arguments, sizeof arguments, &r->tile_work, 0);
@@ -101,7 +103,8 @@ bool sample_render(Renderer *r, const Shot *shot, int32_t number, int index, con
     View view = camera_sample(&stage->camera, &r->world, options->size, serial, sharers);
     view.target = r->marks.address;
     gpu_fill(r->gpu, &r->marks, 0, image_area(options->size) * sizeof(uint64_t), UINT32_MAX);
-    if (!draw_camera(&r->rasteriser, &r->world, &view, err))
+    if ((options->pass == PASS_BEAUTY && !crevices_set(&r->crevices, &r->world, err))
+        || !draw_camera(&r->rasteriser, &r->world, &view, err))
         return false;
     shade(r, stage, &view);
     return gpu_submit(NULL, r->gpu, err);

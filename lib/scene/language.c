@@ -32,6 +32,9 @@ const Key scene_key_ground = {.name = "ground", .type = KEY_COLOUR};
 const Key scene_key_bounce = {"bounce", KEY_NUMBER, RANGE_BETWEEN, 0, .max = 1};
 const Key scene_key_panorama = {.name = "file", .type = KEY_PATH};
 
+const Key scene_key_box = {"size", KEY_SCALE, RANGE_POSITIVE, .required = true};
+const Key scene_key_spacing = {"spacing", KEY_NUMBER, RANGE_BETWEEN, 1e-12, .max = 1e12};
+
 const Key scene_key_radius = {"radius", KEY_NUMBER, .range = RANGE_NOT_NEGATIVE};
 const Key scene_key_cookie = {.name = "cookie", .type = KEY_PATH};
 const Key scene_key_angle = {"angle", KEY_NUMBER, RANGE_BETWEEN, 0.1, 180, .fallback = 45};
@@ -54,6 +57,8 @@ static const Form forms[LINE_KINDS] = {
     [LINE_CAMERA] = {"camera", .keys = {KEYS(&key_at, &scene_key_look, &scene_key_up,
                                              &scene_key_fov, &scene_key_aperture, &scene_key_focus,
                                              &scene_key_shutter, &scene_key_start, &key_in)}},
+    [LINE_PROBES] = {"probes",
+                     .keys = {KEYS(&key_at, &scene_key_box, &scene_key_spacing, &key_in)}},
     [LINE_SUN] = {"sun", .keys = {shining, KEYS(&scene_key_from, &scene_key_size)}},
     [LINE_SKY] = {"sky", .keys = {shining, KEYS(&scene_key_ground, &scene_key_bounce,
                                                 &scene_key_panorama, &key_rotate)}},

@@ -21,6 +21,7 @@ typedef enum LineKind {
     LINE_SKY,
     LINE_LAMP,
     LINE_SPOT,
+    LINE_PROBES,
     LINE_KINDS, /* also what a built-in line, such as `frames`, is */
 } LineKind;
 
@@ -38,6 +39,7 @@ extern const Key scene_key_looseness, scene_key_brush, scene_key_ruffle, scene_k
     scene_key_underlay;
 extern const Key scene_key_look, scene_key_up, scene_key_fov, scene_key_aperture, scene_key_focus,
     scene_key_shutter, scene_key_start;
+extern const Key scene_key_box, scene_key_spacing;
 extern const Key scene_key_from, scene_key_size, scene_key_ground, scene_key_bounce;
 extern const Key scene_key_radius, scene_key_cookie, scene_key_angle, scene_key_soft,
     scene_key_panorama;

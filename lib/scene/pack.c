@@ -58,20 +58,33 @@ static bool write_asset(StreamWriter *writer, const Asset *asset, Error *err)
                                      sizeof(Pixel), err));
 }
 
-/* Copies an asset's stored frames, up to the one that stands for `frame`. */
+/* Up to the next mark. */
+static bool copy_chunks(StreamWriter *writer, StreamReader *reader, Error *err)
+{
+    while (stream_next_chunk(reader, err)) {
+        const void *payload = stream_load(reader, err);
+        if (payload)
+            stream_write(writer, reader->chunk.tag, payload, reader->chunk.size, err);
+    }
+    return !err->failed;
+}
+
+/* Copies an asset's stored frames, up to the one that stands for `frame`; and from a pack, those of
+ * others that come before it. */
 static bool write_parts(StreamWriter *writer, Store *store, uint32_t index, int32_t frame,
                         Error *err)
 {
     Asset *asset = &store->assets[index];
-    for (StreamReader *reader = asset->reader; reader && asset->unread <= frame && !err->failed;) {
-        stream_write(writer, TAG_PART, &(PartMark){index, asset->unread}, sizeof(PartMark), err);
-        while (stream_next_chunk(reader, err)) {
-            const void *payload = stream_load(reader, err);
-            if (payload)
-                stream_write(writer, reader->chunk.tag, payload, reader->chunk.size, err);
-        }
-        if (store_advance(asset, err))
-            stream_write(writer, TAG_PART, &(PartMark){index, asset->unread}, sizeof(PartMark),
+    const bool packed = index < store->packed_count;
+    while (asset->reader && asset->unread <= frame && !err->failed) {
+        PartMark mark = {index, asset->unread};
+        if (packed && !store_begin_part(&mark, store, err))
+            return stream_invalid(store->pack, "a model that lacks one of its frames", err);
+        if (stream_write(writer, TAG_PART, &mark, sizeof mark, err)
+            && copy_chunks(writer, asset->reader, err)
+            && (packed ? store_end_part(mark, store, err) : store_advance(asset, err)))
+            stream_write(writer, TAG_PART,
+                         &(PartMark){mark.asset, store->assets[mark.asset].unread}, sizeof mark,
                          err);
     }
     return !err->failed;
@@ -99,7 +112,7 @@ static bool write_sequences(StreamWriter *writer, Scene *scene, Error *err)
     return !err->failed;
 }
 
-bool pack_write(StreamWriter *writer, Scene *scene, Error *err)
+bool pack_begin(StreamWriter *writer, const Scene *scene, const char *history, Error *err)
 {
     if (writer->output->numbered)
         return fail(err,
@@ -107,8 +120,13 @@ bool pack_write(StreamWriter *writer, Scene *scene, Error *err)
                     writer->output->pattern);
     const StreamHead head = {STREAM_SCENE, scene->first, scene->last,
                              .fps = (float)scene->text.fps};
+    return stream_begin(writer, &head, history, err);
+}
+
+bool pack_write(StreamWriter *writer, Scene *scene, Error *err)
+{
     Store *store = &scene->store;
-    bool ok = stream_begin(writer, &head, NULL, err) && stream_frame(writer, scene->first, err)
+    bool ok = pack_begin(writer, scene, NULL, err) && stream_frame(writer, scene->first, err)
               && write_text(writer, scene, err);
     for (uint32_t i = 0; ok && i < store->asset_count; i++)
         ok = write_asset(writer, &store->assets[i], err);
@@ -120,6 +138,19 @@ bool pack_write(StreamWriter *writer, Scene *scene, Error *err)
     for (uint32_t i = 0; ok && i < store->asset_count; i++)
         ok = write_parts(writer, store, i, store->assets[i].head.last, err);
     return ok && store_drain(store, err);
+}
+
+bool pack_write_baked(StreamWriter *writer, const Baked *baked, StreamReader *reader, Error *err)
+{
+    bool ok = stream_next_frame(reader, err) && stream_frame(writer, reader->frame, err)
+              && baked_write(writer, baked, err) && copy_chunks(writer, reader, err);
+    PartMark mark;
+    for (int32_t frame = reader->frame; ok && stream_next_part(&mark, sizeof mark, reader, err);
+         frame = reader->frame)
+        ok = (reader->frame == frame || stream_frame(writer, reader->frame, err))
+             && stream_write(writer, TAG_PART, &mark, sizeof mark, err)
+             && copy_chunks(writer, reader, err);
+    return !err->failed;
 }
 
 static bool read_radiance(Radiance *radiance, ImageSize size, StreamReader *reader, Error *err)
@@ -163,11 +194,27 @@ static bool read_asset(Store *store, StreamReader *reader, Error *err)
     return store_add(store, &head, reader, err);
 }
 
+/* A bake, if there is one, comes before them. */
+static bool read_contents(Contents *contents, Baked *baked, StreamReader *reader, Error *err)
+{
+    if (stream_next_chunk(reader, err) && reader->chunk.tag == TAG_CONTENTS
+        && reader->chunk.size == sizeof *contents)
+        return stream_read(contents, reader, err);
+    if (err->failed || reader->chunk.tag != TAG_BAKE)
+        return !err->failed && stream_load(reader, err)
+               && stream_invalid(reader, "a scene with no contents", err);
+    if (!baked_read(baked, reader, err)
+        || !stream_expect(contents, sizeof *contents, TAG_CONTENTS, reader, err))
+        return false;
+    return baked->occlusion_count == 0
+           || baked->occlusions[baked->occlusion_count - 1].asset < contents->assets
+           || stream_invalid(reader, "an occlusion of no model", err);
+}
+
 bool pack_read(Scene *scene, StreamReader *reader, Error *err)
 {
     Contents contents = {0};
-    if (!stream_next_frame(reader, err)
-        || !stream_expect(&contents, sizeof contents, TAG_CONTENTS, reader, err))
+    if (!stream_next_frame(reader, err) || !read_contents(&contents, &scene->baked, reader, err))
         return false;
     if (contents.text_size > TEXT_BYTES_LIMIT)
         return stream_invalid(reader, "more text than the limit", err);

@@ -7,10 +7,16 @@
 /* How packed text names an asset that came with it, by its number. */
 #define PACK_NAME "packed:%u"
 
-/* Writes the whole stream, reading the scene's models as it goes. */
+/* stream_begin(), for a scene. */
+bool pack_begin(StreamWriter *writer, const Scene *scene, const char *history, Error *err);
+
+/* Writes the whole stream but for any bake, reading the scene's models as it goes. */
 bool pack_write(StreamWriter *writer, Scene *scene, Error *err);
 
-/* Reads the text and the images, and tells the store where the models will come from. */
+/* After pack_begin(): copies a pack that has just been opened, and has no bake, adding this one. */
+bool pack_write_baked(StreamWriter *writer, const Baked *baked, StreamReader *reader, Error *err);
+
+/* Reads the bake, the text and the images, and tells the store where the models will come from. */
 bool pack_read(Scene *scene, StreamReader *reader, Error *err);
 
 /* Whether a path is the PACK_NAME of one of `count` assets. */

@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
 #include "base/memory.h"
+#include "scene/chart.h"
 #include "scene/manner.h"
 #include "scene/pack.h"
 
@@ -106,6 +107,9 @@ static bool sort_line(Scene *scene, const Statement *line, size_t *suns, Error *
         return text_path(line) && text_has(line, &scene_key_ground) ? text_fail(
                    line, err, "a panorama has its own lower half; give file or ground, not both")
                                                                     : names_image(scene, line, err);
+    case LINE_PROBES:
+        scene->probe_boxes[scene->probe_box_count++] = line;
+        return true;
     case LINE_GROUND:
         scene->ground = line;
         return true;
@@ -121,6 +125,7 @@ static bool sort_lines(Scene *scene, Error *err)
     scene->shots = memory_array(text->count, sizeof *scene->shots, err);
     scene->lights = memory_array(text->count, sizeof(void *), err);
     scene->lamps = memory_array(text->count, sizeof(void *), err);
+    scene->probe_boxes = memory_array(text->count, sizeof(void *), err);
     size_t suns = 0;
     for (size_t i = 0; i < text->count && !err->failed; i++)
         sort_line(scene, &text->statements[i], &suns, err);
@@ -170,6 +175,7 @@ static bool settle(Scene *scene, size_t given, Error *err)
         return fail(err, "the turntable ends past the limit of frame %d; start the frames earlier",
                     FRAME_LIMIT);
     return open_assets(scene, given, err) && sort_lines(scene, err)
+           && charts_of_lines((BakedChart[CHART_LIMIT]){0}, &(uint32_t){0}, scene, err)
            && manner_find_brushes(scene, err) && note_uses(scene, err);
 }
 
@@ -240,5 +246,7 @@ void scene_free(Scene *scene)
     free(scene->shots);
     free(scene->lights);
     free(scene->lamps);
+    free(scene->probe_boxes);
+    baked_free(&scene->baked);
     *scene = (Scene){0};
 }

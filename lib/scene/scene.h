@@ -2,6 +2,7 @@
  * is at one moment. */
 #pragma once
 
+#include "scene/baked.h"
 #include "scene/language.h"
 #include "scene/store.h"
 
@@ -43,6 +44,9 @@ typedef struct Scene {
     const Statement **lamps; /* and spots */
     size_t lamp_count;
     const Statement *sky, *ground; /* either may be NULL */
+    const Statement **probe_boxes;
+    size_t probe_box_count;
+    Baked baked;
 } Scene;
 
 /* Reads a scene's text, and opens the files that it names. */

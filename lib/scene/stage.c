@@ -126,6 +126,7 @@ bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Mom
         || !set_sky(&stage->sky, scene->sky, moment, err))
         return false;
     stage->ground = ground_of(scene->ground, survey, moment->time);
+    stage->turn = moment->turn;
     stage->light_count = scene->light_count;
     for (size_t i = 0; i < scene->light_count; i++)
         if (!set_light(&stage->lights[i], scene->lights[i], moment, err))

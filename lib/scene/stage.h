@@ -52,6 +52,7 @@ typedef struct Stage {
     Camera camera;
     Sky sky;
     Ground ground;
+    double turn; /* of the turntable, in degrees */
     Light *lights;
     size_t light_count, light_capacity;
     Lamp *lamps;

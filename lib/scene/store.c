@@ -165,29 +165,44 @@ static bool read_own(Geometry *geometry, Store *store, uint32_t index, int32_t n
     return ok;
 }
 
+bool store_begin_part(PartMark *mark, Store *store, Error *err)
+{
+    if (!stream_next_part(mark, sizeof *mark, store->pack, err))
+        return false;
+    const Asset *asset = mark->asset < store->packed_count ? &store->assets[mark->asset] : NULL;
+    return (asset && asset->reader && mark->frame >= asset->unread
+            && mark->frame <= asset->head.last)
+           || stream_invalid(store->pack, "a model out of place", err);
+}
+
+bool store_end_part(PartMark before, Store *store, Error *err)
+{
+    Asset *asset = &store->assets[before.asset];
+    PartMark after = {0};
+    if (!stream_next_part(&after, sizeof after, store->pack, err) || after.frame <= before.frame
+        || after.frame > asset->head.last + 1)
+        return stream_invalid(store->pack, "a model with no end", err);
+    asset->unread = after.frame;
+    return true;
+}
+
 /* The pack's next part, whichever asset it belongs to. */
 static bool read_packed(Geometry *geometry, Store *store, int32_t now, Error *err)
 {
     StreamReader *pack = store->pack;
-    PartMark before = {0}, after = {0};
-    if (!stream_next_part(&before, sizeof before, pack, err))
+    PartMark before = {0};
+    if (!store_begin_part(&before, store, err))
         return false;
-    Asset *asset = before.asset < store->packed_count ? &store->assets[before.asset] : NULL;
-    if (!asset || !asset->reader || before.frame < asset->unread || before.frame > asset->head.last)
-        return stream_invalid(pack, "a model out of place", err);
-
+    const Asset *asset = &store->assets[before.asset];
     geometry->asset = before.asset;
     geometry->first = before.frame;
     const StreamHead own = pack->head;
     pack->head = asset->head;
     const bool ok = read_geometry(geometry, store, now, err);
     pack->head = own;
-    if (!ok)
+    if (!ok || !store_end_part(before, store, err))
         return false;
-    if (!stream_next_part(&after, sizeof after, pack, err) || after.frame <= before.frame
-        || after.frame > asset->head.last + 1)
-        return stream_invalid(pack, "a model with no end", err);
-    geometry->until = asset->unread = after.frame;
+    geometry->until = asset->unread;
     return true;
 }
 

@@ -69,6 +69,12 @@ bool store_open(uint32_t *asset, Store *store, const char *path, const Statement
 /* Finishes the current frame of an asset that is not packed, and sets `unread` to the next. */
 bool store_advance(Asset *asset, Error *err);
 
+/* Moves to the pack's next part, whichever asset it belongs to. False at the end of the stream. */
+bool store_begin_part(PartMark *mark, Store *store, Error *err);
+
+/* Finishes that part, and sets its asset's `unread` to the next frame. */
+bool store_end_part(PartMark before, Store *store, Error *err);
+
 /* The slot that holds an asset's frame at the scene's frame `now`, which never goes back. */
 bool store_fetch(uint32_t *slot, Store *store, uint32_t asset, int32_t frame, int32_t now,
                  Error *err);

@@ -222,7 +222,7 @@ bool draw_discs(Rasteriser *r, const World *world, const View *views, size_t cou
     return ok;
 }
 
-static void measure_room(Gpu *gpu, const View *grid)
+void draw_measure_room(Gpu *gpu, const View *grid)
 {
     const uint counts[] = {grid->width / 4, grid->height / 4,
                            (uint)lroundf(grid->far * grid->focal) / 4};
@@ -240,7 +240,7 @@ bool draw_voxels(Rasteriser *rasteriser, const World *world, const View *views, 
     if (!draw(rasteriser, world, views, count, TARGET_VOXELS, err))
         return false;
     for (size_t i = 0; i < count; i++)
-        measure_room(rasteriser->gpu, &views[i]);
+        draw_measure_room(rasteriser->gpu, &views[i]);
     return true;
 }
 

@@ -26,7 +26,10 @@ bool draw_camera(Rasteriser *rasteriser, const World *world, const View *view, E
 bool draw_voxels(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
                  Error *err);
 
-/* The same, but each view is a lamp's; see paraboloid.glsl. */
+/* What draw_voxels() ends with: it notes the room about each empty brick of a grid. */
+void draw_measure_room(Gpu *gpu, const View *grid);
+
+/* draw_discs(), but each view is a lamp's; see paraboloid.glsl. */
 bool draw_paraboloids(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
                       Error *err);
 

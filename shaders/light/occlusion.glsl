@@ -16,28 +16,30 @@ const float CELL_STEP = 0.85; /* less than the thinnest wall */
 /* A ray must start this many cells, times a plane's slant, above the cells of its own surface. */
 const float CLEARANCE = 1.05;
 
-bool depths_block(View view, Surface surface, vec3 direction, float reach, float jitter)
+const uint NO_BLOCKER = 0xffffffffu;
+
+/* The index of a pixel whose mark is in the way, or NO_BLOCKER. */
+uint depths_blocker(View view, Surface surface, vec3 direction, float reach, float jitter)
 {
     const vec3 start = axes_project(view.axes, surface.position - view.eye);
     const vec3 normal = axes_project(view.axes, surface.normal),
                way = axes_project(view.axes, direction);
     const vec2 size = vec2(ivec2(view.width, view.height));
-    bool blocked = false;
+    uint blocker = NO_BLOCKER;
     [[unroll]] for (int i = 0; i < NEAR_TAPS; i++)
     {
         const vec3 seen =
             view_project(view, start + way * (reach * (float(i) + jitter) / NEAR_TAPS));
         const vec2 pixel = clamp(floor(seen.xy + 0.5), vec2(0.0), size - 1.0);
-        const float depth = mark_depth(mark_high_at(view.target, uint(int(pixel.y)) * view.width
-                                                                     + uint(int(pixel.x))))
-                            / view.depth_scale;
+        const uint index = uint(int(pixel.y)) * view.width + uint(int(pixel.x));
+        const float depth = mark_depth(mark_high_at(view.target, index)) / view.depth_scale;
         const Ray ray = view_ray(view, pixel, eye_stray(view, uvec2(ivec2(pixel))));
         const vec3 apart = ray.origin + depth * ray.direction - start;
-        blocked =
-            blocked
-            || (depth < seen.z && seen.z - depth < reach && dot(apart, normal) > surface.grain);
+        const bool blocks =
+            depth < seen.z && seen.z - depth < reach && dot(apart, normal) > surface.grain;
+        blocker = blocks ? index : blocker;
     }
-    return blocked;
+    return blocker;
 }
 
 bool grid_holds(Grid grid, vec3 point)
@@ -153,8 +155,8 @@ bool grids_block(Grids grids, uint first, vec3 origin, vec3 normal, vec3 directi
 }
 
 /* 1 if the ray gets away, or else 0. One that meets the ground goes on as if mirrored there, so
- * that the ground is dark under things. `view` shows the surface. A ray that is not `wanted` gets
- * away at once. */
+ * that the ground is dark under things. `view` shows the surface, or has no width. A ray that is
+ * not `wanted` gets away at once. */
 float sky_reaches(Lightings lighting, View view, Surface surface, vec3 direction, float jitter,
                   bool wanted)
 {
@@ -165,7 +167,8 @@ float sky_reaches(Lightings lighting, View view, Surface surface, vec3 direction
 
     const uint finest = grid_about(grids, surface.position);
     const float reach = max(NEAR_CELLS * grid_at(grids, finest).cell, 2.0 * surface.grain);
-    bool blocked = asked && depths_block(view, surface, direction, reach, jitter);
+    bool blocked = asked && view.width > 0u
+                   && depths_blocker(view, surface, direction, reach, jitter) != NO_BLOCKER;
 
     vec3 origin = surface.position + surface.normal * (0.5 * surface.grain),
          normal = surface.normal;

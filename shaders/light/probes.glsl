@@ -28,9 +28,8 @@ vec4 bytes_of(uint word)
 /* It never quite reaches zero, so that where all probes are fenced off, the least so wins. */
 float fence_weight(uvec4 fences, vec3 point)
 {
-    const vec4 p = vec4(point, 1.0);
-    const float before = min(min(dot(bytes_of(fences.x), p), dot(bytes_of(fences.y), p)),
-                             min(dot(bytes_of(fences.z), p), dot(bytes_of(fences.w), p)))
+    const float before = min(min(before_fence(fences.x, point), before_fence(fences.y, point)),
+                             min(before_fence(fences.z, point), before_fence(fences.w, point)))
                          / 127.0;
     const float rise =
         clamp((0.5 / FENCE_SLOPE) * (before + sqrt(before * before + FENCE_FOOT * FENCE_FOOT)),
@@ -47,7 +46,7 @@ Harmonics harmonics_mix(Harmonics a, float of_a, Harmonics b, float of_b)
 const Harmonics NO_LIGHT = Harmonics(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
 
 /* `place` is in spacings from the first probe. */
-Harmonics lattice_light(LightProbes probes, Lattice lattice, vec3 place, vec3 normal)
+Harmonics lattice_light(LightProbes probes, ProbeGrid lattice, vec3 place, vec3 normal)
 {
     const vec3 cell = clamp(floor(place), vec3(0.0), lattice.last - 1.0), within = place - cell;
     const ivec3 counts = ivec3(lattice.last) + 1, strides = ivec3(1, counts.x * counts.z, counts.x);
@@ -89,12 +88,12 @@ Ambience probes_at(ProbeSet set, vec3 position, vec3 normal, bool wanted)
     float left = wanted ? 1.0 : 0.0, spacing = 0.0;
     uint next = 0u;
     do {
-        Lattice lattice = Lattice(vec3(0.0), 1.0, vec3(1.0), 0u);
+        ProbeGrid lattice = ProbeGrid(vec3(0.0), 1.0, vec3(1.0), 0u);
         vec3 place = vec3(0.0);
         float cover = 0.0;
         for (; next < set.count && cover == 0.0 && left > 0.0; next++) {
-            Reader r = reader_at(uint64_t(set.lattices), next, Lattice_bytes);
-            lattice = Lattice(read_vec3(r), read_float(r), read_vec3(r), read_uint(r));
+            Reader r = reader_at(uint64_t(set.lattices), next, ProbeGrid_bytes);
+            lattice = ProbeGrid(read_vec3(r), read_float(r), read_vec3(r), read_uint(r));
             place = (position - lattice.corner) / lattice.spacing;
             const vec3 inside = smoothstep(0.0, CHART_FADE, min(place, lattice.last - place));
             cover = inside.x * inside.y * inside.z;

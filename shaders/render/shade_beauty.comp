@@ -5,6 +5,8 @@
 #include "light/light.glsl"
 #include "pool.glsl"
 
+#include "contact.glsl"
+
 void main()
 {
     View view = args.views.at[VIEW_SAMPLE];
@@ -16,8 +18,10 @@ void main()
     const vec3 to_eye = -normalize(ray.direction);
 
     const bool shaded = marked && (texel.owner & OWNER_UNLIT) == 0u;
-    const Lit lit = light_surface(args.lighting, view, surface, to_eye,
-                                  pixel_serial(place.pixel, view.serial), shaded);
+    const uint serial = pixel_serial(place.pixel, view.serial);
+    Lit lit = light_surface(args.lighting, view, surface, to_eye, serial, shaded);
+    if (HAS(LIGHT_PROBES) && lit.contact > 0.0)
+        lit.clear = contact_clear(view, texel, surface, lit.contact, serial);
     const vec3 light =
         lit.shadowed
         + lit.sky * pooled(view, shaded, texel.depth, surface.normal, to_eye, lit.clear);
