@@ -15,7 +15,7 @@ STRUCT(LampMap)
     vec3 pole;
     float focal;
     float side; /* zero if there is nothing to cast a shadow */
-    uint count;
+    uint count; /* zero if it wants none, and takes the shadows of capsules */
 };
 
 SHARED Axes lamp_map_axes(LampMap map)
@@ -42,8 +42,19 @@ STRUCT(LampLight)
 };
 ASSERT_SIZE(LampLight, 128);
 
+/* The glow about a lamp. */
+STRUCT(Halo)
+{
+    uint lamp;
+    float density;
+    float reach;
+    uint spare;
+};
+ASSERT_SIZE(Halo, 16);
+
 #ifdef VULKAN
 BUFFER8(LampLights, LampLight);
+BUFFER_ALIGNED(Halos, Halo, 16);
 #endif
 
 /* All of space, cut into cells that grow away from `centre`. Each has a row of count + 1 numbers

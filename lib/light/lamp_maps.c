@@ -115,10 +115,12 @@ bool lamp_maps_set(LampLight *lamps, size_t count, Plates *plates, Rasteriser *r
         maxf(TEXELS_PER_PIXEL * (float)camera->width * (float)camera->height, LEAST_TEXELS);
     float claims = 0;
     for (size_t i = 0; i < count; i++)
-        claims += claim_of(&lamps[i], camera);
+        claims += lamps[i].map.count ? claim_of(&lamps[i], camera) : 0;
 
     plates_begin(plates);
     for (size_t i = 0; i < count; i++) {
+        if (lamps[i].map.count == 0)
+            continue;
         fit(&lamps[i], texels * (claim_of(&lamps[i], camera) / claims), world, camera);
         if (!add_views(plates, &lamps[i], err))
             return false;
@@ -127,6 +129,6 @@ bool lamp_maps_set(LampLight *lamps, size_t count, Plates *plates, Rasteriser *r
         return false;
     const View *view = plates->views;
     for (size_t i = 0; i < count; view += lamps[i++].map.count)
-        lamps[i].map.texels = view->target;
+        lamps[i].map.texels = lamps[i].map.count ? view->target : 0;
     return true;
 }

@@ -50,7 +50,7 @@ static LampLight light_of(const Lamp *lamp, const Lamps *lamps, const World *wor
                  point_narrow(lamp->forward)},
         .edge = NO_EDGE,
         .sharp = 1,
-        .map = {.pole = {0, 0, 1}, .focal = 1},
+        .map = {.pole = {0, 0, 1}, .focal = 1, .count = lamp->mapped > 0},
     };
     if (lamp->angle > 0) {
         light.edge = chord(lamp->angle);
@@ -99,6 +99,7 @@ static bool send(Lamps *lamps, Gpu *gpu, const LampLight *lights, size_t count, 
         return false;
     gpu_write(gpu, &lamps->buffer, 0, lights, count * sizeof *lights);
     lamps->set = (LampSet){lamps->buffer.address, .count = (uint)count};
+    lamps->version++;
     lamps->features = features_of(lights, count);
     return count <= LAMP_PICKS || send_grid(lamps, gpu, lights, count, err);
 }
@@ -112,9 +113,16 @@ bool lamps_set(Lamps *lamps, Rasteriser *rasteriser, const World *world, const S
         return false;
     LampLight *lights = memory_array(stage->lamp_count, sizeof *lights, err);
     size_t count = 0;
-    for (size_t i = 0; lights && i < stage->lamp_count; i++)
-        if (shines(&stage->lamps[i], &stage->ground))
-            lights[count++] = light_of(&stage->lamps[i], lamps, world);
+    lamps->halo_count = 0;
+    for (size_t i = 0; lights && i < stage->lamp_count; i++) {
+        const Lamp *lamp = &stage->lamps[i];
+        if (!shines(lamp, &stage->ground))
+            continue;
+        if (lamp->halo > 0)
+            lamps->halos[lamps->halo_count++] =
+                (Halo){(uint)count, (float)lamp->halo, (float)lamp->reach, 0};
+        lights[count++] = light_of(lamp, lamps, world);
+    }
 
     const bool ok = lights
                     && lamp_maps_set(lights, count, &lamps->maps, rasteriser, world, camera, err)

@@ -10,6 +10,9 @@ typedef struct Lamps {
     GpuBuffer buffer, rows, cookies;
     LampLight *sent; /* what `buffer` holds */
     LampSet set;
+    uint64_t version; /* changes with `sent` */
+    Halo halos[SCENE_HALO_LIMIT];
+    size_t halo_count;
     uint32_t features; /* that shaders need for them; see lighting.h */
     Texture *by_asset; /* the cookies */
 } Lamps;

@@ -3,6 +3,7 @@
 #define IMPASTO_LIGHTING_H
 
 #include "light/lamp_light.h"
+#include "light/medium.h"
 #include "light/panorama_light.h"
 #include "light/probe_light.h"
 
@@ -18,6 +19,10 @@
 #define LIGHT_PANORAMA 32u
 #define LIGHT_GRIDS 64u
 #define LIGHT_PROBES 0x8000u
+#define LIGHT_CAPSULES 0x800u
+#define LIGHT_DIMMED_SUNS 0x1000u
+#define LIGHT_DIMMED_LAMPS 0x2000u
+#define LIGHT_MEDIUM 0x4000u /* the points are in fog; see surface.glsl */
 #define LIGHT_SUNS_SHIFT 16u /* the count of suns lies above the other features */
 
 /* One of a sun's shadow maps. A point whose place along the sun's axes is p lies at pixel
@@ -67,12 +72,13 @@ STRUCT(Lighting)
     uint grid_count;
     uint sun_count;
     LampSet lamps;
+    Medium medium;
     ProbeSet probes;
     PanoramaLight panorama;    /* if there is one, `sky` is only roughly like it */
     Grid grids[CASCADE_LIMIT]; /* the finest first; the last holds the whole world */
     Sun suns[SUN_LIMIT];
 };
-ASSERT_SIZE(Lighting, 368 + CASCADE_LIMIT * 40 + SUN_LIMIT * (64 + CASCADE_LIMIT * 24));
+ASSERT_SIZE(Lighting, 400 + CASCADE_LIMIT * 40 + SUN_LIMIT * (64 + CASCADE_LIMIT * 24));
 
 #ifdef VULKAN
 BUFFER8(Lightings, Lighting);

@@ -12,6 +12,8 @@ static const float SHARP_MAP = 1.5f, SOFT_MAP = 0.8f, SOFT_DEGREES = 14;
 static const float STILL_MAP = 2.2f;
 static const float SMALLEST_MAP = 512, LARGEST_MAP = 4096;
 static const float GRID_CELLS = 176;
+/* Shadows in fog are followed for this many times the size of the world. */
+static const float SHAFT_LENGTH = 30;
 
 /* A matte ground stands in for the lower half of the sky; this much of it is taken to be lit. */
 static const float GROUND_LIT = 0.8f;
@@ -62,7 +64,17 @@ static Box shadowed_by(const World *world, const Lighting *lighting, vec3 way)
     return box;
 }
 
-static bool add_sun(Lighting *lighting, Plates *shadows, const Light *light,
+/* As much of the fog as a sun could throw the world's shadow on, within reason. */
+static Box shadowed_in(Box fog, const World *world, vec3 way)
+{
+    const Box box = world->all.box;
+    const vec3 thrown = scale3(way, SHAFT_LENGTH * box_longest(box));
+    const Box part =
+        box_overlap(fog, box_join(box, (Box){add3(box.min, thrown), add3(box.max, thrown)}));
+    return box_is_empty(part) ? BOX_EMPTY : part;
+}
+
+static bool add_sun(Lighting *lighting, Plates *shadows, const Light *light, Box fog,
                     const LightsRequest *request, Error *err)
 {
     const World *world = request->world;
@@ -88,7 +100,8 @@ static bool add_sun(Lighting *lighting, Plates *shadows, const Light *light,
     sun->top = along.min.z;
     sun->depth = box_size(along).z;
     sun->map_count =
-        cascades_fit(cascades, &wanted, request->camera, world, shadowed_by(world, lighting, way));
+        cascades_fit(cascades, &wanted, request->camera, world,
+                     box_join(shadowed_by(world, lighting, way), shadowed_in(fog, world, way)));
     for (uint i = 0; i < sun->map_count; i++) {
         View view = cascade_view(&cascades[i], sun->axes, sun->top, sun->depth, 2);
         view.facing = 1;
@@ -107,14 +120,14 @@ static bool is_black(vec3 colour)
     return colour.x + colour.y + colour.z == 0;
 }
 
-static bool set_suns(Lighting *lighting, Plates *shadows, Rasteriser *rasteriser,
+static bool set_suns(Lighting *lighting, Plates *shadows, Box fog, Rasteriser *rasteriser,
                      const LightsRequest *request, Error *err)
 {
     const Stage *stage = request->stage;
     plates_begin(shadows);
     for (const Light *light = stage->lights; light < stage->lights + stage->light_count; light++)
         if (!is_black(point_narrow(light->colour))
-            && !add_sun(lighting, shadows, light, request, err))
+            && !add_sun(lighting, shadows, light, fog, request, err))
             return false;
     if (!plates_draw(shadows, PLATE_MARKS, rasteriser, request->world, err))
         return false;
@@ -159,12 +172,14 @@ static bool set_all(Lights *lights, Rasteriser *rasteriser, const LightsRequest 
     if (stage->ground.kind == GROUND_MATTE)
         lighting.sky.below = ground_radiance(stage);
 
+    media_gather(&lights->media, &stage->air, world);
     const bool fresh = !lights->buffer.size;
     const bool needs_grids =
         !box_is_empty(world->all.box)
         && (request->sky_only || !is_black(add3(lighting.sky.above, lighting.sky.below)));
     if (!gpu_reserve(&lights->buffer, world->gpu, sizeof lighting, GPU_LOCAL, "lights", err)
-        || (!request->sky_only && !set_suns(&lighting, &lights->shadows, rasteriser, request, err))
+        || (!request->sky_only
+            && !set_suns(&lighting, &lights->shadows, lights->media.box, rasteriser, request, err))
         || (needs_grids && !set_grids(&lighting, &lights->grids, rasteriser, request, err)))
         return false;
     if (!request->sky_only
@@ -174,13 +189,15 @@ static bool set_all(Lights *lights, Rasteriser *rasteriser, const LightsRequest 
         return false;
     lighting.probes = lights->probes.set;
     lighting.lamps = lights->lamps.set;
+    if (!media_send(&lights->media, &lighting, &stage->air, world, err))
+        return false;
     lighting.panorama = lights->panorama.light;
     lighting.panorama.ground =
         stage->ground.kind == GROUND_MATTE ? lighting.sky.below : vec3(0, 0, 0);
-    lights->features = lights->lamps.features | (lighting.panorama.aims ? LIGHT_PANORAMA : 0)
-                       | (lighting.grid_count ? LIGHT_GRIDS : 0)
-                       | (lighting.probes.count ? LIGHT_PROBES : 0)
-                       | lighting.sun_count << LIGHT_SUNS_SHIFT;
+    lights->features =
+        lights->lamps.features | lights->media.features
+        | (lighting.panorama.aims ? LIGHT_PANORAMA : 0) | (lighting.grid_count ? LIGHT_GRIDS : 0)
+        | (lighting.probes.count ? LIGHT_PROBES : 0) | lighting.sun_count << LIGHT_SUNS_SHIFT;
     if (fresh || !SAME_BYTES(&lighting, &lights->sent, 1))
         gpu_write(world->gpu, &lights->buffer, 0, &lighting, sizeof lighting);
     lights->sent = lighting;

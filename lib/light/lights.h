@@ -3,6 +3,7 @@
 
 #include "light/lamps.h"
 #include "light/lighting.h"
+#include "light/media.h"
 #include "light/panorama.h"
 #include "light/plates.h"
 #include "light/probes.h"
@@ -13,6 +14,7 @@ typedef struct Lights {
     Lighting sent;
     Plates shadows, grids;
     Lamps lamps;
+    Media media;
     Panorama panorama;
     Probes probes;
     uint32_t features; /* for SHADER_WITH(), on any shader that calls light_surface() */

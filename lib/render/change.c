@@ -79,5 +79,6 @@ bool change_measure(Change *change, Renderer *renderer, const Shot *shot, int32_
     for (size_t i = 0; i < scene->changing_count; i++)
         if (!follow(&renderer->trails[i], change, renderer, &scene->instances[i], moments, err))
             return false;
+    change->weighed |= scene->fog_count > 0 && !change->still;
     return true;
 }

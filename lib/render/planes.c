@@ -100,5 +100,8 @@ bool planes_render(Renderer *r, const Picture *picture, const Change *change, co
         else if (!vista_render(r, address_of(PLANE_BACKDROP, picture, out), err))
             return false;
     }
-    return change->still || render_motion(r, picture, change, out, err);
+    if (!change->still && !render_motion(r, picture, change, out, err))
+        return false;
+    veil_weigh(&r->veil, &r->lights, r->gpu, picture, r->views.address, out->address);
+    return true;
 }

@@ -5,6 +5,7 @@
 #include "render/crevices.h"
 #include "render/painter.h"
 #include "render/render.h"
+#include "render/veil.h"
 
 typedef struct Renderer {
     Gpu *gpu;
@@ -17,6 +18,7 @@ typedef struct Renderer {
     Lights lights;
     Painter painter;
     Crevices crevices;
+    Veil veil;
     GpuBuffer views, marks, texels, sums, tiles, tile_work, trail_buffer;
 
     Stage now, before, instant; /* at this picture, the one before, and this sample */

@@ -32,8 +32,8 @@ static SampleArguments arguments_for(const Renderer *r, const Ground *ground)
         .tile_work = r->tile_work.address,
         .tiles = r->tiles.address,
         .texels = r->texels.address,
-        .sums = r->sums.address,
         .occlusions = r->crevices.table.address,
+        .sums = r->veil.foggy ? r->veil.shaded.address : r->sums.address,
         .ground_colour = point_narrow(ground->colour),
         .ground_height = world_point(&r->world, (Point){0, ground->height, 0}).y,
         .ground_owner = OWNER_GROUND | (ground->kind == GROUND_SHADOWS ? OWNER_SHADOWS_ONLY : 0),
@@ -42,7 +42,7 @@ static SampleArguments arguments_for(const Renderer *r, const Ground *ground)
     };
 }
 
-static void shade(Renderer *r, const Stage *stage, const View *view)
+static bool shade(Renderer *r, const Stage *stage, const View *view, Error *err)
 {
     const SampleArguments arguments = arguments_for(r, &stage->ground);
     const size_t tiles = (size_t)tiles_along(view->width) * tiles_along(view->height);
@@ -68,6 +68,7 @@ static void shade(Renderer *r, const Stage *stage, const View *view)
     painter_underlay(&r->painter, r->gpu);
     gpu_run_indirect(r->gpu, &SHADER_WITH(*shader_for(r->options->pass), r->lights.features),
                      &arguments, sizeof arguments, &r->tile_work, 0);
+    return veil_draw(&r->veil, &r->lights, r->gpu, view, &arguments, r->sums.address, err);
 }
 
 static bool set_lights(Renderer *r, const Stage *stage, const View *camera, Error *err)
@@ -87,6 +88,10 @@ bool sample_render(Renderer *r, const Shot *shot, int32_t number, int index, con
     const uint32_t serial = (uint32_t)(number - 1) * (uint32_t)options->samples + (uint32_t)index;
     const double shutter = r->now.camera.shutter;
     const Stage *stage = shutter > 0 ? &r->instant : &r->now;
+    if (index == 0 && r->scene->fog_count > 0 && options->pass == PASS_BEAUTY
+        && !(set_lights(r, &r->now, camera, err)
+             && veil_set_fog(&r->veil, &r->lights, &r->world, camera, number, err)))
+        return false;
     if (shutter > 0) {
         const Moment instant =
             stage_moment(r->scene, shot, number, shutter * (camera_draws(serial).instant - 0.5));
@@ -94,6 +99,7 @@ bool sample_render(Renderer *r, const Shot *shot, int32_t number, int index, con
             || !world_set(&r->world, &instant, err)
             || !painter_set(&r->painter, &r->world, &instant, options->size, err))
             return false;
+        air_hold_fog(&r->instant.air, &r->now.air);
     }
     if ((shutter > 0 || index == 0) && !set_lights(r, stage, camera, err))
         return false;
@@ -106,6 +112,5 @@ bool sample_render(Renderer *r, const Shot *shot, int32_t number, int index, con
     if ((options->pass == PASS_BEAUTY && !crevices_set(&r->crevices, &r->world, err))
         || !draw_camera(&r->rasteriser, &r->world, &view, err))
         return false;
-    shade(r, stage, &view);
-    return gpu_submit(NULL, r->gpu, err);
+    return shade(r, stage, &view, err) && gpu_submit(NULL, r->gpu, err);
 }

@@ -1,5 +1,8 @@
 #include "scene/lamp.h"
 
+/* A halo ends where its lamp would give white matte this radiance, unless it is told. */
+static const double FAINT = 0.02;
+
 /* Upright where it can be. From straight above, the top of a cookie is towards -Z. */
 static void turn_to(Lamp *lamp, const Affine *groups, Point forward)
 {
@@ -38,7 +41,12 @@ bool lamp_set(Lamp *lamp, const Scene *scene, const Statement *line, double time
         .angle = spot ? text_number(line, &scene_key_angle, time) * (M_PI / 360) : 0,
         .soft = text_number(line, &scene_key_soft, time),
         .cookie = scene_asset(scene, line),
+        .mapped = text_number(line, &scene_key_shadow, time) >= 0.5,
+        .halo = text_number(line, &scene_key_halo, time),
     };
+    lamp->reach = text_has(line, &scene_key_reach)
+                      ? text_number(line, &scene_key_reach, time) * scale
+                      : sqrt(text_number(line, &scene_key_intensity, time) / FAINT);
     turn_to(lamp, &groups, affine_turn(&groups, aim));
     return true;
 }
@@ -46,6 +54,11 @@ bool lamp_set(Lamp *lamp, const Scene *scene, const Statement *line, double time
 static double apart(Point a, Point b)
 {
     return point_length(point_sub(a, b));
+}
+
+static double share_of(double now, double before)
+{
+    return now == before ? 0 : fabs(now - before) / fmax(now, before);
 }
 
 double lamps_change(const Lamp *now, const Lamp *before, size_t count, double scale)
@@ -56,7 +69,9 @@ double lamps_change(const Lamp *now, const Lamp *before, size_t count, double sc
         const double turn = apart(now->forward, before->forward) + fabs(now->angle - before->angle);
         const double moved =
             apart(now->at, before->at) / scale + (now->angle > 0 ? turn / now->angle : 0);
-        change += apart(now->colour, before->colour) + light * fmin(moved, 1);
+        const double hazed = share_of(now->halo, before->halo)
+                             + (now->halo > 0 ? share_of(now->reach, before->reach) : 0);
+        change += apart(now->colour, before->colour) + light * fmin(moved + hazed, 1);
         whole += light;
     }
     return change > 0 ? change / whole : 0;

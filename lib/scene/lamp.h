@@ -11,6 +11,8 @@ typedef struct Lamp {
     double angle;  /* from a spot's axis to its edge, in radians; zero for a lamp */
     double soft;   /* the share of that angle over which it fades */
     double cookie; /* the asset, or SCENE_NO_ASSET */
+    double mapped; /* 1 if models cast its shadows, or 0 if occluders do */
+    double halo, reach;
 } Lamp;
 
 /* From a `lamp` or `spot` line. Messages name `frame`. */

@@ -1,5 +1,6 @@
 #include "scene/language.h"
 
+#include "scene/air.h"
 #include "stream/frames.h"
 
 const Key scene_key_file = {"file", KEY_PATH, .required = true};
@@ -39,6 +40,9 @@ const Key scene_key_radius = {"radius", KEY_NUMBER, .range = RANGE_NOT_NEGATIVE}
 const Key scene_key_cookie = {.name = "cookie", .type = KEY_PATH};
 const Key scene_key_angle = {"angle", KEY_NUMBER, RANGE_BETWEEN, 0.1, 180, .fallback = 45};
 const Key scene_key_soft = {"soft", KEY_NUMBER, RANGE_BETWEEN, 0, 1, .fallback = 0.2};
+const Key scene_key_shadow = {"shadow", KEY_NUMBER, RANGE_BETWEEN, 0, 1, 1, .whole = true};
+const Key scene_key_halo = {"halo", KEY_NUMBER, .range = RANGE_NOT_NEGATIVE};
+const Key scene_key_reach = {"reach", KEY_NUMBER, .range = RANGE_POSITIVE};
 
 static const Key *const placed[] = {&key_at, &key_rotate, &key_scale, &key_in, NULL};
 static const Key *const shining[] = {&scene_key_color, &scene_key_intensity, &key_in, NULL};
@@ -63,10 +67,14 @@ static const Form forms[LINE_KINDS] = {
     [LINE_SKY] = {"sky", .keys = {shining, KEYS(&scene_key_ground, &scene_key_bounce,
                                                 &scene_key_panorama, &key_rotate)}},
     [LINE_LAMP] = {"lamp", .keys = {shining, KEYS(&key_at, &scene_key_look, &scene_key_radius,
-                                                  &scene_key_cookie)}},
+                                                  &scene_key_cookie, &scene_key_shadow,
+                                                  &scene_key_halo, &scene_key_reach)}},
     [LINE_SPOT] = {"spot",
                    .keys = {shining, KEYS(&key_at, &scene_key_look, &scene_key_radius,
-                                          &scene_key_cookie, &scene_key_angle, &scene_key_soft)}},
+                                          &scene_key_cookie, &scene_key_angle, &scene_key_soft,
+                                          &scene_key_shadow, &scene_key_halo, &scene_key_reach)}},
+    [LINE_FOG] = {"fog", .keys = {placed, fog_keys}},
+    [LINE_OCCLUDER] = {"occluder", .keys = {placed, occluder_keys}},
 };
 
 const Language scene_language = {
@@ -84,6 +92,17 @@ LineKind line_kind(const Statement *line)
     while (kind < LINE_KINDS && line->form != &forms[kind])
         kind++;
     return kind;
+}
+
+bool line_scale_is_possible(const Statement *line, const Affine *place, int32_t frame, Error *err)
+{
+    const double volume = fabs(affine_determinant(place));
+    const double shortest = fmin(fmin(point_dot(place->x, place->x), point_dot(place->y, place->y)),
+                                 point_dot(place->z, place->z));
+    return (volume > 1e-36 && volume < 1e36 && shortest >= 1e-24)
+           || text_fail(line, err,
+                        "at frame %d the scale is zero, or past the limit of 1e12 either way",
+                        frame);
 }
 
 bool line_shines(const Statement *line)

@@ -22,6 +22,8 @@ typedef enum LineKind {
     LINE_LAMP,
     LINE_SPOT,
     LINE_PROBES,
+    LINE_FOG,
+    LINE_OCCLUDER,
     LINE_KINDS, /* also what a built-in line, such as `frames`, is */
 } LineKind;
 
@@ -31,6 +33,9 @@ LineKind line_kind(const Statement *line);
 
 /* Whether the line's file, if it names one, is an image that gives light. */
 bool line_shines(const Statement *line);
+
+/* Fails at the line unless a placement and its inverse both fit in floats. */
+bool line_scale_is_possible(const Statement *line, const Affine *place, int32_t frame, Error *err);
 
 extern const Key scene_key_file, scene_key_color, scene_key_intensity;
 extern const Key scene_key_tint, scene_key_opacity, scene_key_unlit, scene_key_frame,
@@ -43,3 +48,4 @@ extern const Key scene_key_box, scene_key_spacing;
 extern const Key scene_key_from, scene_key_size, scene_key_ground, scene_key_bounce;
 extern const Key scene_key_radius, scene_key_cookie, scene_key_angle, scene_key_soft,
     scene_key_panorama;
+extern const Key scene_key_shadow, scene_key_halo, scene_key_reach;

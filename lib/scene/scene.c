@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
 #include "base/memory.h"
+#include "scene/air.h"
 #include "scene/chart.h"
 #include "scene/manner.h"
 #include "scene/pack.h"
@@ -98,6 +99,8 @@ static bool sort_line(Scene *scene, const Statement *line, size_t *suns, Error *
     case LINE_LAMP:
     case LINE_SPOT:
         scene->lamps[scene->lamp_count++] = line;
+        if (text_has(line, &scene_key_halo) && ++scene->halo_count > SCENE_HALO_LIMIT)
+            return text_fail(line, err, "the scene passes the limit of %d halos", SCENE_HALO_LIMIT);
         return scene->lamp_count <= SCENE_LAMP_LIMIT
                    ? names_image(scene, line, err)
                    : text_fail(line, err, "the scene passes the limit of %d lamps and spots",
@@ -110,6 +113,9 @@ static bool sort_line(Scene *scene, const Statement *line, size_t *suns, Error *
     case LINE_PROBES:
         scene->probe_boxes[scene->probe_box_count++] = line;
         return true;
+    case LINE_FOG:
+    case LINE_OCCLUDER:
+        return air_add_line(scene, line, err);
     case LINE_GROUND:
         scene->ground = line;
         return true;
@@ -248,5 +254,6 @@ void scene_free(Scene *scene)
     free(scene->lamps);
     free(scene->probe_boxes);
     baked_free(&scene->baked);
+    free(scene->air);
     *scene = (Scene){0};
 }

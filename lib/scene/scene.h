@@ -42,7 +42,9 @@ typedef struct Scene {
     const Statement **lights; /* the suns */
     size_t light_count;
     const Statement **lamps; /* and spots */
-    size_t lamp_count;
+    size_t lamp_count, halo_count;
+    const Statement **air; /* fog and occluders */
+    size_t air_count, air_capacity, fog_count;
     const Statement *sky, *ground; /* either may be NULL */
     const Statement **probe_boxes;
     size_t probe_box_count;

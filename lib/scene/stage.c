@@ -117,12 +117,21 @@ static Ground ground_of(const Statement *line, const Survey *survey, double time
     };
 }
 
+static Affine turntable(const Survey *survey, const Moment *moment)
+{
+    Affine table = affine_place((Point){0, 0, 0}, (Point){0, moment->turn, 0}, (Point){1, 1, 1});
+    table.at = point_sub(survey->centre, affine_turn(&table, survey->centre));
+    return table;
+}
+
 bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Moment *moment,
                Error *err)
 {
+    const Affine table = turntable(survey, moment);
     if (!RESERVE(stage->lights, stage->light_capacity, scene->light_count + STUDIO_LIGHTS, err)
         || !RESERVE(stage->lamps, stage->lamp_capacity, scene->lamp_count + 1, err)
         || !set_camera(&stage->camera, survey, moment, err)
+        || !air_set(&stage->air, scene, &table, moment->time, moment->frame, err)
         || !set_sky(&stage->sky, scene->sky, moment, err))
         return false;
     stage->ground = ground_of(scene->ground, survey, moment->time);
@@ -147,15 +156,6 @@ bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Mom
     return true;
 }
 
-/* Whether a placement and its inverse both fit in floats. */
-static bool scale_is_possible(const Affine *place)
-{
-    const double volume = fabs(affine_determinant(place));
-    const double shortest = fmin(fmin(point_dot(place->x, place->x), point_dot(place->y, place->y)),
-                                 point_dot(place->z, place->z));
-    return volume > 1e-36 && volume < 1e36 && shortest >= 1e-24;
-}
-
 bool stage_pose(Pose *pose, const Scene *scene, const Survey *survey, const SceneInstance *instance,
                 const Moment *moment, Error *err)
 {
@@ -168,9 +168,7 @@ bool stage_pose(Pose *pose, const Scene *scene, const Survey *survey, const Scen
         place = affine_compose(&groups, &place);
     }
     if (moment->turn != 0) {
-        const Affine table =
-            affine_place(survey->centre, (Point){0, moment->turn, 0}, (Point){1, 1, 1});
-        place.at = point_sub(place.at, survey->centre);
+        const Affine table = turntable(survey, moment);
         place = affine_compose(&table, &place);
     }
     *pose = (Pose){
@@ -180,10 +178,7 @@ bool stage_pose(Pose *pose, const Scene *scene, const Survey *survey, const Scen
         .unlit = text_number(line, &scene_key_unlit, moment->time) >= 0.5,
         .fuzz = text_number(line, &scene_key_fuzz, moment->time),
     };
-    return scale_is_possible(&place)
-           || text_fail(line, err,
-                        "at frame %d the scale is zero, or past the limit of 1e12 either way",
-                        moment->frame);
+    return line_scale_is_possible(line, &place, moment->frame, err);
 }
 
 bool stage_equals(const Stage *a, const Stage *b)
@@ -192,7 +187,7 @@ bool stage_equals(const Stage *a, const Stage *b)
            && a->ground.height == b->ground.height
            && SAME_BYTES(&a->ground.colour, &b->ground.colour, 1)
            && SAME_BYTES(a->lights, b->lights, a->light_count)
-           && SAME_BYTES(a->lamps, b->lamps, a->lamp_count);
+           && SAME_BYTES(a->lamps, b->lamps, a->lamp_count) && air_equals(&a->air, &b->air);
 }
 
 /* Whether the stage can change other than at a cut. */
@@ -229,5 +224,6 @@ void stage_free(Stage *stage)
 {
     free(stage->lights);
     free(stage->lamps);
+    air_free(&stage->air);
     *stage = (Stage){0};
 }

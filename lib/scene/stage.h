@@ -1,6 +1,7 @@
 /* A scene at one moment, in the user's coordinates: what its keys, groups and defaults come to. */
 #pragma once
 
+#include "scene/air.h"
 #include "scene/lamp.h"
 
 typedef struct Moment {
@@ -57,6 +58,7 @@ typedef struct Stage {
     size_t light_count, light_capacity;
     Lamp *lamps;
     size_t lamp_count, lamp_capacity;
+    Air air;
 } Stage;
 
 typedef struct Pose {

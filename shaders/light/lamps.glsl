@@ -6,6 +6,7 @@
 #include "sequence.glsl"
 #include "view/load.glsl"
 
+#include "capsules.glsl"
 #include "lamp_shadow.glsl"
 #include "texture.glsl"
 
@@ -76,25 +77,28 @@ vec3 lamp_colour(LampLight lamp, vec3 way, vec2 jitter)
 }
 
 /* What goes to the eye from one lamp, and in `share` how much of that no shadow stops. */
-vec3 lamp_light(out float share, LampLight lamp, Surface surface, Finish finish, vec2 disc,
-                vec2 jitter)
+vec3 lamp_light(out float share, LampLight lamp, Medium medium, Surface surface, Finish finish,
+                vec2 disc, vec2 jitter)
 {
     const vec3 from_lamp = surface.position - lamp.at;
     const float radius = HAS(LIGHT_WIDE_LAMPS) ? lamp.radius : 0.0;
     const float away = max(length(from_lamp), 1e-15),
                 beyond = max(away, max(radius, surface.grain));
     const vec3 way = from_lamp / away;
-    const vec3 light = lamp_colour(lamp, way, jitter) / (beyond * beyond)
-                       * reflect_light(surface, finish, -way, radius / beyond);
+    const vec3 light = lamp_colour(lamp, way, jitter)
+                       * (HAS(LIGHT_DIMMED_LAMPS) ? exp(-medium.haze * away) : 1.0)
+                       / (beyond * beyond) * reflect_light(surface, finish, -way, radius / beyond);
     share = 0.0;
     if (light.r + light.g + light.b > 0.0)
-        share = lamp_reaches(lamp.map, from_lamp, radius, surface, disc, jitter);
+        share = lamp_reaches(lamp.map, from_lamp, radius, facing(surface, -way), disc, jitter);
+    if (HAS(LIGHT_CAPSULES) && share > 0.0 && lamp.map.count == 0u)
+        share = capsules_pass(medium, surface.position, -way, away, radius);
     return light;
 }
 
 /* Adds what goes to the eye, with shadows and without. There is at least one lamp. */
-void add_lamps(inout vec3 shadowed, inout vec3 open, LampSet set, Surface surface, Finish finish,
-               uint serial)
+void add_lamps(inout vec3 shadowed, inout vec3 open, LampSet set, Medium medium, Surface surface,
+               Finish finish, uint serial)
 {
     const uint row = HAS(LIGHT_MANY_LAMPS) ? lamp_row(set, surface.position) : 0u;
     const float start = sequence_pair(serial, STRIDES_STEP).x;
@@ -106,7 +110,8 @@ void add_lamps(inout vec3 shadowed, inout vec3 open, LampSet set, Surface surfac
             HAS(LIGHT_MANY_LAMPS) ? pick_lamp(set, row, float(int(i)) + start) : LampPick(i, 1.0);
         LampLight lamp = load_lamp(set, pick.lamp);
         float share;
-        const vec3 light = pick.weight * lamp_light(share, lamp, surface, finish, disc, jitter);
+        const vec3 light =
+            pick.weight * lamp_light(share, lamp, medium, surface, finish, disc, jitter);
         open += light;
         shadowed += share * light;
     } while (++i < min(set.count, LAMP_PICKS));

@@ -2,6 +2,7 @@
 #ifndef LIGHT_GLSL
 #define LIGHT_GLSL
 
+#include "bodies.glsl"
 #include "lamps.glsl"
 #include "occlusion.glsl"
 #include "panorama.glsl"
@@ -17,18 +18,28 @@ struct Lit {
     float contact; /* if the probes stood in for that ray, their spacing; or else 0 */
 };
 
+/* The share of a sun's light that the fog on its way lets through. */
+float sun_passes(Medium medium, uint index, Axes axes, vec3 point)
+{
+    return fog_passes(medium.bodies, sift(medium.sieves, index, axes_project(axes, point).xy),
+                      Ray(point, -axes.z), FOG_ENDLESS);
+}
+
 void add_sun(inout Lit lit, Lightings lighting, uint index, Surface surface, Finish finish,
              uint serial, bool wanted)
 {
     const Axes axes = lighting.at[0].suns[index].axes;
     const float spread = lighting.at[0].suns[index].spread;
+    Medium medium = lighting.at[0].medium;
     const vec3 open =
         lighting.at[0].suns[index].colour * reflect_light(surface, finish, -axes.z, spread);
     lit.open += open;
-    if (sun_reaches(lighting, index, axes, spread, surface,
+    if (sun_reaches(lighting, index, axes, spread, facing(surface, -axes.z),
                     in_disc(sequence_pair(serial, STRIDES_SUN)),
                     sequence_pair(serial, STRIDES_STEP), wanted))
-        lit.shadowed += open;
+        lit.shadowed += HAS(LIGHT_DIMMED_SUNS)
+                            ? open * sun_passes(medium, index, axes, surface.position)
+                            : open;
 }
 
 /* One sample, whose mean over `serial` is the true light. `view` shows the surface. Unless it is
@@ -38,6 +49,7 @@ Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, u
 {
     const SkyLight sky = lighting.at[0].sky;
     LampSet lamps = lighting.at[0].lamps;
+    Medium medium = lighting.at[0].medium;
     const Finish finish = finish_of(surface, to_eye);
     const vec2 jitter = sequence_pair(serial, STRIDES_STEP);
 
@@ -46,11 +58,11 @@ Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, u
                                    ? sample_panorama(lighting, surface, finish, u, jitter.y,
                                                      sequence_pair(serial, STRIDES_STRAY))
                                    : sample_sky(sky, surface, finish, u, jitter.y);
-    const Ambience baked = probes_at(lighting.at[0].probes, surface.position, surface.normal,
-                                     wanted && surface.probed);
+    const Ambience baked = probes_at(lighting.at[0].probes, surface.position,
+                                     facing(surface, vec3(0.0)).normal, wanted && surface.probed);
     const bool probed = sequence_pair(serial, STRIDES_STRAY).y < baked.share;
-    const float clear =
-        sky_reaches(lighting, view, surface, from_sky.direction, jitter.x, wanted && !probed);
+    const float clear = sky_reaches(lighting, view, facing(surface, vec3(0.0)), from_sky.direction,
+                                    jitter.x, wanted && !probed);
     const vec3 bounced = from_sky.open * sky.bounce * surface.albedo;
     Lit lit =
         Lit(bounced, from_sky.open, from_sky.open - bounced, clear, probed ? baked.spacing : 0.0);
@@ -63,7 +75,7 @@ Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, u
     for (uint i = 0u; i < FEATURES >> LIGHT_SUNS_SHIFT; i++)
         add_sun(lit, lighting, i, surface, finish, serial, wanted);
     if (HAS(LIGHT_LAMPS) && wanted)
-        add_lamps(lit.shadowed, lit.open, lamps, surface, finish, serial);
+        add_lamps(lit.shadowed, lit.open, lamps, medium, surface, finish, serial);
     lit.shadowed += surface.albedo * surface.glow;
     return lit;
 }

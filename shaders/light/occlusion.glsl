@@ -167,12 +167,12 @@ float sky_reaches(Lightings lighting, View view, Surface surface, vec3 direction
 
     const uint finest = grid_about(grids, surface.position);
     const float reach = max(NEAR_CELLS * grid_at(grids, finest).cell, 2.0 * surface.grain);
-    bool blocked = asked && view.width > 0u
+    bool blocked = asked && !HAS(LIGHT_MEDIUM) && view.width > 0u
                    && depths_blocker(view, surface, direction, reach, jitter) != NO_BLOCKER;
 
     vec3 origin = surface.position + surface.normal * (0.5 * surface.grain),
          normal = surface.normal;
-    float near = reach * (0.8 + 0.4 * jitter);
+    float near = HAS(LIGHT_MEDIUM) ? 0.0 : reach * (0.8 + 0.4 * jitter);
     for (uint leg = 0u; leg < legs && asked && !blocked; leg++) {
         const bool falls = direction.y < 0.0 && origin.y > ground && legs > 1u;
         const float far = falls ? (ground - origin.y) / direction.y : 1e30;

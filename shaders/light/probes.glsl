@@ -164,6 +164,11 @@ vec3 baked_coat(Harmonics light, SkyLight sky, SkySample from_sky, Surface surfa
 void mix_in_probes(inout vec3 sure, inout vec3 blocked, Ambience baked, SkyLight sky,
                    SkySample from_sky, Surface surface, Finish finish)
 {
+    if (HAS(LIGHT_MEDIUM)) {
+        sure = mix(sure, surface.albedo * baked.light.mean, baked.share);
+        blocked *= 1.0 - baked.share;
+        return;
+    }
     const vec3 open = baked_matte(baked.light, surface.normal);
     const vec3 lost =
         clamp(harmonics_matte(harmonics_hidden(baked.light, surface.hidden), surface.normal),

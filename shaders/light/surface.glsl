@@ -3,8 +3,10 @@
 #ifndef SURFACE_GLSL
 #define SURFACE_GLSL
 
-#include "base/shared.h"
+#include "light/lighting.h"
 
+/* With LIGHT_MEDIUM it is a point in fog. Its gloss is then how far it scatters forwards, and its
+ * normal is any direction: the mean of matte over all normals takes the sky evenly. */
 struct Surface {
     vec3 position;
     vec3 normal;
@@ -17,6 +19,12 @@ struct Surface {
     vec4 hidden; /* baked: the first moment, then the mean, of the ways that its own model hides */
     bool probed; /* false where baked light is not to be used */
 };
+
+/* `forward` is from -1 to 1. It stands for the fog within `grain` of it. */
+Surface point_in_fog(vec3 position, vec3 any_way, vec3 albedo, float forward, float grain)
+{
+    return Surface(position, any_way, albedo, forward, 0.0, 0.0, grain, 0.0, vec4(0.0), true);
+}
 
 /* A surface as seen from one direction. */
 struct Finish {
@@ -37,6 +45,9 @@ float luminance(vec3 colour)
 
 Finish finish_of(Surface surface, vec3 to_eye)
 {
+    if (HAS(LIGHT_MEDIUM))
+        return Finish(to_eye, surface.normal, surface.albedo, vec3(0.0), vec3(0.0), vec3(0.0), 1.0,
+                      1.0);
     const float cosine = max(dot(surface.normal, to_eye), 0.02);
     const float rough = 1.0 - 0.95 * surface.gloss;
     const vec3 head_on = mix(vec3(0.04), surface.albedo, surface.metal);
@@ -52,12 +63,31 @@ Finish finish_of(Surface surface, vec3 to_eye)
                   rough * rough, cosine);
 }
 
+/* The point as shadows are to take it: one in fog faces each light, and has nothing to clear. */
+Surface facing(Surface surface, vec3 to_light)
+{
+    if (HAS(LIGHT_MEDIUM)) {
+        surface.normal = to_light;
+        surface.grain = 0.0;
+    }
+    return surface;
+}
+
+/* Henyey and Greenstein's phase function, times pi. */
+float scattered(float forward, float cosine)
+{
+    const float nearness = inversesqrt(1.0 + forward * (forward - 2.0 * cosine));
+    return 0.25 * (1.0 - forward * forward) * nearness * nearness * nearness;
+}
+
 /* What goes to the eye from a light whose angular radius has the tangent `spread`, for each unit
  * that white matte facing it would send. The coat sees the nearest point of the light's core to
  * the mirror direction (Karis, 2013). The core is all of a light that is much wider than the lobe;
  * the lobe is then as rough as keeps its energy, with the true peak of GGX over a disc. */
 vec3 reflect_light(Surface surface, Finish finish, vec3 to_light, float spread)
 {
+    if (HAS(LIGHT_MEDIUM))
+        return surface.albedo * scattered(surface.gloss, -dot(to_light, finish.to_eye));
     const float a = finish.roughness, core = spread * spread / (spread + 2.0 * a);
     const float area = a * a + 0.25 * spread * spread;
     const float rough = sqrt(area - 0.09 * core * core) - 0.4 * core;

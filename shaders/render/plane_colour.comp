@@ -29,7 +29,7 @@ void main()
         codes[i] = rgb9e5_pack(mean.rgb);
         alphas |= share_pack(mean.a) << 8u * i;
         depths[i] = inside ? DEPTH_NONE : 0u;
-        if (inside && was_seen(view, index, mean.a))
+        if (inside && was_seen(view, args.texels, index, mean.a))
             depths[i] = depth_pack(args.texels.at[index].depth, args.depth_scale);
     }
 

@@ -51,8 +51,12 @@ Surface surface_of(Texel texel, Ray ray)
                    (texel.owner & OWNER_SHADOWS_ONLY) == 0u);
 }
 
+/* The depth of a texel where only fog has covered the background. */
+const float ONLY_FOG = -1.0;
+
 /* Whether a pixel's texel is of this picture: it is that of the last sample that saw anything. */
-bool was_seen(View view, uint index, float coverage)
+bool was_seen(View view, Texels texels, uint index, float coverage)
 {
-    return coverage > 0.0 || mark_high_at(view.target, index) != NO_MARK;
+    return (coverage > 0.0 || mark_high_at(view.target, index) != NO_MARK)
+           && texels.at[index].depth != ONLY_FOG;
 }

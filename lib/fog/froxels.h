@@ -1,0 +1,47 @@
+/* The grid of lit fog in a view's frustum, and what the passes of fog are given. Shared by C and
+ * GLSL.
+ *
+ * How much light a ray loses is worked out exactly from the bodies' shapes, so edges are as sharp
+ * as pixels. The grid gives the rest: the colour of the fog up to each depth, and how far its noise
+ * thickens or thins it. */
+#ifndef IMPASTO_FROXELS_H
+#define IMPASTO_FROXELS_H
+
+#include "light/lighting.h"
+
+#define FOG_GROUP 64u
+#define FOG_TILE 8u /* a workgroup takes a square of columns with this side */
+
+/* Each square of columns with this side shares out the samples of a slice, and pools them. */
+#define FOG_SHARERS 3u
+
+/* A feature of fog_sample, beside those of lighting.h: some body has noise. */
+#define FOG_NOISE 0x400u
+
+/* Slice k starts at the depth start * 2^(k / slices_per_stop) - shift. The last has no end. */
+STRUCT(FogGrid)
+{
+    View view; /* a pixel for each column; its target holds the cells, slice by slice */
+    float start;
+    float shift;
+    float slices_per_stop;
+    uint slices;
+    float tail;   /* about how far light gets into the last slice */
+    float ground; /* the height at which fog ends */
+    vec2 spare;
+};
+ASSERT_SIZE(FogGrid, 144);
+
+#ifdef VULKAN
+BUFFER_ALIGNED(FogGrids, FogGrid, 16);
+#endif
+
+STRUCT(FroxelArguments)
+{
+    ADDRESS(FogGrids) grid;
+    ADDRESS(Sieves) sieve; /* of the bodies, in the grid's view */
+    ADDRESS(Lightings) lighting;
+    ADDRESS(Longs) samples; /* one for each cell */
+};
+
+#endif

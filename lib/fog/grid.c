@@ -1,0 +1,146 @@
+#include "fog/grid.h"
+
+#include "base/memory.h"
+#include "light/sieve.h"
+
+extern const Shader shader_fog_sample, shader_fog_integrate;
+
+/* Pixels for each column, were the fog to fill the picture. A still fills its grid only once. */
+static const float STILL_PIXELS = 14, FILM_PIXELS = 56;
+static const float FEWEST_COLUMNS = 96 * 64, MOST_COLUMNS = 512 * 288;
+static const float NARROWEST = 1.5f; /* of columns, in pixels */
+static const float MARGIN = 2;       /* columns and slices about the fog */
+enum { SLICES = 64 };
+
+/* Slices are about even up to this share of the subject's distance, and then grow with depth. */
+static const float EVEN_SHARE = 0.25f;
+/* Nothing shows through fog of this optical depth. */
+static const float THICK = 7;
+
+/* Past this depth there is little to vary the light of endless fog. */
+static float eventful_depth(const Lights *lights, const World *world, const View *camera)
+{
+    float far = 1 / camera->defocus;
+    if (!box_is_empty(world->all.box))
+        far = maxf(far, box_seen_along(world->all.box, camera->axes).max.z
+                            - dot(camera->eye, camera->axes.z));
+    for (uint i = 0; i < lights->lamps.set.count; i++)
+        far = maxf(far, length(sub3(lights->lamps.sent[i].at, camera->eye)));
+    return 1.5f * far;
+}
+
+/* The part of the picture, and the depths, that hold fog. */
+static Box fogged_part(const Lights *lights, const World *world, const View *camera)
+{
+    Box bounds[SCENE_FOG_LIMIT], all = BOX_EMPTY;
+    media_bounds(bounds, &lights->media, camera);
+    const Box picture = sieve_picture(camera, 1);
+    for (size_t i = 0; i < lights->media.body_count; i++) {
+        Box part = box_overlap(bounds[i], picture);
+        if (part.max.z == FOG_ENDLESS)
+            part.max.z = eventful_depth(lights, world, camera);
+        if (!box_is_empty(part))
+            all = box_join(all, part);
+    }
+    if (lights->sent.medium.haze > 0)
+        all.max.z = minf(all.max.z, THICK / lights->sent.medium.haze);
+    return box_is_empty(all) ? (Box){{0, 0, 0}, {0, 0, 1}} : all;
+}
+
+static View columns_over(Box part, const View *camera, bool still)
+{
+    const float pixels = (float)camera->width * (float)camera->height;
+    const float columns =
+        clampf(pixels / (still ? STILL_PIXELS : FILM_PIXELS), FEWEST_COLUMNS, MOST_COLUMNS);
+    const vec3 size = box_size(part);
+    const float width = maxf(sqrtf(size.x * size.y / columns), NARROWEST);
+    View view = *camera;
+    view.focal /= width;
+    view.centre = vec2((camera->centre.x - part.min.x) / width + MARGIN,
+                       (camera->centre.y - part.min.y) / width + MARGIN);
+    view.width = (uint)(ceilf(size.x / width) + 2 * MARGIN + 1);
+    view.height = (uint)(ceilf(size.y / width) + 2 * MARGIN + 1);
+    return view;
+}
+
+static FogGrid grid_for(const Lights *lights, const World *world, const View *camera)
+{
+    const Box part = fogged_part(lights, world, camera);
+    const float shift = EVEN_SHARE * minf(1 / camera->defocus, part.max.z);
+    const float stops = maxf(log2f((part.max.z + shift) / (part.min.z + shift)), 1e-3f);
+    const float start = maxf((part.min.z + shift) * exp2f(-stops * MARGIN / SLICES), shift);
+    float endless = 0;
+    for (size_t i = 0; i < lights->media.body_count; i++)
+        if (lights->media.bodies[i].shape == BODY_EVERYWHERE)
+            endless += lights->media.bodies[i].density;
+    return (FogGrid){
+        .view = columns_over(part, camera, world->scene->first == world->scene->last),
+        .start = start,
+        .shift = shift,
+        .slices_per_stop = (SLICES - 1) / maxf(log2f((part.max.z + shift) / start), 1e-3f),
+        .slices = SLICES,
+        .tail = endless > 0 ? 1 / endless : part.max.z,
+        .ground = lights->sent.ground,
+    };
+}
+
+static uint32_t sample_features(const Lights *lights)
+{
+    uint32_t features = lights->features | LIGHT_MEDIUM;
+    for (size_t i = 0; i < lights->media.body_count; i++)
+        features |= lights->media.bodies[i].noise > 0 ? FOG_NOISE : 0;
+    return features;
+}
+
+static void fill(const Froxels *froxels, const FogGrid *grid, const Lights *lights, Gpu *gpu)
+{
+    Box bounds[SCENE_FOG_LIMIT];
+    media_bounds(bounds, &lights->media, &grid->view);
+    for (size_t i = 0; i < lights->media.body_count; i++)
+        bounds[i] = (Box){sub3(bounds[i].min, vec3(MARGIN, MARGIN, 0)),
+                          add3(bounds[i].max, vec3(MARGIN, MARGIN, 0))};
+    const Sieve sieve = sieve_of(bounds, lights->media.body_count, sieve_picture(&grid->view, 0));
+    gpu_write(gpu, &froxels->sieve, 0, &sieve, sizeof sieve);
+    if (froxels->version > 0)
+        gpu_copy(gpu, &froxels->grids, sizeof *grid, &froxels->grids, 0, sizeof *grid);
+    gpu_write(gpu, &froxels->grids, 0, grid, sizeof *grid);
+
+    const FroxelArguments arguments = {froxels->grids.address, froxels->sieve.address,
+                                       lights->buffer.address, froxels->samples.address};
+    const size_t tiles =
+        (size_t)DIVIDE_UP(grid->view.width, FOG_TILE) * DIVIDE_UP(grid->view.height, FOG_TILE);
+    gpu_run(gpu, &SHADER_WITH(shader_fog_sample, sample_features(lights)), &arguments,
+            sizeof arguments, tiles * grid->slices);
+    gpu_run(gpu, &shader_fog_integrate, &arguments, sizeof arguments, tiles);
+}
+
+/* Changes with whatever a Lighting points to. */
+static uint64_t version_of(const Lights *lights)
+{
+    return lights->shadows.drawings + lights->grids.drawings + lights->lamps.maps.drawings
+           + lights->lamps.version + lights->media.version;
+}
+
+bool froxels_set(Froxels *froxels, const Lights *lights, const World *world, const View *camera,
+                 Error *err)
+{
+    FogInputs inputs = {grid_for(lights, world, camera), lights->sent, version_of(lights)};
+    if (froxels->version > 0 && SAME_BYTES(&inputs, &froxels->inputs, 1))
+        return true;
+
+    Gpu *gpu = world->gpu;
+    FogGrid grid = inputs.grid;
+    GpuBuffer *cells = &froxels->cells[froxels->version % 2];
+    const size_t bytes =
+        (size_t)grid.view.width * grid.view.height * grid.slices * sizeof(uint64_t);
+    if (!gpu_reserve(&froxels->grids, gpu, 2 * sizeof grid, GPU_LOCAL, "fog", err)
+        || !gpu_reserve(&froxels->sieve, gpu, sizeof(Sieve), GPU_LOCAL, "fog", err)
+        || !gpu_reserve(&froxels->samples, gpu, bytes, GPU_LOCAL, "fog", err)
+        || !gpu_reserve(cells, gpu, bytes, GPU_LOCAL, "fog", err))
+        return false;
+    grid.view.target = cells->address;
+    fill(froxels, &grid, lights, gpu);
+    froxels->inputs = inputs;
+    froxels->version++;
+    return gpu_submit(NULL, gpu, err);
+}

@@ -1,0 +1,25 @@
+/* A view's fog: voxelised in its frustum, lit, and integrated from the eye. */
+#pragma once
+
+#include "fog/froxels.h"
+#include "light/lights.h"
+
+/* All that the cells depend on. */
+typedef struct FogInputs {
+    FogGrid grid;
+    Lighting lighting;
+    uint64_t lights_version;
+} FogInputs;
+
+/* Starts zeroed. A view has one of its own. */
+typedef struct Froxels {
+    GpuBuffer grids; /* a FogGrid for the cells as they are, then one for them as they were */
+    GpuBuffer cells[2], samples, sieve;
+    FogInputs inputs;
+    uint64_t version; /* how many times the cells have been filled */
+} Froxels;
+
+/* Records whatever brings the cells up to date with `lights`. Unless they need nothing, those that
+ * they replace stay whole until the next time. */
+bool froxels_set(Froxels *froxels, const Lights *lights, const World *world, const View *camera,
+                 Error *err);

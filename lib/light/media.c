@@ -1,0 +1,109 @@
+#include "light/media.h"
+
+#include <stddef.h>
+
+#include "base/memory.h"
+#include "light/sieve.h"
+
+_Static_assert(SHAPE_BOX == BODY_BOX && SHAPE_SPHERE == BODY_SPHERE, "FogBody.shape");
+
+static const Box ALL_SPACE = {{-FOG_ENDLESS, -FOG_ENDLESS, -FOG_ENDLESS},
+                              {FOG_ENDLESS, FOG_ENDLESS, FOG_ENDLESS}};
+
+static FogBody body_of(const Fog *fog, const World *world)
+{
+    Affine place = fog->place;
+    place.at = point_sub(place.at, world->survey->centre);
+    const Affine own = affine_inverse(&place);
+    const double stretch =
+        cbrt(fabs(affine_determinant(&place)) / (fog->half.x * fog->half.y * fog->half.z));
+    return (FogBody){
+        .to_own = {{point_narrow(own.x), point_narrow(own.y), point_narrow(own.z)},
+                   point_narrow(own.at)},
+        .shape = (uint)fog->shape,
+        .density = (float)fog->density,
+        .falloff = (float)(fog->falloff * fog->half.y),
+        .noise = (float)fog->noise,
+        .albedo = point_narrow(fog->colour),
+        .glow = (float)fog->glow,
+        .wisps = point_narrow(point_scale(fog->half, 1 / fog->wisp)),
+        .forward = (float)fog->forward,
+        .drift = point_narrow(point_scale(fog->drift, 1 / fog->wisp)),
+        .wisp = (float)(fog->wisp * stretch),
+    };
+}
+
+void media_gather(Media *media, const Air *air, const World *world)
+{
+    const View along_axes = {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .parallel = 1, .focal = 1};
+    media->body_count = 0;
+    media->box = BOX_EMPTY;
+    for (size_t i = 0; i < air->fog_count; i++) {
+        const FogBody body = body_of(&air->fogs[i], world);
+        if (!(body.density > 1 / FOG_ENDLESS))
+            continue;
+        const Transform cube = world_transform(world, &air->fogs[i].place);
+        const Box box =
+            body.shape == BODY_EVERYWHERE ? ALL_SPACE : sieve_bounds(&along_axes, &cube);
+        media->box = box_join(media->box, box);
+        media->cubes[media->body_count] = cube;
+        media->bodies[media->body_count++] = body;
+    }
+}
+
+void media_bounds(Box *bounds, const Media *media, const View *view)
+{
+    for (size_t i = 0; i < media->body_count; i++)
+        bounds[i] = media->bodies[i].shape == BODY_EVERYWHERE
+                        ? BOX_ENDLESS
+                        : sieve_bounds(view, &media->cubes[i]);
+}
+
+/* No sun could shine through it, so none is dimmed by it. */
+static bool is_haze(const FogBody *body)
+{
+    return body->shape == BODY_EVERYWHERE && body->falloff == 0;
+}
+
+static Sieve sieve_for(const Sun *sun, const Media *media)
+{
+    Box bounds[SCENE_FOG_LIMIT];
+    media_bounds(bounds, media, &(View){.axes = sun->axes, .parallel = 1, .focal = 1});
+    for (size_t i = 0; i < media->body_count; i++)
+        bounds[i] = is_haze(&media->bodies[i]) ? BOX_EMPTY : bounds[i];
+    return sieve_of(bounds, media->body_count, ALL_SPACE);
+}
+
+bool media_send(Media *media, Lighting *lighting, const Air *air, const World *world, Error *err)
+{
+    media->features = air->occluder_count ? LIGHT_CAPSULES : 0;
+    if (air->fog_count + air->occluder_count == 0)
+        return true;
+    if (!gpu_reserve(&media->buffer, world->gpu, sizeof(MediaTables), GPU_LOCAL, "fog", err))
+        return false;
+    const uint64_t address = media->buffer.address;
+    lighting->medium =
+        (Medium){address, address + offsetof(MediaTables, sieves),
+                 address + offsetof(MediaTables, capsules), (uint)air->occluder_count, 0};
+    MediaTables sent = {0};
+    for (size_t i = 0; i < media->body_count; i++) {
+        const FogBody *body = &media->bodies[i];
+        sent.bodies[i] = *body;
+        lighting->medium.haze += is_haze(body) ? body->density : 0;
+        media->features |= is_haze(body) ? 0 : LIGHT_DIMMED_SUNS;
+    }
+    for (uint i = 0; i < lighting->sun_count; i++)
+        sent.sieves[i] = sieve_for(&lighting->suns[i], media);
+    for (size_t i = 0; i < air->occluder_count; i++) {
+        const Occluder *occluder = &air->occluders[i];
+        sent.capsules[i] = (Capsule){world_point(world, occluder->from), (float)occluder->radius,
+                                     world_point(world, occluder->to), 0};
+    }
+    media->features |= lighting->medium.haze > 0 && lighting->lamps.count ? LIGHT_DIMMED_LAMPS : 0;
+    if (media->version == 0 || !SAME_BYTES(&sent, &media->sent, 1)) {
+        gpu_write(world->gpu, &media->buffer, 0, &sent, sizeof sent);
+        media->sent = sent;
+        media->version++;
+    }
+    return true;
+}

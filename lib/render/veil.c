@@ -1,0 +1,107 @@
+#include "render/veil.h"
+
+#include "base/memory.h"
+#include "light/sieve.h"
+
+extern const Shader shader_veil_fog, shader_veil_halos, shader_veil_trust;
+
+bool veil_set_fog(Veil *veil, const Lights *lights, const World *world, const View *camera,
+                  int32_t picture, Error *err)
+{
+    const uint64_t version = veil->froxels.version;
+    const size_t bytes = (size_t)camera->width * camera->height * sizeof(float[4]);
+    if (!gpu_reserve(&veil->shaded, world->gpu, bytes, GPU_LOCAL, "fog", err)
+        || !froxels_set(&veil->froxels, lights, world, camera, err))
+        return false;
+    if (!veil->foggy)
+        gpu_fill(world->gpu, &veil->shaded, 0, bytes, 0);
+    veil->foggy = true;
+    veil->refilled = version > 0 && veil->froxels.version != version;
+    veil->picture = picture;
+    veil->samples = 0;
+    return true;
+}
+
+static Sieve sieve_of_bodies(const Lights *lights, const View *view)
+{
+    Box bounds[SCENE_FOG_LIMIT];
+    media_bounds(bounds, &lights->media, view);
+    return sieve_of(bounds, lights->media.body_count, sieve_picture(view, 0));
+}
+
+/* A cube about the part of a halo that its lamp shines on. */
+static Transform cube_about(const LampLight *lamp, float reach)
+{
+    const float cosine = maxf(1 - lamp->edge * lamp->edge / 2, -1), back = minf(cosine, 0);
+    const float wide = reach * (cosine > 0 ? sqrtf(1 - cosine * cosine) : 1);
+    return (Transform){{scale3(lamp->beam.x, wide), scale3(lamp->beam.y, wide),
+                        scale3(lamp->beam.z, reach * (1 - back) / 2)},
+                       add3(lamp->at, scale3(lamp->beam.z, reach * (1 + back) / 2))};
+}
+
+static Sieve sieve_of_halos(const Lamps *lamps, const View *view)
+{
+    Box bounds[SCENE_HALO_LIMIT];
+    for (size_t i = 0; i < lamps->halo_count; i++) {
+        const Transform cube =
+            cube_about(&lamps->sent[lamps->halos[i].lamp], lamps->halos[i].reach);
+        bounds[i] = sieve_bounds(view, &cube);
+    }
+    return sieve_of(bounds, lamps->halo_count, sieve_picture(view, 0));
+}
+
+bool veil_draw(Veil *veil, const Lights *lights, Gpu *gpu, const View *view,
+               const SampleArguments *sample, uint64_t sums, Error *err)
+{
+    const Lamps *lamps = &lights->lamps;
+    if (!veil->foggy && lamps->halo_count == 0)
+        return true;
+    const Sieve sieves[] = {[SIEVE_OF_BODIES] = sieve_of_bodies(lights, view),
+                            [SIEVE_OF_HALOS] = sieve_of_halos(lamps, view)};
+    if (!gpu_reserve(&veil->sieves, gpu, sizeof sieves, GPU_LOCAL, "fog", err)
+        || !gpu_reserve(&veil->halos, gpu, sizeof lamps->halos, GPU_LOCAL, "halos", err))
+        return false;
+    gpu_write(gpu, &veil->sieves, 0, sieves, sizeof sieves);
+    gpu_write(gpu, &veil->halos, 0, lamps->halos, sizeof lamps->halos);
+
+    const VeilArguments arguments = {
+        .views = sample->views,
+        .lighting = sample->lighting,
+        .grid = veil->froxels.grids.address,
+        .sieves = veil->sieves.address,
+        .halos = veil->halos.address,
+        .texels = sample->texels,
+        .shaded = veil->shaded.address,
+        .sums = sums,
+        .picture = (uint)veil->picture,
+        .first = veil->samples++ == 0,
+    };
+    const size_t runs = (size_t)DIVIDE_UP(view->width, PASS_GROUP) * view->height;
+    if (veil->foggy)
+        gpu_run(gpu, &shader_veil_fog, &arguments, sizeof arguments, runs);
+    if (lamps->halo_count > 0)
+        gpu_run(gpu,
+                &SHADER_WITH(shader_veil_halos,
+                             lights->features | LIGHT_MEDIUM | (veil->foggy ? VEIL_FOG : 0)),
+                &arguments, sizeof arguments, runs);
+    return true;
+}
+
+void veil_weigh(const Veil *veil, const Lights *lights, Gpu *gpu, const Picture *picture,
+                uint64_t views, uint64_t out)
+{
+    if (!veil->refilled || !picture->sizes[PLANE_WEIGHT] || picture->header.history == 0)
+        return;
+    const TrustArguments arguments = {
+        .views = views,
+        .grids = veil->froxels.grids.address,
+        .colour = out + picture->offsets[PLANE_COLOUR],
+        .alpha = out + picture->offsets[PLANE_ALPHA],
+        .depth = out + picture->offsets[PLANE_DEPTH],
+        .weight = out + picture->offsets[PLANE_WEIGHT],
+        .depth_scale = picture->header.depth_scale,
+        .sky = lights->sent.sky.above.y,
+    };
+    gpu_run(gpu, &shader_veil_trust, &arguments, sizeof arguments,
+            DIVIDE_UP(picture->sizes[PLANE_WEIGHT] / QUAD, PASS_GROUP));
+}

@@ -1,0 +1,84 @@
+/* The fog between an eye and a point, in one look-up. */
+#ifndef FOG_GLSL
+#define FOG_GLSL
+
+#include "cell.glsl"
+
+/* Where a ray ends. */
+struct Stop {
+    float depth; /* along it; FOG_ENDLESS on the background */
+    vec3 normal; /* of the surface there, or zero */
+};
+
+/* A column is cut short by a slanting surface, but by no more than this share of its depth. */
+const float MOST_CUT = 0.3;
+
+/* Which cells of a column hold the fog up to a depth, and none of the slice that the depth is in:
+ * there may be other light behind a surface. */
+float cells_before(FogGrid grid, float depth)
+{
+    const float last = float(int(grid.slices) - 1);
+    const float earlier = (depth + grid.shift) * exp2(-1.0 / grid.slices_per_stop);
+    const float within = grid.slices_per_stop * log2(max(earlier / grid.start, 1.0));
+    const float beyond = max(earlier - grid.shift - slice_start(grid, last), 0.0);
+    return max(min(within, last) - exp(-beyond / grid.tail), 0.0);
+}
+
+/* The grid's fog up to `point`, in the columns about the one that holds `through`; both are in the
+ * space of its view, as is the normal. Each column stops where it would meet the surface, and only
+ * then are they blended, so that none brings light from behind a wall that is seen aslant. */
+Cell grid_fog(FogGrid grid, vec3 through, vec3 point, vec3 normal, vec2 jitter)
+{
+    through.z = max(through.z, 1e-6 * grid.start);
+    const vec2 place = clamp(view_project(grid.view, through).xy + jitter, vec2(0.0),
+                             vec2(last_column(grid)) - 1e-3);
+    const vec2 first = floor(place), t = place - first;
+    const float plane = dot(point, normal), pooling = abs(normal.x) + abs(normal.y);
+
+    Cell sum = NO_FOG;
+    [[unroll]] for (int i = 0; i < 4; i++)
+    {
+        const vec2 corner = vec2(i & 1, i >> 1), weights = mix(1.0 - t, t, bvec2(corner));
+        const float closing =
+            (dot(first + corner - grid.view.centre, normal.xy) - pooling) / grid.view.focal
+            + normal.z;
+        const float met = closing < 0.0 && plane < 0.0 ? plane / closing : point.z;
+        const float cells = cells_before(grid, clamp(met, (1.0 - MOST_CUT) * point.z, point.z));
+        const int slice = min(int(cells), int(grid.slices) - 2),
+                  index = cell_index(grid, ivec2(first + corner), slice);
+        const float weight = weights.x * weights.y, further = cells - float(slice);
+        cell_add(sum, cell_unpack(grid.view.target.at[index]), weight * (1.0 - further));
+        cell_add(sum, cell_unpack(grid.view.target.at[index + cell_index(grid, ivec2(0), 1)]),
+                 weight * further);
+    }
+    return cell_mean(sum);
+}
+
+/* `sums` are of optical depths, and of places along the ray by those. */
+void add_crossing(inout vec2 sums, FogBody body, Ray ray, float end)
+{
+    const Crossing crossing =
+        cross_body(body, own_ray(body, ray), length(ray.direction), vec2(0.0, end));
+    sums +=
+        crossing.depth * vec2(1.0, mix(crossing.from, crossing.to, 1.0 / (2.0 + crossing.depth)));
+}
+
+/* The light that fog adds along a ray from near the grid's eye, and its opacity. `which` are the
+ * bodies that the ray may meet. `jitter` is up to half a column each way. */
+vec4 fog_along(FogGrid grid, FogBodies bodies, uvec2 which, Ray ray, Stop stop, vec2 jitter)
+{
+    const float end = min(stop.depth, fog_end(grid, ray));
+    vec2 sums = vec2(0.0);
+    FOR_EACH_BIT(i, which, add_crossing(sums, load_body(bodies, i), ray, end));
+
+    /* A ray from the edge of a lens crosses columns; take the one where it meets most fog. */
+    const Ray own = Ray(axes_project(grid.view.axes, ray.origin - grid.view.eye),
+                        axes_project(grid.view.axes, ray.direction));
+    const float middle = sums.x > 0.0 ? sums.y / sums.x : end;
+    const Cell cell =
+        grid_fog(grid, own.origin + middle * own.direction, own.origin + end * own.direction,
+                 axes_project(grid.view.axes, stop.normal), jitter);
+    return opacity_of(sums.x * cell.thickened) * vec4(cell.colour, 1.0);
+}
+
+#endif

@@ -1,0 +1,100 @@
+/* An invocation finds the fog in one cell of the grid, and lights one point of it. Each of nine
+ * neighbours takes another depth in the slice and another ray to the sky; fog_integrate pools them.
+ * Nothing here depends on the frame. */
+#version 460
+#include "prelude.glsl"
+
+#include "light/light.glsl"
+
+#include "columns.glsl"
+#include "wisps.glsl"
+
+const uint SHARES = FOG_SHARERS * FOG_SHARERS;
+
+/* Cells that are only near a body hold this much of it, so that every ray that meets the body finds
+ * its colour. */
+const float TRACE = 1e-7;
+
+/* The part of a column that a cell holds. */
+struct Stretch {
+    Ray ray;
+    vec2 limits;
+    float margin; /* what is within this distance is near */
+    float u;      /* picks the point to be lit */
+};
+
+/* Sums over bodies, by their optical depths. */
+struct Blend {
+    float plain, noisy; /* the depth without noise, and with it */
+    vec3 albedo, glow;
+    float forward, place;
+};
+
+void add_body(inout Blend blend, FogBody body, Stretch stretch)
+{
+    const Ray own = own_ray(body, stretch.ray);
+    Crossing crossing = cross_body(body, own, length(stretch.ray.direction), stretch.limits);
+    if (crossing.depth == 0.0)
+        crossing = Crossing(stretch.limits.x,
+                            min(stretch.limits.y, stretch.limits.x + stretch.margin), 0.0);
+    const float place = stopping_place(crossing, stretch.u);
+    const vec3 point = own.origin + place * own.direction;
+
+    const Axes axes = body.to_own.axes;
+    const vec3 margins = stretch.margin * sqrt(axes.x * axes.x + axes.y * axes.y + axes.z * axes.z);
+    const bool near = body.shape == BODY_EVERYWHERE || all(lessThan(abs(point), 1.0 + margins));
+    const float plain = max(crossing.depth, near ? TRACE : 0.0);
+    const float spacing = 0.25 * (stretch.limits.y - stretch.limits.x);
+    const float noisy =
+        HAS(FOG_NOISE) ? plain * wisps_at(body, point, max(spacing, 0.1 * stretch.margin)) : plain;
+    blend = Blend(blend.plain + plain, blend.noisy + noisy, blend.albedo + noisy * body.albedo,
+                  blend.glow + noisy * body.glow * body.albedo,
+                  blend.forward + noisy * body.forward, blend.place + noisy * place);
+}
+
+/* Over the sharers, these are spread evenly round the sphere, and their heights cancel. */
+vec3 any_way(uint share, uint slice)
+{
+    const float turn = 2.0 * PI * sequence_pair(share + 5u * slice, STRIDES_STEP).x;
+    const float height = (2.0 * float(int(share)) + 1.0) / float(SHARES) - 1.0;
+    return vec3(cos(turn), 0.0, sin(turn)) * sqrt(1.0 - height * height) + vec3(0.0, height, 0.0);
+}
+
+int remainder(int number, uint divisor)
+{
+    return number - int(divisor) * int((float(number) + 0.5) / float(divisor));
+}
+
+void main()
+{
+    FogGrid grid = args.grid.at[0];
+    const ivec3 cell = own_column(grid);
+    const bool inside = all(lessThanEqual(cell, ivec3(last_column(grid), grid.slices - 1u)));
+    const int seat =
+        remainder(cell.x, FOG_SHARERS) + int(FOG_SHARERS) * remainder(cell.y, FOG_SHARERS);
+    const uint share = uint(remainder(seat + 4 * cell.z, SHARES));
+
+    const Ray ray = world_ray(grid.view, uvec2(cell.xy));
+    const float from = slice_start(grid, float(cell.z)), to = slice_start(grid, float(cell.z + 1));
+    const float end = fog_end(grid, ray), width = to / grid.view.focal;
+    const vec2 limits = min(vec2(from, cell.z + 1 == grid.slices ? FOG_ENDLESS : to), end);
+    const float u = (float(remainder(4 * seat + cell.z, SHARES)) + 0.5) / float(SHARES);
+    const Stretch stretch =
+        Stretch(ray, limits, 3.0 * max((to - from) * length(ray.direction), width), u);
+
+    Blend blend = Blend(0.0, 0.0, vec3(0.0), vec3(0.0), 0.0, 0.0);
+    FogBodies bodies = args.lighting.at[0].medium.bodies;
+    FOR_EACH_BIT(i, inside && from < end ? sift(args.sieve, 0u, vec2(cell.xy)) : uvec2(0u),
+                 add_body(blend, load_body(bodies, i), stretch));
+
+    const float mean = 1.0 / max(blend.noisy, 1e-30);
+    const Surface point = point_in_fog(ray.origin + max(blend.place * mean, width) * ray.direction,
+                                       any_way(share, uint(cell.z)), blend.albedo * mean,
+                                       blend.forward * mean, max(0.4 * (to - from), width));
+    const Lit lit = light_surface(args.lighting, grid.view, point, -normalize(ray.direction),
+                                  uint(cell.z) * SHARES + share, blend.noisy > 0.0);
+    if (inside)
+        args.samples.at[cell_index(grid, cell.xy, cell.z)] =
+            cell_pack(Cell(lit.shadowed + lit.sky * lit.clear + blend.glow * mean,
+                           min(blend.plain, OPAQUE), blend.noisy / max(blend.plain, 1e-30)));
+}

@@ -1,0 +1,122 @@
+/* How much fog a ray passes through, exactly but for its noise. */
+#ifndef BODIES_GLSL
+#define BODIES_GLSL
+
+#include "light/medium.h"
+#include "view/load.glsl"
+#include "view/rays.glsl"
+
+const float OPAQUE = 1e4; /* an optical depth that nothing passes, and sums of which stay finite */
+
+FogBody load_body(FogBodies bodies, uint index)
+{
+    Reader r = reader_at(uint64_t(bodies), index, FogBody_bytes);
+    return FogBody(Transform(read_axes(r), read_vec3(r)), read_uint(r), read_float(r),
+                   read_float(r), read_float(r), read_vec3(r), read_float(r), read_vec3(r),
+                   read_float(r), read_vec3(r), read_float(r));
+}
+
+/* The things that may lie at a place, as bits. */
+uvec2 sift(Sieves sieves, uint index, vec2 place)
+{
+    const ivec2 bin = ivec2(clamp((place - sieves.at[index].low) * sieves.at[index].scale, 0.0,
+                                  float(SIEVE_BINS - 1u)));
+    return unpackUint2x32(sieves.at[index].masks[bin.x]
+                          & sieves.at[index].masks[int(SIEVE_BINS) + bin.y]);
+}
+
+/* Clears the lowest bit, and gives its number. */
+uint take_lowest(inout uvec2 bits)
+{
+    const bool low = bits.x != 0u;
+    const uint number = uint(findLSB(low ? bits.x : bits.y) + (low ? 0 : 32));
+    bits &= bits - uvec2(low, !low);
+    return number;
+}
+
+/* Does the statement for each bit of `bits`, with its number in `i`. Lavapipe 22.3 would run a
+ * `while` once more. */
+#define FOR_EACH_BIT(i, bits, statement)           \
+    {                                              \
+        uvec2 left_ = bits;                        \
+        do {                                       \
+            if (left_ != uvec2(0u)) {              \
+                const uint i = take_lowest(left_); \
+                statement;                         \
+            }                                      \
+        } while (left_ != uvec2(0u));              \
+    }
+
+Ray own_ray(FogBody body, Ray ray)
+{
+    return Ray(transform_apply(body.to_own, ray.origin),
+               axes_apply(body.to_own.axes, ray.direction));
+}
+
+/* Where a ray enters and leaves a ball about the origin; both are the same if it misses. */
+vec2 ball_span(Ray ray, float radius)
+{
+    const float square = max(dot(ray.direction, ray.direction), 1e-30),
+                middle = -dot(ray.origin, ray.direction) / square;
+    const vec3 nearest = ray.origin + middle * ray.direction;
+    return middle
+           + vec2(-1.0, 1.0) * sqrt(max(radius * radius - dot(nearest, nearest), 0.0) / square);
+}
+
+vec2 cube_span(Ray ray)
+{
+    const vec3 pace = (2.0 * step(0.0, ray.direction) - 1.0) / max(abs(ray.direction), 1e-24);
+    const vec3 enter = -ray.origin * pace - abs(pace), leave = -ray.origin * pace + abs(pace);
+    return vec2(max(enter.x, max(enter.y, enter.z)), min(leave.x, min(leave.y, leave.z)));
+}
+
+/* 1 - exp(-x), exact for small x too. */
+float opacity_of(float x)
+{
+    return x < 0.02 ? x * (1.0 - x * (0.5 - x / 6.0)) : 1.0 - exp(-x);
+}
+
+/* The part of a ray that holds a body's fog. */
+struct Crossing {
+    float from, to;
+    float depth; /* optical */
+};
+
+/* `own` is the ray in the body's space, and `pace` its length in the world. */
+Crossing cross_body(FogBody body, Ray own, float pace, vec2 limits)
+{
+    const vec2 span = body.shape == BODY_BOX      ? cube_span(own)
+                      : body.shape == BODY_SPHERE ? ball_span(own, 1.0)
+                                                  : limits;
+    const float from = clamp(span.x, limits.x, limits.y), to = clamp(span.y, from, limits.y);
+
+    /* Measured from the denser end, where the density has fallen `thinning` times by e. */
+    const float rate = body.falloff * own.direction.y, fall = abs(rate) * (to - from);
+    const float thinning = body.falloff * own.origin.y + rate * (rate < 0.0 ? to : from);
+    const float run = fall > 1e-6 ? opacity_of(fall) / abs(rate) : to - from;
+    const float depth = min(body.density * pace * run, 1e20) * exp(min(-thinning, 40.0));
+    return Crossing(from, rate > 0.0 ? min(to, from + 4.0 / rate) : to, min(depth, OPAQUE));
+}
+
+/* Where along a crossing the share `u` of the light that it stops has been stopped. */
+float stopping_place(Crossing crossing, float u)
+{
+    const float depth = max(crossing.depth, 0.01);
+    return mix(crossing.from, crossing.to, -log(1.0 - u * (1.0 - exp(-depth))) / depth);
+}
+
+float body_depth(FogBody body, Ray ray, float pace, float end)
+{
+    return cross_body(body, own_ray(body, ray), pace, vec2(0.0, end)).depth;
+}
+
+/* The share of light that gets through some of the bodies, from a ray's origin to `end`. */
+float fog_passes(FogBodies bodies, uvec2 which, Ray ray, float end)
+{
+    const float pace = length(ray.direction);
+    float depth = 0.0;
+    FOR_EACH_BIT(i, which, depth += body_depth(load_body(bodies, i), ray, pace, end));
+    return exp(-depth);
+}
+
+#endif
