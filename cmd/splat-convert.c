@@ -23,8 +23,8 @@ static ImportOptions reading;
 static const Tool tool = {
     .name = "splat-convert",
     .summary =
-        "Turns a PLY point cloud into points, or points, clusters or a model into PLY or CSV.\n"
-        "Missing normals and sizes are estimated.",
+        "Turns point clouds (PLY, XYZ, PTS, CSV) and Gaussian splats into points, estimating\n"
+        "missing normals and sizes; or points, clusters or a model into PLY, CSV or Gaussians.",
     .example = "splat-convert scan.ply | splat-cluster | splat-vq -o scan.vq",
     .formats = "points|ply|csv|3dgs",
     .shared = CLI_COMPRESS | CLI_FRAMES,
@@ -32,11 +32,14 @@ static const Tool tool = {
         (const Option[]){
             {0, "lod", "N", "level of detail; each doubles the spacing (0)", option_integer, &lod,
              0, .max = 63},
-            {0, "up", UP_WORDS, "the PLY's up axis, in and out (y)", option_word, .target = &up},
+            {0, "up", UP_WORDS, "a file's up axis, in and out (by its format)", option_word,
+             .target = &up},
             {0, "scale", "F", "multiply all lengths (1)", option_number, &scale, 1e-12,
              .max = 1e12},
-            {0, "normals", NORMALS_WORDS, "a PLY's own normals (auto: keep, unless plainly wrong)",
+            {0, "normals", NORMALS_WORDS, "a file's own normals (auto: keep, unless plainly wrong)",
              option_word, .target = &reading.normals},
+            {0, "columns", "NAMES", "of a text cloud, as in _,x,y,z,r,g,b (by header or values)",
+             option_text, .target = &reading.columns},
             {0},
         },
 };
@@ -96,11 +99,13 @@ static bool write_frame(const Job *job, Points *points, int32_t frame, Error *er
 static bool convert_stream(Cli *cli, Error *err)
 {
     if (cli->format == FORMAT_POINTS && up_or(UP_Y) != UP_Y)
-        return fail(err, "%s: a stream is always Y-up; give --up only with a PLY, in or out",
+        return fail(err, "%s: a stream is always Y-up; give --up only with a file, in or out",
                     cli->in->name);
     if (reading.normals == NORMALS_ESTIMATE)
         return fail(err, "%s: a stream has its normals; run it through splat-convert -f ply first",
                     cli->in->name);
+    if (reading.columns)
+        return fail(err, "%s: it is a stream; leave out --columns", cli->in->name);
     if (!cli_read(cli, STREAM_SPLATS, err))
         return false;
     Job job = {cli, {UP_Y, up_written(cli), scale, lod}, .source = &cli->reader.head};

@@ -35,7 +35,7 @@ typedef enum Storage {
     STORAGE_DOUBLE, /* or text, which may hold as many digits */
 } Storage;
 
-enum { BATCH_ROWS = 128, BATCH_COLUMNS = FIELD_COUNT + 1 };
+enum { BATCH_ROWS = 128, BATCH_COLUMNS = FIELD_NONE + 1 };
 
 /* Rows of a file, with the numbers as they stand there. A cloud's columns are its fields, and
  * absent ones are not read. */

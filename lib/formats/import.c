@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "formats/ply.h"
+#include "formats/xyz.h"
 
 enum { TELLING_BYTES = 64 << 10 };
 
@@ -12,21 +13,17 @@ typedef struct Format {
     bool (*read)(Import *import, Input *in, Error *err);
 } Format;
 
-typedef bool CloudReader(Cloud *cloud, Input *in, Error *err);
-
-static bool import_cloud(Import *import, CloudReader *read, Input *in, Error *err)
+/* Makes splats of a cloud, unless reading it failed. Either way it frees the cloud. */
+static bool import_cloud(Import *import, Cloud *cloud, double since, Error *err)
 {
-    double since = report_now();
-    Cloud cloud = {.name = in->name};
-    const bool ok =
-        read(&cloud, in, err) && cloud_settle(&cloud, &import->head, &import->dropped, err);
-    import->points = cloud.points;
-    import->up = cloud.up;
-    const Normals asked = import->options->normals == NORMALS_AUTO && cloud.is_fitted
+    const bool ok = !err->failed && cloud_settle(cloud, &import->head, &import->dropped, err);
+    const Normals asked = import->options->normals == NORMALS_AUTO && cloud->is_fitted
                               ? NORMALS_KEEP
                               : import->options->normals;
-    cloud.points = (Points){0};
-    cloud_free(&cloud);
+    import->up = cloud->up;
+    import->points = cloud->points;
+    cloud->points = (Points){0};
+    cloud_free(cloud);
     if (!ok)
         return false;
     report_lap(import->report, "read", &since);
@@ -40,10 +37,21 @@ static bool import_cloud(Import *import, CloudReader *read, Input *in, Error *er
 
 static bool import_ply(Import *import, Input *in, Error *err)
 {
-    return import_cloud(import, ply_read, in, err);
+    const double since = report_now();
+    Cloud cloud = {.name = in->name};
+    ply_read(&cloud, in, err);
+    return import_cloud(import, &cloud, since, err);
 }
 
-/* The first that recognises an input reads it. */
+static bool import_text(Import *import, Input *in, Error *err)
+{
+    const double since = report_now();
+    Cloud cloud = {.name = in->name};
+    xyz_read(&cloud, in, import->options->columns, err);
+    return import_cloud(import, &cloud, since, err);
+}
+
+/* The first that recognises an input reads it. What none does may be a text cloud. */
 static const Format formats[] = {
     {ply_recognise, import_ply},
 };
@@ -58,9 +66,8 @@ bool import_file(Import *import, Input *in, Error *err)
         return fail(err, "%s: it is empty; check that what wrote it succeeded", in->name);
     for (const Format *format = formats; format < formats + COUNT_OF(formats); format++)
         if (format->recognise(start))
-            return format->read(import, in, err);
-    return fail(err,
-                "%s: neither a PLY nor a stream; save a scan as PLY, or run a sculpt through "
-                "sdf-eval first",
-                in->name);
+            return import->options->columns
+                       ? fail(err, "%s: it is no XYZ, PTS or CSV; leave out --columns", in->name)
+                       : format->read(import, in, err);
+    return import_text(import, in, err);
 }

@@ -8,6 +8,7 @@
 /* What the user may say of a file. Zero is each one's default. */
 typedef struct ImportOptions {
     Normals normals;
+    const char *columns; /* of a text cloud: names, with commas between */
 } ImportOptions;
 
 /* One frame, in the file's own axes and units. */

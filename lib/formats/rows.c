@@ -51,6 +51,14 @@ bool span_has_more(Span *line)
     return line->start < line->end;
 }
 
+Span span_trimmed(Span text)
+{
+    span_has_more(&text);
+    while (text.end > text.start && is_blank(text.end[-1]))
+        text.end--;
+    return text;
+}
+
 Span span_take_word(Span *line)
 {
     span_has_more(line);

@@ -31,6 +31,9 @@ bool span_take_line(Span *line, Span *text, bool is_whole);
 /* Takes spaces and tabs, and says whether anything is left. */
 bool span_has_more(Span *line);
 
+/* Without the spaces and tabs at either end. */
+Span span_trimmed(Span text);
+
 /* Takes the next word, which is empty at the end of the line. */
 Span span_take_word(Span *line);
 

@@ -52,7 +52,8 @@ static void stretch(Cloud *cloud, Field shade, const float *values, float low, f
 }
 
 /* Types say little: bytes are often stored in shorts, ints or floats. So white is the least of the
- * usual values that the largest shade fits under; a fraction may overshoot a little. */
+ * usual values that the largest shade fits under; a fraction may overshoot a little. A table with
+ * a voxel is one of ours, whose shades are bytes however dark, and however awk has raised them. */
 static void scale_shades(Cloud *cloud, Field first, Field last)
 {
     float top = 0;
@@ -62,10 +63,11 @@ static void scale_shades(Cloud *cloud, Field first, Field last)
         for (size_t i = 0; i < (values ? cloud->points.count : 0); i++)
             top = values[i] <= FLT_MAX ? maxf(values[i], top) : top;
     }
-    const float white = top < 2 && cloud->storage[first] >= STORAGE_FLOAT ? 1
-                        : top < 0x1p8f                                    ? 0xff
-                        : top < 0x1p16f                                   ? 0xffff
-                                                                          : 0x1p32f;
+    const float white = cloud->storage[FIELD_VOXEL]                         ? 0xff
+                        : top < 2 && cloud->storage[first] >= STORAGE_FLOAT ? 1
+                        : top < 0x1p8f                                      ? 0xff
+                        : top < 0x1p16f                                     ? 0xffff
+                                                                            : 0x1p32f;
     for (Field field = first; field <= last; field++)
         if (cloud->pending[field])
             stretch(cloud, field, cloud->pending[field], 0, white);
@@ -194,7 +196,8 @@ bool cloud_settle(Cloud *cloud, StreamHead *head, size_t *dropped, Error *err)
     for (Field field = FIELD_ALPHA; field <= FIELD_METAL; field++)
         scale_shades(cloud, field, field);
     show_intensity(cloud);
-    ignore_empty_alpha(cloud);
+    if (!cloud->storage[FIELD_VOXEL])
+        ignore_empty_alpha(cloud);
 
     head->voxel = cloud->voxel;
     const vec3 origin = choose_origin(&cloud->points);

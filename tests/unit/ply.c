@@ -276,7 +276,6 @@ static void a_bad_file_is_told_where_and_why(void **state)
 {
     (void)state;
     assert_refused("", "empty");
-    assert_refused("1 2 3\n", "neither a PLY nor a stream");
     assert_refused("ply\nformat binary 1.0\n", "memory:2: the header has 'binary'");
     assert_refused(ASCII "element vertex -1\n", "memory:3: the header has '-1'");
     assert_refused(ASCII "property float x\n", "memory:3: the header has 'property'");

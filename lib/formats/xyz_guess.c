@@ -1,0 +1,176 @@
+/* What unnamed columns hold. The position comes first, perhaps after a row's number; then each
+ * usual order of normal, colour and intensity is weighed against the values. */
+#include <inttypes.h>
+
+#include "base/memory.h"
+#include "formats/xyz.h"
+
+enum { MOST_COLUMNS = 11, IMPOSSIBLE = 0, POSSIBLE, LIKELY };
+
+/* What one column's finite values have been. */
+typedef struct Evidence {
+    double least, most, last;
+    bool has_fractions, breaks_count; /* the second: some value is not the last plus one */
+    size_t units, others; /* vectors that start here, by their length; zero is neither */
+} Evidence;
+
+static void note_row(Evidence *seen, const double *values, size_t count, bool is_first)
+{
+    for (size_t i = 0; i < count; i++) {
+        const double *v = values + i;
+        seen[i].breaks_count |= !is_first && *v != seen[i].last + 1;
+        seen[i].last = *v;
+        if (!isfinite(*v))
+            continue;
+        seen[i].least = fmin(seen[i].least, *v);
+        seen[i].most = fmax(seen[i].most, *v);
+        seen[i].has_fractions |= *v != floor(*v);
+        const double square = i + 2 < count ? v[0] * v[0] + v[1] * v[1] + v[2] * v[2] : 0;
+        if (square > 0)
+            ++*(fabs(square - 1) < 0.03 ? &seen[i].units : &seen[i].others);
+    }
+}
+
+/* Returns how many rows it saw. */
+static size_t gather(Evidence *seen, const size_t *places, size_t count, const Opening *opening)
+{
+    for (size_t i = 0; i < count; i++)
+        seen[i] = (Evidence){.least = INFINITY, .most = -INFINITY};
+    Span text = opening->rows, cell;
+    size_t rows = 0;
+    for (Span row; xyz_take_row(&row, &text);) {
+        Cells cells = {row, opening->dialect, false};
+        double values[MOST_COLUMNS];
+        size_t got = 0;
+        for (size_t column = 0; got < count; column++) {
+            if (!cells_next_number(&values[got], &cells)) {
+                if (!cells_next(&cell, &cells))
+                    break;
+                if (!number_parse(&values[got], cell, opening->dialect.mark))
+                    values[got] = NAN;
+            }
+            got += column == places[got];
+        }
+        if (got == count)
+            note_row(seen, values, count, rows++ == 0);
+    }
+    return rows;
+}
+
+static Evidence of_three(const Evidence *seen)
+{
+    Evidence all = *seen;
+    for (int i = 1; i < 3; i++) {
+        all.least = fmin(all.least, seen[i].least);
+        all.most = fmax(all.most, seen[i].most);
+        all.has_fractions |= seen[i].has_fractions;
+    }
+    return all;
+}
+
+static int as_normal(Evidence three)
+{
+    if (three.others <= three.units / 20)
+        return LIKELY;
+    return three.least < 0 ? POSSIBLE : IMPOSSIBLE;
+}
+
+/* Colours are not all of unit length by chance, unless they are pure red, green and blue. */
+static int as_colour(Evidence three)
+{
+    if (three.least < 0 || three.most > (three.has_fractions ? 1.01 : 0xffff))
+        return IMPOSSIBLE;
+    return three.most > 0xff || (three.has_fractions && as_normal(three) == LIKELY) ? POSSIBLE
+                                                                                    : LIKELY;
+}
+
+/* A PTS has it first. Last, and always full, it is an alpha that says nothing. */
+static int as_intensity(const Evidence *one, const char *group, bool is_first, bool is_pts)
+{
+    const bool is_full = one->least == one->most && (one->most == 1 || one->most == 0xff);
+    return (is_first ? is_pts : is_full && group[-1] == 'c') ? 2 * LIKELY : POSSIBLE;
+}
+
+/* A layout has a letter for each normal, colour or intensity after the position. */
+static int weigh(const char *layout, const Evidence *seen, size_t count, bool is_pts)
+{
+    int weight = 1;
+    for (const char *group = layout; *group; group++) {
+        const size_t size = *group == 'i' ? 1 : 3;
+        if (size > count)
+            return IMPOSSIBLE;
+        weight *= *group == 'n'   ? as_normal(of_three(seen))
+                  : *group == 'c' ? as_colour(of_three(seen))
+                                  : as_intensity(seen, group, group == layout, is_pts);
+        seen += size;
+        count -= size;
+    }
+    return count == 0 ? weight : IMPOSSIBLE;
+}
+
+static void apply(Columns *columns, const char *layout, const size_t *places)
+{
+    for (Field field = FIELD_X; field <= FIELD_Z; field++)
+        columns->fields[*places++] = (uint8_t)field;
+    for (; *layout; layout++)
+        for (int part = 0; part < (*layout == 'i' ? 1 : 3); part++)
+            columns->fields[*places++] = (uint8_t)(*layout == 'i'   ? FIELD_INTENSITY
+                                                   : *layout == 'n' ? FIELD_NX + part
+                                                                    : FIELD_RED + part);
+}
+
+/* As --columns would have it, less the position. */
+static const char *spell(char *out, const char *layout)
+{
+    for (char *end = out; *layout; layout++)
+        end = stpcpy(end, *layout == 'i' ? ",intensity" : *layout == 'n' ? ",nx,ny,nz" : ",r,g,b");
+    return out;
+}
+
+static bool unclear(const Opening *opening, size_t count, Error *err)
+{
+    return fail(err,
+                "%s:%" PRIu64 ": it is unclear what the %zu columns of numbers hold; name them, "
+                "with _ for one to pass over, as in --columns x,y,z,_,r,g,b",
+                opening->name, opening->first_line, count);
+}
+
+bool xyz_guess_columns(Columns *columns, const Opening *opening, const bool *numeric, Error *err)
+{
+    static const char *const layouts[] = {"",   "i",  "n",   "c",   "ic",  "ci",  "in",  "ni",
+                                          "cn", "nc", "icn", "inc", "cin", "cni", "nci", "nic"};
+    size_t places[XYZ_COLUMN_LIMIT], count = 0;
+    for (size_t column = 0; column < opening->width; column++)
+        if (numeric[column])
+            places[count++] = column;
+    if (count < 3 || count > MOST_COLUMNS)
+        return unclear(opening, count, err);
+
+    Evidence seen[MOST_COLUMNS];
+    const size_t rows = gather(seen, places, count, opening);
+    /* Along the first line of a grid x may count too, but then y stands still. */
+    const bool is_numbered = count > 3 && rows > 2 && !seen->breaks_count && !seen->has_fractions
+                             && seen[1].breaks_count && seen[1].least < seen[1].most;
+    const size_t lead = 3 + is_numbered;
+    const char *best = NULL, *rival = NULL;
+    int most = IMPOSSIBLE;
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        const int weight = weigh(layouts[i], seen + lead, count - lead, opening->scan.line);
+        if (weight == most && best)
+            rival = layouts[i];
+        if (weight > most)
+            most = weight, best = layouts[i], rival = NULL;
+    }
+    if (!best)
+        return unclear(opening, count, err);
+    columns->is_guessed = true;
+    columns->is_tied = rival;
+    apply(columns, best, places + is_numbered);
+    const char *start = is_numbered ? "_,x,y,z" : "x,y,z";
+    return !rival
+           || fail(err,
+                   "%s:%" PRIu64 ": the columns may be read in two ways; give --columns %s%s or "
+                   "--columns %s%s",
+                   opening->name, opening->first_line, start, spell((char[32]){0}, best), start,
+                   spell((char[32]){0}, rival));
+}
