@@ -5,17 +5,15 @@
 #include "base/memory.h"
 #include "brush/noise.h"
 #include "paint/fit.h"
+#include "paint/scatter.h"
 #include "splat/cut.h"
 
 enum {
     COARSEST_ACROSS = 12, /* layer 0 has about the square of this many strokes */
     MEASURED_SPLATS = 3000,
-    TURNS = 1024,
     MOST_BUNCHES = (1 << STROKE_BITS) / BUNCH_STROKES,
 };
 
-/* In spacings: no two strokes of a layer begin nearer than this, which leaves one to a square. */
-static const float KEEP_APART = 0.8f;
 /* The dots that strokes are fitted to are at least this many to a spacing, where there are any. */
 static const float DOTS_ACROSS = 1.5f;
 /* Where a surface is plain, a layer's strokes come in over this much fineness before their own. */
@@ -56,53 +54,13 @@ bool coat_begin(Coat *coat, const Model *model, const StreamHead *head, Error *e
     return true;
 }
 
-static void claim_around(bool *claimed, const Dots *dots, const Dot *origin, float spacing)
-{
-    Near near;
-    dots_near(&near, dots, origin->position, KEEP_APART * spacing);
-    for (uint32_t i = 0; i < near.count; i++) {
-        const Dot *other = &dots->at[near.at[i]];
-        claimed[near.at[i]] |= origin->two_sided || dot(other->normal, origin->normal) > 0.2f;
-    }
-}
-
-static uint32_t seed_of(const Dot *origin, float spacing)
-{
-    return (cell_hash(origin->position, spacing / 4) & ~1u) | origin->two_sided;
-}
-
-/* Lists the dots where strokes begin, in their own order, by throwing darts. Turns depend only on
- * place, so that in claymation what has not changed keeps its strokes. */
-static bool scatter(uint32_t *origins, uint32_t *count, const Dots *dots, float spacing, Error *err)
-{
-    uint32_t *order = memory_array(dots->count, sizeof *order, err), starts[TURNS + 1];
-    bool *claimed = memory_zeroed(2 * (size_t)dots->count, sizeof *claimed, err);
-    if (order && claimed) {
-        bool *chosen = claimed + dots->count;
-        for (uint32_t i = 0; i < dots->count; i++)
-            origins[i] = random_hash(~seed_of(&dots->at[i], spacing)) % TURNS;
-        order_by_key(order, starts, origins, dots->count, TURNS);
-        for (const uint32_t *i = order; i < order + dots->count; i++) {
-            chosen[*i] = !claimed[*i];
-            if (chosen[*i])
-                claim_around(claimed, dots, &dots->at[*i], spacing);
-        }
-        for (uint32_t i = 0; i < dots->count; i++)
-            if (chosen[i])
-                origins[(*count)++] = i;
-    }
-    free(order);
-    free(claimed);
-    return !err->failed;
-}
-
 /* Small strokes come early where large ones would miss something, as a painter's accents do. */
 static Stroke stroke_at(const Coat *coat, const Dots *dots, const Dot *origin, float spacing)
 {
     const float layer = (float)coat->layer_count;
     Stroke stroke = {
         .spacing = clampf(origin->radius, spacing, 4 * spacing),
-        .seed = seed_of(origin, spacing),
+        .seed = scatter_seed(origin, spacing),
         .layer = layer,
     };
     const float detail =
@@ -157,7 +115,7 @@ static bool add_bunches(Coat *coat, const Stroke *strokes, uint32_t count, Error
 static bool add_strokes(Coat *coat, const Dots *dots, float spacing, Error *err)
 {
     uint32_t *origins = memory_array(dots->count, sizeof *origins, err), count = 0;
-    Stroke *strokes = origins && scatter(origins, &count, dots, spacing, err)
+    Stroke *strokes = origins && scatter_origins(origins, &count, dots, spacing, err)
                           ? memory_array(count, sizeof *strokes, err)
                           : NULL;
     if (strokes) {

@@ -4,20 +4,6 @@
 #include "base/random.h"
 #include "splat/cut.h"
 
-typedef struct Cell {
-    int32_t x, y, z;
-} Cell;
-
-static int32_t cell_along(float place, float side)
-{
-    return (int32_t)floorf(clampf(place / side, -1e9f, 1e9f));
-}
-
-static Cell cell_of(vec3 point, float side)
-{
-    return (Cell){cell_along(point.x, side), cell_along(point.y, side), cell_along(point.z, side)};
-}
-
 static uint32_t hash_of(Cell cell)
 {
     return random_hash((uint32_t)cell.x * 0xd1b54a33u + (uint32_t)cell.y * 0xabc98389u
@@ -57,24 +43,30 @@ static Dot dot_of(const Splat *splat, float voxel)
 static bool index_splats(Dots *dots, const Points *points, float voxel, Error *err)
 {
     dots->count = (uint32_t)points->count;
-    while (dots->mask < dots->count / 4)
+    while (dots->mask < dots->count / 8)
         dots->mask = 2 * dots->mask + 1;
     dots->at = memory_array(dots->count, sizeof *dots->at, err);
     dots->order = memory_array(dots->count, sizeof *dots->order, err);
     dots->starts = memory_array(dots->mask + 2, sizeof *dots->starts, err);
-    dots->pins = memory_array(dots->count, sizeof *dots->pins, err);
-    uint32_t *keys = memory_array(dots->count, sizeof *keys, err);
+    dots->pins = memory_zeroed(DIVIDE_UP(dots->count, LANES), sizeof *dots->pins, err);
+    uint32_t *keys = memory_array(2 * (size_t)dots->count, sizeof *keys, err);
     if (dots->at && dots->order && dots->starts && dots->pins && keys) {
+        uint32_t *cells = keys + dots->count;
 #pragma omp parallel for schedule(static) if (dots->count > 10000)
         for (uint32_t i = 0; i < dots->count; i++) {
             dots->at[i] = dot_of(&points->splats[i], voxel);
-            keys[i] = cell_hash(dots->at[i].position, dots->reach) & dots->mask;
+            cells[i] = cell_hash(dots->at[i].position, dots->reach);
+            keys[i] = cells[i] & dots->mask;
         }
         order_by_key(dots->order, dots->starts, keys, dots->count, dots->mask + 1);
 #pragma omp parallel for schedule(static) if (dots->count > 10000)
         for (uint32_t i = 0; i < dots->count; i++) {
             const vec3 position = dots->at[dots->order[i]].position;
-            dots->pins[i] = (Pin){position, cell_hash(position, dots->reach)};
+            Pins *pins = &dots->pins[i / LANES];
+            pins->x[i % LANES] = position.x;
+            pins->y[i % LANES] = position.y;
+            pins->z[i % LANES] = position.z;
+            pins->cell[i % LANES] = cells[dots->order[i]];
         }
     }
     free(keys);
@@ -91,29 +83,48 @@ bool dots_of_model(Dots *dots, const Model *model, float voxel, int level, float
     return ok;
 }
 
+/* A bit for each of the pins that is in the cell, and within reach. */
+static uint32_t pins_near(const Pins *pins, uint32_t cell, vec3 centre, float reach)
+{
+    uint32_t found = 0;
+    FOR_EACH_LANE (lane) {
+        const vec3 apart = sub3(vec3(pins->x[lane], pins->y[lane], pins->z[lane]), centre);
+        found |= (uint32_t)((pins->cell[lane] == cell) & (dot(apart, apart) <= reach * reach))
+                 << lane;
+    }
+    return found;
+}
+
 static void add_cell(Near *near, const Dots *dots, uint32_t cell, vec3 centre, float reach)
 {
     const uint32_t *start = &dots->starts[cell & dots->mask];
     const uint32_t end = LESSER(start[1], start[0] + 4 * NEAR_LIMIT);
     uint32_t count = near->count;
-    for (uint32_t i = start[0]; i < end && count < NEAR_LIMIT; i++) {
-        const vec3 apart = sub3(dots->pins[i].position, centre);
-        near->at[count] = dots->order[i];
-        count += (uint32_t)(dots->pins[i].cell == cell) & (dot(apart, apart) <= reach * reach);
+    for (uint32_t i = start[0]; i < end; i = (i / LANES + 1) * LANES) {
+        uint32_t found = pins_near(&dots->pins[i / LANES], cell, centre, reach) >> i % LANES;
+        found &= (1u << LESSER(end - i, LANES)) - 1;
+        for (; found != 0 && count < NEAR_LIMIT; found &= found - 1)
+            near->at[count++] = dots->order[i + (uint32_t)__builtin_ctz(found)];
     }
     near->count = count;
 }
 
-void dots_near(Near *near, const Dots *dots, vec3 centre, float reach)
+VECTORISED void dots_near(Near *near, const Dots *dots, vec3 centre, float reach)
 {
     const vec3 all_round = vec3(reach, reach, reach);
     const Cell first = cell_of(sub3(centre, all_round), dots->reach);
     const Cell last = cell_of(add3(centre, all_round), dots->reach);
-    near->count = 0;
+    uint32_t cells[27], count = 0;
     for (int32_t z = first.z; z <= LESSER(last.z, first.z + 2); z++)
         for (int32_t y = first.y; y <= LESSER(last.y, first.y + 2); y++)
-            for (int32_t x = first.x; x <= LESSER(last.x, first.x + 2); x++)
-                add_cell(near, dots, hash_of((Cell){x, y, z}), centre, reach);
+            for (int32_t x = first.x; x <= LESSER(last.x, first.x + 2); x++) {
+                cells[count] = hash_of((Cell){x, y, z});
+                const uint32_t *start = &dots->starts[cells[count] & dots->mask];
+                count += start[0] < start[1];
+            }
+    near->count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        add_cell(near, dots, cells[i], centre, reach);
 }
 
 void dots_free(Dots *dots)

@@ -2,6 +2,7 @@
  * folder. */
 #pragma once
 
+#include "splat/lanes.h"
 #include "splat/model.h"
 
 enum { NEAR_LIMIT = 512 };
@@ -14,11 +15,11 @@ typedef struct Dot {
     bool two_sided;
 } Dot;
 
-/* What a search needs of a dot. */
-typedef struct Pin {
-    vec3 position;
-    uint32_t cell; /* its hash */
-} Pin;
+/* What a search needs of LANES dots. */
+typedef struct Pins {
+    float x[LANES], y[LANES], z[LANES];
+    uint32_t cell[LANES]; /* its hash */
+} Pins;
 
 /* Dots that are near in the array are near in space. */
 typedef struct Dots {
@@ -26,7 +27,7 @@ typedef struct Dots {
     uint32_t count;
     float reach;
     uint32_t *order, *starts, mask; /* the dots, sorted by the low bits of their cells */
-    Pin *pins;                      /* in that order */
+    Pins *pins;                     /* in that order */
 } Dots;
 
 /* The numbers of some dots. */
@@ -40,6 +41,23 @@ bool dots_of_model(Dots *dots, const Model *model, float voxel, int level, float
 
 /* `reach` is no more than that of the dots. */
 void dots_near(Near *near, const Dots *dots, vec3 centre, float reach);
+
+/* A cube of a grid. */
+typedef struct Cell {
+    int32_t x, y, z;
+} Cell;
+
+/* Far from the origin, where floats could not tell them apart, cells run together. */
+static inline int32_t cell_along(float place, float side)
+{
+    const float along = clampf(place / side, -1e9f, 1e9f);
+    return (int32_t)along - (along < (float)(int32_t)along);
+}
+
+static inline Cell cell_of(vec3 point, float side)
+{
+    return (Cell){cell_along(point.x, side), cell_along(point.y, side), cell_along(point.z, side)};
+}
 
 /* The same number for all points in a cube of this side. */
 uint32_t cell_hash(vec3 point, float side);

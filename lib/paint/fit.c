@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "brush/noise.h"
+#include "splat/lanes.h"
 
 /* Dots are unlike if they differ this much: in sRGB, and in normal. */
 static const float COLOUR_APART = 0.2f, NORMAL_APART = 1.0f;
@@ -13,16 +14,17 @@ static const float LEAST_ROOM = 0.4f, SHARPEST_CURVE = 0.7f;
 /* Dots within this many spacings of a stroke's axes decide how far it reaches. */
 static const float CORRIDOR = 0.45f, SIDE_REACH = 1.0f;
 
-/* A dot in a stroke's own space, in spacings. */
-typedef struct Neighbour {
-    const Dot *dot;
-    vec2 at, tilt;
-    float likeness, weight;
-} Neighbour;
+/* LANES dots near a stroke. Lengths are in spacings. */
+typedef struct Neighbours {
+    Lanes3 apart, normal, shift;          /* of colour */
+    float x[LANES], y[LANES];             /* in the stroke's plane */
+    float likeness[LANES], weight[LANES]; /* the weight is zero in a lane that is not used */
+} Neighbours;
 
 typedef struct Site {
     uint32_t count;
-    Neighbour near[NEAR_LIMIT];
+    float area;
+    Neighbours near[NEAR_LIMIT / LANES], *end;
 } Site;
 
 static float square(float x)
@@ -30,30 +32,73 @@ static float square(float x)
     return x * x;
 }
 
-static void survey_site(Site *site, const Dots *dots, const Dot *origin, Tangents plane,
-                        float spacing)
+static float lanes_sum(const float values[LANES])
+{
+    float quarters[4] = {0};
+    for (int lane = 0; lane < LANES; lane++)
+        quarters[lane % 4] += values[lane];
+    return (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]);
+}
+
+static void gather_site(Site *site, const Dots *dots, const Dot *origin, float spacing)
 {
     Near near;
     dots_near(&near, dots, origin->position, dots->reach);
-    site->count = 0;
+    uint32_t count = 0;
+    float area = 0;
     for (uint32_t i = 0; i < near.count; i++) {
         const Dot *other = &dots->at[near.at[i]];
-        const vec3 apart = scale3(sub3(other->position, origin->position), 1 / spacing);
         const float facing = dot(other->normal, origin->normal);
-        const float side = facing < 0 && other->two_sided ? -1 : 1;
-        const vec3 shift = sub3(other->colour, origin->colour);
-        const float unlike = dot(shift, shift) / square(COLOUR_APART)
-                             + (2 - 2 * facing * side) / square(NORMAL_APART)
-                             + square(0.8f * dot(apart, origin->normal));
-        site->near[site->count] = (Neighbour){
-            other,
-            {dot(apart, plane.u), dot(apart, plane.v)},
-            {side * dot(other->normal, plane.u), side * dot(other->normal, plane.v)},
-            square(maxf(1 - 0.5f * unlike, 0)),
-            maxf(1 - dot(apart, apart) / square(FIT_REACH), 0),
-        };
         /* The far side of a thin wall says nothing about this one. */
-        site->count += facing * side > -0.5f;
+        if (facing <= -0.5f && !other->two_sided)
+            continue;
+        Neighbours *n = &site->near[count / LANES];
+        const int lane = (int)(count++ % LANES);
+        lane_set(&n->apart, lane, other->position);
+        lane_set(&n->normal, lane,
+                 other->two_sided && facing < 0 ? scale3(other->normal, -1) : other->normal);
+        lane_set(&n->shift, lane, other->colour);
+        area += square(other->radius);
+    }
+    site->count = count;
+    site->area = area / square(spacing);
+    site->end = site->near + DIVIDE_UP(count, LANES);
+    for (int lane = (int)(count % LANES); lane % LANES != 0; lane++) {
+        lane_set(&site->end[-1].apart, lane, origin->position);
+        lane_set(&site->end[-1].normal, lane, origin->normal);
+        lane_set(&site->end[-1].shift, lane, origin->colour);
+    }
+}
+
+/* Makes the dots relative to the origin. Lanes that are not used then lie on it, and like it. */
+static void compare_site(Site *site, Dot origin, float spacing)
+{
+    for (Neighbours *n = site->near; n < site->end; n++) {
+        const int used = (int)site->count - (int)(n - site->near) * LANES;
+        FOR_EACH_LANE (lane) {
+            const vec3 apart =
+                scale3(sub3(lane_get(&n->apart, lane), origin.position), 1 / spacing);
+            const vec3 shift = sub3(lane_get(&n->shift, lane), origin.colour);
+            const float unlike =
+                dot(shift, shift) * (1 / square(COLOUR_APART))
+                + (2 - 2 * dot(lane_get(&n->normal, lane), origin.normal)) / square(NORMAL_APART)
+                + square(0.8f * dot(apart, origin.normal));
+            lane_set(&n->apart, lane, apart);
+            lane_set(&n->shift, lane, shift);
+            n->likeness[lane] = square(maxf(1 - 0.5f * unlike, 0));
+            n->weight[lane] =
+                maxf((lane < used ? 1.0f : 0) - dot(apart, apart) * (1 / square(FIT_REACH)), 0);
+        }
+    }
+}
+
+static void project_site(Site *site, Tangents plane)
+{
+    for (Neighbours *n = site->near; n < site->end; n++) {
+        FOR_EACH_LANE (lane) {
+            n->x[lane] = dot(lane_get(&n->apart, lane), plane.u);
+            n->y[lane] = dot(lane_get(&n->apart, lane), plane.v);
+        }
     }
 }
 
@@ -81,68 +126,63 @@ static vec2 free_course(vec3 place, Tangents plane)
 /* The main axis of the like dots, as an angle in the plane. */
 static float course_of(const Site *site, vec2 free)
 {
-    vec2 sum = {0, 0};
-    float total = 1e-9f;
-    for (const Neighbour *n = site->near; n < site->near + site->count; n++) {
-        const float weight = n->weight * n->likeness;
-        const vec2 way = doubled(n->at);
-        sum = vec2(sum.x + weight * way.x, sum.y + weight * way.y);
-        total += weight * (square(n->at.x) + square(n->at.y));
+    Lanes3 sums = {0};
+    for (const Neighbours *n = site->near; n < site->end; n++) {
+        FOR_EACH_LANE (lane) {
+            const float weight = n->weight[lane] * n->likeness[lane];
+            const vec2 way = doubled(vec2(n->x[lane], n->y[lane]));
+            sums.x[lane] += weight * way.x;
+            sums.y[lane] += weight * way.y;
+            sums.z[lane] += weight * (square(n->x[lane]) + square(n->y[lane]));
+        }
     }
+    const vec2 sum = vec2(lanes_sum(sums.x), lanes_sum(sums.y));
+    const float total = lanes_sum(sums.z) + 1e-9f;
     /* A faint axis is mostly the chance of where the dots fell. */
     const float trust = ramp(0, 0.25f, sqrtf(square(sum.x) + square(sum.y)) / total) / total;
     return atan2f(sum.y * trust + FREE_PULL * free.y, sum.x * trust + FREE_PULL * free.x) / 2;
 }
 
-static void turn_site(Site *site, float c, float s)
-{
-    for (Neighbour *n = site->near; n < site->near + site->count; n++) {
-        n->at = vec2(c * n->at.x + s * n->at.y, c * n->at.y - s * n->at.x);
-        n->tilt = vec2(c * n->tilt.x + s * n->tilt.y, c * n->tilt.y - s * n->tilt.x);
-    }
-}
-
 /* By least squares: how the normal turns along and across the course. */
-static vec2 curve_of(const Site *site)
+static vec2 curve_of(const Site *site, Tangents own)
 {
-    vec2 turn = {0, 0}, spread = {0.05f, 0.05f};
-    for (const Neighbour *n = site->near; n < site->near + site->count; n++) {
-        const float w = n->weight * n->likeness;
-        turn = vec2(turn.x + w * n->at.x * n->tilt.x, turn.y + w * n->at.y * n->tilt.y);
-        spread = vec2(spread.x + w * square(n->at.x), spread.y + w * square(n->at.y));
+    Lanes3 turn = {0}, spread = {0};
+    for (const Neighbours *n = site->near; n < site->end; n++) {
+        FOR_EACH_LANE (lane) {
+            const float w = n->weight[lane] * n->likeness[lane];
+            turn.x[lane] += w * n->x[lane] * dot(lane_get(&n->normal, lane), own.u);
+            turn.y[lane] += w * n->y[lane] * dot(lane_get(&n->normal, lane), own.v);
+            spread.x[lane] += w * square(n->x[lane]);
+            spread.y[lane] += w * square(n->y[lane]);
+        }
     }
-    return vec2(clampf(turn.x / spread.x, -SHARPEST_CURVE, SHARPEST_CURVE),
-                clampf(turn.y / spread.y, -SHARPEST_CURVE, SHARPEST_CURVE));
+    return vec2(
+        clampf(lanes_sum(turn.x) / (lanes_sum(spread.x) + 0.05f), -SHARPEST_CURVE, SHARPEST_CURVE),
+        clampf(lanes_sum(turn.y) / (lanes_sum(spread.y) + 0.05f), -SHARPEST_CURVE, SHARPEST_CURVE));
 }
 
 /* How far the surface stays alike in a direction, up to `most`. */
 static float room_towards(const Site *site, vec2 way, float most)
 {
-    float like = 0, unlike = most;
-    for (const Neighbour *n = site->near; n < site->near + site->count; n++) {
-        const float along = n->at.x * way.x + n->at.y * way.y;
-        if (along <= 0 || absf(n->at.x * way.y - n->at.y * way.x) > CORRIDOR)
-            continue;
-        if (n->likeness > 0.2f)
-            like = maxf(like, along);
-        else if (along > CORRIDOR / 2)
-            unlike = minf(unlike, along);
+    float like[LANES] = {0}, unlike[LANES];
+    FOR_EACH_LANE (lane)
+        unlike[lane] = most;
+    for (const Neighbours *n = site->near; n < site->end; n++) {
+        FOR_EACH_LANE (lane) {
+            const float aside = absf(n->x[lane] * way.y - n->y[lane] * way.x);
+            const float ahead = n->x[lane] * way.x + n->y[lane] * way.y;
+            const float along = aside > CORRIDOR ? 0 : ahead;
+            const float stop = n->likeness[lane] > 0.2f ? 0 : along;
+            like[lane] = maxf(like[lane], along - stop);
+            unlike[lane] = minf(unlike[lane], stop > CORRIDOR / 2 ? stop : most);
+        }
     }
-    return minf(like + CORRIDOR, unlike);
+    return minf(lanes_most(like) + CORRIDOR, lanes_least(unlike));
 }
 
 static uint32_t halves(vec2 pair)
 {
     return float_to_half(pair.x) | float_to_half(pair.y) << 16;
-}
-
-/* From near 0 for a stray speck of a scan, to 1 where there is a stroke's worth of surface. */
-static float substance_of(const Site *site, float spacing)
-{
-    float area = 0;
-    for (const Neighbour *n = site->near; n < site->near + site->count; n++)
-        area += square(n->dot->radius / spacing);
-    return clampf(sqrtf(area), 0.05f, 1);
 }
 
 /* Centres the stroke in the room that it has. */
@@ -158,7 +198,8 @@ static void settle(Stroke *stroke, const Site *site, const Dot *origin, Tangents
     const vec3 moved =
         axes_apply((Axes){own.u, own.v, origin->normal}, vec3(shift.x, shift.y, -drop));
     stroke->centre = add3(origin->position, scale3(moved, stroke->spacing));
-    const float substance = substance_of(site, stroke->spacing);
+    /* From near 0 for a stray speck of a scan, to 1 where there is a stroke's worth of surface. */
+    const float substance = clampf(sqrtf(site->area), 0.05f, 1);
     stroke->room = halves(vec2(substance * maxf((ahead + behind) / (2 * most), LEAST_ROOM),
                                substance * maxf((left + right) / (2 * SIDE_REACH), LEAST_ROOM)));
 }
@@ -168,20 +209,24 @@ static uint32_t dragged_colour(const Site *site, const Dot *origin, uint32_t see
 {
     if (site->count == 0)
         return origin->material.colour;
-    const Neighbour *n = &site->near[random_hash(seed) % site->count];
-    const vec3 shift = scale3(sub3(n->dot->colour, origin->colour),
-                              mixf(0.45f * square(n->weight), 1, n->likeness));
+    const uint32_t chosen = random_hash(seed) % site->count;
+    const Neighbours *n = &site->near[chosen / LANES];
+    const int lane = (int)(chosen % LANES);
+    const vec3 shift = scale3(lane_get(&n->shift, lane),
+                              mixf(0.45f * square(n->weight[lane]), 1, n->likeness[lane]));
     return material_pack(add3(origin->colour, shift), 1, 0, 0, 0).colour;
 }
 
 static float share_unlike(const Site *site)
 {
-    float unlike = 0, total = 1e-9f;
-    for (const Neighbour *n = site->near; n < site->near + site->count; n++) {
-        unlike += square(n->weight * (1 - n->likeness));
-        total += square(n->weight);
+    float unlike[LANES] = {0}, total[LANES] = {0};
+    for (const Neighbours *n = site->near; n < site->end; n++) {
+        FOR_EACH_LANE (lane) {
+            unlike[lane] += square(n->weight[lane] * (1 - n->likeness[lane]));
+            total[lane] += square(n->weight[lane]);
+        }
     }
-    return unlike / total;
+    return lanes_sum(unlike) / (lanes_sum(total) + 1e-9f);
 }
 
 /* How fast the free course turns as it is followed, for each spacing. */
@@ -192,20 +237,22 @@ static float free_bend(vec3 place, vec3 step, Tangents own)
     return (before.x * after.y - before.y * after.x) / 4 * maxf(before.x + after.x, 0) / 2;
 }
 
-float stroke_fit(Stroke *stroke, const Dots *dots, const Dot *origin, float sweep)
+VECTORISED float stroke_fit(Stroke *stroke, const Dots *dots, const Dot *origin, float sweep)
 {
     const Tangents plane = tangents_of(origin->normal);
     const vec3 place = scale3(origin->position, 1 / sweep);
     Site site;
-    survey_site(&site, dots, origin, plane, stroke->spacing);
+    gather_site(&site, dots, origin, stroke->spacing);
+    compare_site(&site, *origin, stroke->spacing);
+    project_site(&site, plane);
 
     const float angle = course_of(&site, free_course(place, plane));
     const float c = cosf(angle), s = sinf(angle);
     const vec3 course = add3(scale3(plane.u, c), scale3(plane.v, s));
     const Tangents own = {course, cross(origin->normal, course)};
-    turn_site(&site, c, s);
+    project_site(&site, own);
 
-    const vec2 curve = curve_of(&site);
+    const vec2 curve = curve_of(&site, own);
     /* If either side may be the outside, it is taken to be the one that bulges. */
     const float outwards = origin->two_sided && curve.x + curve.y < 0 ? -1 : 1;
     settle(stroke, &site, origin, own, curve);
