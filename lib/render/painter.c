@@ -4,8 +4,9 @@
 #include "frame/planes.h"
 
 extern const Shader shader_horizon, shader_paint_prime, shader_paint_instances,
-    shader_paint_bunches, shader_paint_strokes, shader_paint_draw, shader_paint_resolve,
-    shader_paint_underlay, shader_sprig_strokes, shader_sprig_draw, shader_sprig_resolve;
+    shader_paint_bunches, shader_paint_strokes, shader_paint_draw, shader_paint_claims,
+    shader_paint_resolve, shader_paint_underlay, shader_sprig_strokes, shader_sprig_draw,
+    shader_sprig_resolve;
 
 /* There is room for a part of a stroke at every pixel, and for this many in a small picture. */
 enum { LEAST_PARTS = 1 << 22 };
@@ -26,14 +27,16 @@ static bool has_strokes(const Painter *painter)
 
 static bool reserve(Painter *p, Gpu *gpu, ImageSize size, Error *err)
 {
-    const size_t pixels = image_area(size), tasks = GREATER(pixels, LEAST_PARTS) / PARTS_SHARE;
+    const size_t pixels = image_area(size),
+                 tasks = DIVIDE_UP(GREATER(pixels, LEAST_PARTS), PARTS_SHARE);
+    const size_t places = pixels + (size_t)quads_along(size.width) * quads_along(size.height);
     p->tiles = tiles_in(size.width, size.height);
     if (!gpu_reserve(&p->work, gpu, LISTS * sizeof(Work), GPU_LOCAL, "lists of strokes", err)
         || !gpu_reserve(&p->tasks, gpu, (LIST_PARTS + PARTS_SHARE) * tasks * sizeof(Task),
                         GPU_LOCAL, "lists of strokes", err)
         || !gpu_reserve(&p->horizon, gpu, p->tiles * sizeof(uint32_t), GPU_LOCAL, "tiles", err)
-        || !gpu_reserve(&p->hull, gpu, pixels * sizeof(uint32_t), GPU_LOCAL, "the canvas", err)
-        || !gpu_reserve(&p->canvas, gpu, pixels * sizeof(uint64_t), GPU_LOCAL, "the canvas", err))
+        || !gpu_reserve(&p->hull, gpu, places * sizeof(uint32_t), GPU_LOCAL, "the canvas", err)
+        || !gpu_reserve(&p->canvas, gpu, places * sizeof(uint64_t), GPU_LOCAL, "the canvas", err))
         return false;
     p->arguments = (PaintArguments){
         .looks = p->book.buffer.address,
@@ -137,14 +140,21 @@ void painter_draw(Painter *painter, const World *world, const View *view,
 
     const uint blurred = view->blur > 0 ? PAINT_BLURRED : 0;
     const uint glare = all->underlaid && sample->pass == PASS_BEAUTY ? PAINT_GLARE : 0;
-    gpu_run(gpu, &shader_paint_prime, a, sizeof *a, painter->tiles);
+    const size_t across = quads_along(view->width), down = quads_along(view->height);
+    gpu_run(gpu, &shader_paint_prime, a, sizeof *a, DIVIDE_UP(across * down, PASS_GROUP));
     lay_strokes(painter, world, a, painter->tiles, blurred);
+    empty_list(painter, gpu, LIST_QUADS);
+    empty_list(painter, gpu, LIST_PIXELS);
+    gpu_run(gpu, &shader_paint_claims, a, sizeof *a,
+            DIVIDE_UP(DIVIDE_UP(across, RUN_QUADS) * down, PASS_GROUP));
     if (all->sprigs)
-        gpu_run(gpu, &SHADER_WITH(shader_sprig_resolve, PAINT_SPRIGS), a, sizeof *a,
-                painter->tiles);
-    if (all->sheets)
-        gpu_run(gpu, &SHADER_WITH(shader_paint_resolve, blurred | glare), a, sizeof *a,
-                painter->tiles);
+        take_list(painter, gpu, &SHADER_WITH(shader_sprig_resolve, PAINT_SPRIGS), a, LIST_PIXELS);
+    if (all->sheets) {
+        take_list(painter, gpu, &SHADER_WITH(shader_paint_resolve, blurred | glare | PAINT_QUADS),
+                  a, LIST_QUADS);
+        take_list(painter, gpu, &SHADER_WITH(shader_paint_resolve, blurred | glare), a,
+                  LIST_PIXELS);
+    }
 }
 
 void painter_underlay(const Painter *painter, Gpu *gpu)

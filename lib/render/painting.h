@@ -23,6 +23,17 @@ STRUCT(Task)
 #define PARTS_SHARE 4u /* the last list is this many times as long as each other */
 #define RUN_BUNCHES PASS_GROUP
 
+/* After drawing, two of them list claimed places instead: words, with y above 16 bits of x. */
+#define LIST_QUADS LIST_BUNCHES
+#define LIST_PIXELS LIST_PARTS
+#define RUN_QUADS 8u /* that one invocation lists */
+
+/* Along a side of the picture; see quads.glsl. */
+SHARED uint quads_along(uint pixels)
+{
+    return pixels / 2u + 1u;
+}
+
 #ifdef VULKAN
 BUFFER(Tasks, Task);
 #endif
@@ -34,6 +45,7 @@ BUFFER(Tasks, Task);
 #define PAINT_GLARE 4u
 #define PAINT_CAST 8u
 #define PAINT_SPRIGS 16u /* some brushes are models */
+#define PAINT_QUADS 32u  /* the list is LIST_QUADS */
 
 STRUCT(PaintArguments)
 {
@@ -45,8 +57,9 @@ STRUCT(PaintArguments)
     ADDRESS(Works) work;    /* for each list */
     ADDRESS(Tasks) tasks;   /* the lists, one after another */
     ADDRESS(Words) horizon; /* the high word of each tile's deepest mark */
-    ADDRESS(Longs) canvas;  /* for each pixel, the stroke on top; see canvas.glsl */
-    ADDRESS(Words) hull;    /* and what lies beneath it */
+    ADDRESS(Longs)
+    canvas;              /* for each pixel and then each quad, the stroke on top; see canvas.glsl */
+    ADDRESS(Words) hull; /* and what lies beneath it */
     ADDRESS(Texels) texels;
     ADDRESS(Lightings) lighting;
     uint instance_count;

@@ -15,7 +15,8 @@ struct Chart {
     uint first;   /* of those points, in the brush */
 };
 
-Chart chart_of(Subject subject, Stroke stroke, Laid laid)
+/* `pitch` of the picture's pixels span one of the view's. */
+Chart chart_of(Subject subject, Stroke stroke, Laid laid, float pitch)
 {
     View view = subject.view;
     /* Scaled by the spacing, so that no unit of length overflows a float. */
@@ -26,19 +27,19 @@ Chart chart_of(Subject subject, Stroke stroke, Laid laid)
     const vec3 for_u = cross(b, c), for_v = cross(c, a), for_w = cross(a, b);
     const float volume = dot(for_w, c);
     const float scale = depth * unit / (abs(volume) < 1e-9 ? 1e-9 : volume),
-                pitch = scale / view.focal;
+                pace = scale / view.focal;
 
     Chart chart;
     chart.middle = view.centre + sight.xy * view.focal;
-    chart.u = vec3(for_u.xy * pitch, dot(for_u, sight) * scale);
-    chart.v = vec3(for_v.xy * pitch, dot(for_v, sight) * scale);
-    chart.w = vec3(for_w.xy * pitch, dot(for_w, sight) * scale);
+    chart.u = vec3(for_u.xy * pace, dot(for_u, sight) * scale);
+    chart.v = vec3(for_v.xy * pace, dot(for_v, sight) * scale);
+    chart.w = vec3(for_w.xy * pace, dot(for_w, sight) * scale);
     chart.depth = depth;
     chart.bend = clamp(dot(for_v, laid.bow) * scale / depth, -SHARPEST_BEND, SHARPEST_BEND);
     chart.sag = clamp(dot(for_w, laid.bow) * scale, -2.0 * laid.spacing, 2.0 * laid.spacing);
 
     /* Samples filter too, so points may be somewhat finer than pixels. */
-    const float crowding = 0.5 * float(SHEET_WIDTH) * length(chart.v.xy);
+    const float crowding = 0.5 * float(SHEET_WIDTH) * length(chart.v.xy) / pitch;
     const uint level = uint(clamp(log2(crowding + 1e-9) - 0.2, 0.0, float(SHEET_LEVELS - 1u)));
     chart.points = ivec2(SHEET_LENGTH, SHEET_WIDTH) >> level;
     chart.first =

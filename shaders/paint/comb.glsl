@@ -1,5 +1,7 @@
 /* Which pixels could see a stroke, row by row. */
 
+/* A stroke more than this many spacings before the splats stands clear of them. */
+const float CLEARANCE = 2.5;
 const float BURIED = 0.6; /* in spacings */
 
 /* Two opposite sides of a stroke's outline: in the row y, it lies within these ends at y = 0, each

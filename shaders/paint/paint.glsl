@@ -103,15 +103,9 @@ bool is_castable(View view, uvec2 pixel)
     return all(lessThan(pixel - 1u, uvec2(view.width, view.height) - 2u));
 }
 
-uint tiles_across(View view)
+/* In a dispatch that has an invocation for each place, in rows. */
+uvec2 own_place(uint across)
 {
-    return (view.width + TILE_SIDE - 1u) / TILE_SIDE;
-}
-
-/* In a dispatch that has a workgroup for each tile. */
-uvec2 own_pixel(View view)
-{
-    const uint across = tiles_across(view), row = group_index() / across;
-    return uvec2(group_index() - row * across, row) * TILE_SIDE
-           + uvec2(gl_LocalInvocationIndex % TILE_SIDE, gl_LocalInvocationIndex / TILE_SIDE);
+    const uint row = THREAD_INDEX / across;
+    return uvec2(THREAD_INDEX - row * across, row);
 }

@@ -10,9 +10,8 @@
 #include "view/sheer.glsl"
 
 #include "comb.glsl"
+#include "quads.glsl"
 
-/* A stroke more than this many spacings before the splats stands clear of them. */
-const float CLEARANCE = 2.5;
 /* Over a thing whose strokes are finer by between these octaves, it must come to lie this many
  * spacings in front, so that a broad ground does not swallow what stands on it. */
 const vec2 FINER_OCTAVES = vec2(0.3, 2.0);
@@ -34,6 +33,7 @@ struct Job {
     Words covers;
     uint instance;
     uint stroke;
+    uint first; /* of its canvas */
     uvec2 dither;
     float
         screen; /* the hull hides it wherever that is nearer than this; or its shadow starts here */
@@ -51,7 +51,11 @@ Job job_of(inout Subject subject, Task task)
     job.laid = lay(subject, stroke);
     job.screen =
         HAS(PAINT_CAST) ? flatten(subject.view, job.laid) : screen_of(subject, stroke, job.laid);
-    job.chart = chart_of(subject, stroke, job.laid);
+    const bool in_quads = !HAS(PAINT_CAST) && (task.part & PART_IN_QUADS) != 0u;
+    job.first = in_quads ? quad_index(subject.view, uvec2(0u)) : 0u;
+    if (in_quads)
+        subject.view = quads_view(subject.view);
+    job.chart = chart_of(subject, stroke, job.laid, in_quads ? 2.0 : 1.0);
     job.covers = subject.look.covers;
     job.instance = task.instance;
     job.stroke = task.number;
@@ -88,7 +92,7 @@ void cast_pixel(View view, Job job, uvec2 pixel)
 
 void claim_pixel(View view, Job job, uvec2 pixel)
 {
-    const uint index = pixel.y * view.width + pixel.x, hull = args.hull.at[index];
+    const uint index = job.first + pixel.y * view.width + pixel.x, hull = args.hull.at[index];
     /* On a CPU, looking first costs more than the atomics that it saves. */
     const uint top = ON_CPU ? ~0u : Words(args.canvas).at[2u * index + 1u] >> 8;
     const vec3 met = chart_meet(job.chart, view, pixel);
@@ -116,7 +120,7 @@ void main()
     Job job = job_of(subject, task);
     View view = subject.view;
 
-    const uint shift = task.part & 31u, number = task.part >> 16;
+    const uint shift = task.part & 15u, number = task.part >> 16;
     const Comb comb =
         comb_of(view, job.laid, job.chart, 1 << shift, int(bits_of(number, 0u, shift)));
     const int rows_apart = int(task.part >> 5 & MOST_PARTS_DOWN);

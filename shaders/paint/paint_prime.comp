@@ -1,17 +1,15 @@
-/* An invocation wipes its pixel of the canvas, and notes what lies beneath it. */
+/* An invocation wipes one quad of the canvas, and notes what lies beneath it. */
 #version 460
 #include "prelude.glsl"
 
 #include "paint.glsl"
 
 #include "canvas.glsl"
+#include "quads.glsl"
 
-void main()
+uint hull_at(View view, uint index)
 {
-    View view = args.views.at[VIEW_SAMPLE];
-    if (THREAD_INDEX >= view.width * view.height)
-        return;
-    const uint64_t mark = view.target.at[THREAD_INDEX];
+    const uint64_t mark = view.target.at[index];
     const uint slot = mark_splat(mark) >> 8;
     float grade = slot == SLOT_GROUND ? 1.0 : 0.0;
     if (slot < SLOT_LIMIT || mark_is_bricks(mark)) {
@@ -20,6 +18,26 @@ void main()
         grade =
             grade_of(view, args.looks.at[instance].spacing * args.instances.at[instance].stretch);
     }
-    args.hull.at[THREAD_INDEX] = hull_word(uint(mark >> 32), grade);
-    args.canvas.at[THREAD_INDEX] = NO_CLAIM;
+    return hull_word(uint(mark >> 32), grade);
+}
+
+void main()
+{
+    View view = args.views.at[VIEW_SAMPLE];
+    const uvec2 quad = own_place(quads_along(view.width));
+    if (quad.y >= quads_along(view.height))
+        return;
+    uint deepest = 0u;
+    UNROLL
+    for (uint i = 0u; i < 4u; i++) {
+        const uvec2 pixel = quad_pixel(view, quad, i);
+        const uint index = index_near(view, pixel), hull = hull_at(view, index);
+        deepest = max(deepest, hull);
+        if (in_picture(view, pixel)) {
+            args.hull.at[index] = hull;
+            args.canvas.at[index] = NO_CLAIM;
+        }
+    }
+    args.hull.at[quad_index(view, quad)] = deepest;
+    args.canvas.at[quad_index(view, quad)] = NO_CLAIM;
 }

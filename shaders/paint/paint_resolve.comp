@@ -1,4 +1,4 @@
-/* An invocation turns the claim on its pixel into a mark and a texel. */
+/* An invocation turns the claim on a listed pixel, or quad, into marks and texels. */
 #version 460
 #include "prelude.glsl"
 
@@ -18,23 +18,13 @@ Relief relief_at(Look look, Chart chart, vec2 uv, vec2 chance)
     return look.reliefs.at[chart_point(chart, ivec2(chart_place(chart, uv) + chance))];
 }
 
-void main()
+void paint_pixel(Subject subject, Stroke stroke, Laid laid, Chart chart, uint64_t claim,
+                 uvec2 pixel)
 {
-    View view = args.views.at[VIEW_SAMPLE];
-    const uvec2 pixel = own_pixel(view);
-    const uint index = pixel.y * view.width + pixel.x;
-    if (pixel.x >= view.width || pixel.y >= view.height)
-        return;
-    const uint64_t claim = args.canvas.at[index];
-    if (claim == NO_CLAIM)
-        return;
-
-    Subject subject = subject_of(view, claim_instance(claim));
+    View view = subject.view;
     Look look = subject.look;
     Instance instance = subject.instance;
-    const Stroke stroke = load_stroke(look, claim_stroke(claim));
-    const Laid laid = lay(subject, stroke);
-    const Chart chart = chart_of(subject, stroke, laid);
+    const uint index = pixel.y * view.width + pixel.x;
     const vec3 met = chart_meet(chart, view, pixel);
     const Relief relief =
         relief_at(look, chart, met.xy, dithered_pair(pixel, view.serial, STRIDES_SUN));
@@ -66,4 +56,22 @@ void main()
                  wet_finish(stroke.material, look, slope), owner_of(claim, instance, stroke));
     texel.aside = aside_pack(lit_at - (ray.origin + depth * ray.direction), GRAIN * laid.spacing);
     put_paint(view, index, texel);
+}
+
+void main()
+{
+    View view = args.views.at[VIEW_SAMPLE];
+    const uint list = HAS(PAINT_QUADS) ? LIST_QUADS : LIST_PIXELS;
+    const uvec2 pixel = listed_pixel(list);
+    const uint64_t claim = args.canvas.at[pixel.y * view.width + pixel.x];
+    if (!has_task(list, THREAD_INDEX) || claim == NO_CLAIM)
+        return;
+
+    Subject subject = subject_of(view, claim_instance(claim));
+    const Stroke stroke = load_stroke(subject.look, claim_stroke(claim));
+    const Laid laid = lay(subject, stroke);
+    const Chart chart = chart_of(subject, stroke, laid, 1.0);
+    UNROLL
+    for (uint i = 0u; i < (HAS(PAINT_QUADS) ? 4u : 1u); i++)
+        paint_pixel(subject, stroke, laid, chart, claim, pixel + uvec2(i & 1u, i >> 1));
 }

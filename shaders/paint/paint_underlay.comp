@@ -14,9 +14,8 @@ const float BARE_SHARE = 0.85;
 void main()
 {
     View view = args.views.at[VIEW_SAMPLE];
-    const uvec2 pixel = own_pixel(view);
-    const uint index = pixel.y * view.width + pixel.x;
-    if (pixel.x >= view.width || pixel.y >= view.height)
+    const uint index = THREAD_INDEX;
+    if (index >= view.width * view.height)
         return;
     const uint64_t mark = view.target.at[index];
     if (mark_splat(mark) >> 8 >= SLOT_LIMIT && !mark_is_bricks(mark))

@@ -1,8 +1,15 @@
 /* What the passes that turn claims into texels share. */
-#include "paint.glsl"
+#include "tasks.glsl"
 
 #include "canvas.glsl"
 #include "render/texel.glsl"
+
+/* The invocation's pixel in a list of places. The first stands in for those that are not there. */
+uvec2 listed_pixel(uint list)
+{
+    const uint place = places_of(list).at[has_task(list, THREAD_INDEX) ? THREAD_INDEX : 0u];
+    return uvec2(place & 0xffffu, place >> 16);
+}
 
 vec3 world_normal(Instance instance, vec3 normal)
 {

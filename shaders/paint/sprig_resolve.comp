@@ -1,4 +1,5 @@
-/* An invocation turns a sprig's claim on its pixel into a mark and a texel, and lifts the claim. */
+/* An invocation turns a sprig's claim on a listed pixel into a mark and a texel, and lifts the
+ * claim. */
 #version 460
 #include "prelude.glsl"
 
@@ -48,9 +49,9 @@ uint greater_finish(uint a, uint b)
 void main()
 {
     View view = args.views.at[VIEW_SAMPLE];
-    const uvec2 pixel = own_pixel(view);
+    const uvec2 pixel = listed_pixel(LIST_PIXELS);
     const uint index = pixel.y * view.width + pixel.x;
-    if (pixel.x >= view.width || pixel.y >= view.height)
+    if (!has_task(LIST_PIXELS, THREAD_INDEX))
         return;
     const uint64_t claim = args.canvas.at[index];
     if (claim_lies(claim))

@@ -5,8 +5,9 @@
 /* Only what spans at most this many tiles is tested against the horizon. */
 const int MOST_TILES = 256;
 
-/* A part is its number, above 11 bits that count a stroke's parts down its rows, above the log of
- * the count across its columns. */
+/* A part is its number, above 11 bits that count a stroke's parts down its rows, above a bit that
+ * says that they are rows of quads, above the log of the count across its columns. */
+const uint PART_IN_QUADS = 16u;
 const uint MOST_PARTS_DOWN = 2047u;
 const float MOST_PARTS_ACROSS = 32.0;
 
@@ -28,22 +29,33 @@ Task task_at(uint list, uint index)
     return args.tasks.at[list * args.list_capacity + (has_task(list, index) ? index : 0u)];
 }
 
-/* Adds `count` tasks, each `step` on from the last. A workgroup will take `batch` of them. */
-void add_tasks(uint list, Task task, uint count, uvec2 step, uint batch)
+/* Makes room for `count` items, and returns the first. A workgroup will take `batch` of them. */
+uint reserve_tasks(uint list, uint count, uint batch)
 {
     const uint first = atomicAdd(args.work.at[list].count, count);
-    if (first + count > capacity_of(list)) {
-        atomicAdd(args.tally.at[0].totals.overflows, 1ul);
-        return;
-    }
     const uint groups = (first + count + batch - 1u) / batch;
-    if (groups > (first + batch - 1u) / batch) {
+    if (first + count > capacity_of(list))
+        atomicAdd(args.tally.at[0].totals.overflows, 1ul);
+    else if (groups > (first + batch - 1u) / batch) {
         atomicMax(args.work.at[list].groups.x, min(groups, GROUPS_IN_ROW));
         atomicMax(args.work.at[list].groups.y, (groups - 1u) / GROUPS_IN_ROW + 1u);
     }
-    for (uint i = 0u; i < count; i++)
+    return first;
+}
+
+/* Adds `count` tasks, each `step` on from the last. */
+void add_tasks(uint list, Task task, uint count, uvec2 step, uint batch)
+{
+    const uint first = reserve_tasks(list, count, batch);
+    for (uint i = 0u; i < count && first + count <= capacity_of(list); i++)
         args.tasks.at[list * args.list_capacity + first + i] =
             Task(task.instance, task.number + i * step.x, task.part + i * step.y);
+}
+
+/* LIST_QUADS or LIST_PIXELS, which cannot overflow. */
+Words places_of(uint list)
+{
+    return Words(uint64_t(args.tasks) + uint64_t(list * args.list_capacity) * 4u);
 }
 
 /* Whether any of a box of pixels could see as deep as this. */
@@ -56,7 +68,8 @@ bool box_is_open(View view, ivec4 box, float depth)
     bool open = (tiles.z - tiles.x + 1) * (tiles.w - tiles.y + 1) > MOST_TILES;
     for (ivec2 tile = tiles.xy; !open && tile.y <= tiles.w;
          tile = tile.x < tiles.z ? ivec2(tile.x + 1, tile.y) : ivec2(tiles.x, tile.y + 1))
-        open = args.horizon.at[tile.y * int(tiles_across(view)) + tile.x] >= nearest;
+        open = args.horizon.at[tile.y * int((view.width + TILE_SIDE - 1u) / TILE_SIDE) + tile.x]
+               >= nearest;
     return open;
 }
 
