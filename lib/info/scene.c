@@ -38,7 +38,6 @@ bool describe_scene(Facts *facts, size_t *frames, StreamReader *reader, Report *
     facts_count(facts, "images", scene.store.asset_count - models);
     facts_count(facts, "instances", scene.instance_count);
     facts_count(facts, "shots", scene.shot_count);
-    facts_truth(facts, "baked", scene.baked.chart_count > 0);
     if (scene.baked.chart_count > 0)
         describe_bake(facts, &scene.baked);
     *frames = (size_t)frames_count(reader->wanted, reader->head.first, reader->head.last);
