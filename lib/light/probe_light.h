@@ -10,6 +10,9 @@
 
 #define PROBE_FENCES 4u
 
+/* In place of a splat's baked occlusion. */
+#define NO_OCCLUSION 0x80000000u
+
 /* The radiance that reaches a point, as first-order spherical harmonics: its mean over all
  * directions, and the means of its products with each coordinate of the direction. */
 STRUCT(Harmonics)
@@ -19,6 +22,15 @@ STRUCT(Harmonics)
     vec3 y;
     vec3 z;
 };
+
+SHARED Harmonics harmonics_mix(Harmonics a, float of_a, Harmonics b, float of_b)
+{
+    a.mean = add3(scale3(a.mean, of_a), scale3(b.mean, of_b));
+    a.x = add3(scale3(a.x, of_a), scale3(b.x, of_b));
+    a.y = add3(scale3(a.y, of_a), scale3(b.y, of_b));
+    a.z = add3(scale3(a.z, of_a), scale3(b.z, of_b));
+    return a;
+}
 
 STRUCT(LightProbe)
 {

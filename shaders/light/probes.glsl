@@ -37,12 +37,6 @@ float fence_weight(uvec4 fences, vec3 point)
     return rise * rise * rise;
 }
 
-Harmonics harmonics_mix(Harmonics a, float of_a, Harmonics b, float of_b)
-{
-    return Harmonics(of_a * a.mean + of_b * b.mean, of_a * a.x + of_b * b.x,
-                     of_a * a.y + of_b * b.y, of_a * a.z + of_b * b.z);
-}
-
 const Harmonics NO_LIGHT = Harmonics(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
 
 /* `place` is in spacings from the first probe. */

@@ -18,12 +18,15 @@ void main()
         return;
 
     Words words = Words(address);
-    const vec4 own = unpackSnorm4x8(words.at[words.at[entry.cluster] + (splat & 0xffu)]);
+    const uint stored = words.at[words.at[entry.cluster] + (splat & 0xffu)];
+    const vec4 own = unpackSnorm4x8(stored);
     const vec3 turned =
         axes_apply(load_instance(args.instances, entry.owner >> VIEW_BITS).to_world.axes, own.xyz);
     const vec3 moment = turned * (length(own.xyz) / max(length(turned), 1e-30));
 
     /* The least negative mean stands for none, so that the word is not zero. */
     const uint word = packSnorm4x8(vec4(moment, own.w));
-    args.texels.at[place.index].hidden = word == 0u ? 0xff000000u : word;
+    args.texels.at[place.index].hidden = stored == NO_OCCLUSION ? 0u
+                                         : word == 0u           ? 0xff000000u
+                                                                : word;
 }

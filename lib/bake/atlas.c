@@ -1,0 +1,113 @@
+/* From the light that was found to what the stream holds. */
+#include "bake/oven.h"
+#include "base/memory.h"
+
+/* A chart's brightest probe is stored as this. Halves below 2^-14 are evenly spaced, so black lies
+ * only so far below it, and a block that holds both sides of a wall keeps some precision. */
+static const float BRIGHTEST = 4;
+
+static bool sees(const Oven *oven, size_t probe, size_t other, vec3 step)
+{
+    const vec3 there = add3(step, oven->sites[other].moved);
+    bool clear = oven->sites[other].setting != SETTING_BURIED;
+    for (size_t i = 0; i < PROBE_FENCES; i++)
+        clear &= before_fence(oven->probes[probe].fences[i], there) > 0;
+    return clear;
+}
+
+static bool see_each_other(const Oven *oven, size_t a, size_t b, vec3 step)
+{
+    return sees(oven, a, b, step) && sees(oven, b, a, scale3(step, -1));
+}
+
+/* A probe blends with its two neighbours along an axis, or with neither, so a slope is kept. */
+static void smooth_along(Harmonics *out, const Harmonics *in, const Oven *oven,
+                         const ProbeGrid *grid, vec3 axis)
+{
+    const size_t stride =
+        (size_t)dot(axis, vec3(1, (grid->last.x + 1) * (grid->last.z + 1), grid->last.x + 1));
+#pragma omp parallel for
+    for (size_t i = grid->first; i < grid->first + site_count(grid); i++) {
+        const float place = dot(site_place(grid, i - grid->first), axis);
+        const bool blends = place > 0 && place < dot(grid->last, axis)
+                            && see_each_other(oven, i, i + stride, axis)
+                            && see_each_other(oven, i - stride, i, axis);
+        out[i] = blends ? harmonics_mix(in[i], 0.5f,
+                                        harmonics_mix(in[i - stride], 1, in[i + stride], 1), 0.25f)
+                        : in[i];
+    }
+}
+
+bool oven_smooth(const Oven *oven, Harmonics *light, Error *err)
+{
+    Harmonics *other = memory_array(baked_probes(&oven->baked), sizeof *other, err);
+    for (uint32_t i = 0; other && i < oven->baked.chart_count; i++) {
+        const ProbeGrid grid = probes_lattice(&oven->world, &oven->baked, i);
+        smooth_along(other, light, oven, &grid, vec3(1, 0, 0));
+        smooth_along(light, other, oven, &grid, vec3(0, 1, 0));
+        smooth_along(other, light, oven, &grid, vec3(0, 0, 1));
+        memcpy(light + grid.first, other + grid.first, site_count(&grid) * sizeof *light);
+    }
+    free(other);
+    return other != NULL;
+}
+
+static vec3 band_texel(vec3 band, vec3 mean)
+{
+    return scale3(add3(over_mean(band, mean), vec3(1, 1, 1)), BAND_ZERO);
+}
+
+/* `first` is the chart's first probe. */
+static void pack_block(const Oven *oven, const BakedChart *chart, size_t first, size_t block)
+{
+    Block ambient = {0}, bands[BANDS];
+    for (uint32_t i = 0; i < BLOCK_TEXELS; i++) {
+        const size_t probe = first + chart_probe_of(chart, block, i);
+        const Harmonics light = oven->light[probe];
+        ambient.used |= (uint32_t)(oven->sites[probe].setting != SETTING_BURIED) << i;
+        ambient.texels[i] = scale3(light.mean, 1 / chart->gain);
+        bands[0].texels[i] = band_texel(light.x, light.mean);
+        bands[1].texels[i] = band_texel(light.y, light.mean);
+        bands[2].texels[i] = band_texel(light.z, light.mean);
+    }
+    const Baked *baked = &oven->baked;
+    const size_t index = first / BLOCK_TEXELS + block,
+                 band_blocks = baked_probes(baked) / BLOCK_TEXELS;
+    baked->ambient[index] = bc6h_encode(&ambient);
+    for (size_t i = 0; i < BANDS; i++) {
+        bands[i].used = ambient.used;
+        baked->bands[i * band_blocks + index] = bc1_encode(&bands[i]);
+    }
+}
+
+static void pack_chart(const Oven *oven, BakedChart *chart, size_t first)
+{
+    float most = 1e-20f;
+    for (size_t i = first; i < first + chart_probes(chart); i++)
+        most =
+            maxf(most, oven->sites[i].setting == SETTING_BURIED ? 0 : length(oven->light[i].mean));
+    chart->gain = minf(most, RGB9E5_TOP) / BRIGHTEST;
+#pragma omp parallel for schedule(dynamic, 32)
+    for (size_t block = 0; block < chart_probes(chart) / BLOCK_TEXELS; block++)
+        pack_block(oven, chart, first, block);
+}
+
+bool oven_pack(Oven *oven, Error *err)
+{
+    Baked *baked = &oven->baked;
+    const size_t probes = baked_probes(baked);
+    baked->fences = memory_array(probes * PROBE_FENCES, sizeof(uint32_t), err);
+    if (!baked->fences || !baked_reserve(baked, err))
+        return false;
+    for (size_t i = 0, first = 0; i < baked->chart_count;
+         first += chart_probes(&baked->charts[i++]))
+        pack_chart(oven, &baked->charts[i], first);
+    for (size_t i = 0; i < probes; i++) {
+        const bool buried = oven->sites[i].setting == SETTING_BURIED;
+        uint8_t count = 0;
+        while (!buried && count < PROBE_FENCES && oven->probes[i].fences[count] != NO_FENCE)
+            baked->fences[baked->fence_count++] = oven->probes[i].fences[count++];
+        baked->fence_counts[i] = buried ? BURIED : count;
+    }
+    return true;
+}
