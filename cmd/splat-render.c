@@ -40,6 +40,8 @@ static const Tool tool = {
             {0, "turntable", "N", "one whole turn, in N frames", option_integer, &turntable, 1,
              .max = FRAME_LIMIT},
             {0, "pass", PASS_NAMES, "what to show (beauty)", option_word, .target = &render.pass},
+            {0, "no-cull", NULL, "draw every finest splat in view, hidden or not", option_flag,
+             .target = &render.no_cull},
             {0},
         },
 };

@@ -16,10 +16,14 @@ vec2 fractions(uvec2 bits)
 }
 
 /* Cheap, and unlike from one pixel to the next. */
+uvec2 dithered_bits(uvec2 pixel, uint serial, uvec2 strides)
+{
+    return pixel.x * STRIDES_SKY + pixel.y * uvec2(0x91e10da6u, 0x6a09e668u) + serial * strides;
+}
+
 vec2 dithered_pair(uvec2 pixel, uint serial, uvec2 strides)
 {
-    return fractions(pixel.x * STRIDES_SKY + pixel.y * uvec2(0x91e10da6u, 0x6a09e668u)
-                     + serial * strides);
+    return fractions(dithered_bits(pixel, serial, strides));
 }
 
 /* A pixel's place along a Hilbert curve that fills each square of 64. */

@@ -30,7 +30,7 @@ STRUCT(FogGrid)
     float ground; /* the height at which fog ends */
     vec2 spare;
 };
-ASSERT_SIZE(FogGrid, 144);
+ASSERT_SIZE(FogGrid, 160);
 
 #ifdef VULKAN
 BUFFER_ALIGNED(FogGrids, FogGrid, 16);

@@ -67,6 +67,7 @@ static void step_onto_lens(View *view, float radius, vec2 u, uint32_t samples)
     view->eye = add3(view->eye, axes_apply(view->axes, moved));
     view->centre.x += moved.x * view->focal * view->defocus;
     view->centre.y += moved.y * view->focal * view->defocus;
+    view->bokeh = view->focal * radius;
     view->blur =
         view->focal * radius * sqrtf(0.75f * part); /* a square as wide-spread as the disc */
 }

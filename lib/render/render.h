@@ -12,6 +12,7 @@ typedef struct RenderOptions {
     int samples; /* in each picture */
     int history; /* pictures that precede each frame's own */
     Pass pass;
+    bool no_cull; /* draw all of every model in view, at its finest */
     const FrameList *frames;
 } RenderOptions;
 

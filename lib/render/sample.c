@@ -108,6 +108,8 @@ bool sample_render(Renderer *r, const Shot *shot, int32_t number, int index, con
     const uint32_t sharers = still ? samples_in_image(options) : (uint32_t)options->samples;
     View view = camera_sample(&stage->camera, &r->world, options->size, serial, sharers);
     view.target = r->marks.address;
+    if (options->no_cull)
+        view.detail = view.facing = 0;
     gpu_fill(r->gpu, &r->marks, 0, image_area(options->size) * sizeof(uint64_t), UINT32_MAX);
     if ((options->pass == PASS_BEAUTY && !crevices_set(&r->crevices, &r->world, err))
         || !draw_camera(&r->rasteriser, &r->world, &view, err))

@@ -4,7 +4,7 @@
 
 extern const Shader shader_cull_judge, shader_cull_sum, shader_cull_sort;
 extern const Shader shader_cull_none, shader_cull_hidden, shader_horizon;
-extern const Shader shader_draw_small, shader_draw_large;
+extern const Shader shader_draw_small, shader_draw_specks, shader_draw_large;
 extern const Shader shader_grid_room, shader_draw_voxels, shader_shadow_small, shader_shadow_large;
 
 enum {
@@ -40,6 +40,13 @@ static Bundle next_bundle(const World *world, const View *views, size_t count)
         bundle.pixels += (size_t)view->width * view->height;
     } while (bundle.count < LESSER(count, BUNDLE_VIEWS) && bundle.pixels < BUNDLE_PIXELS
              && (bundle.count + 1) * world->scene->instance_count <= BUNDLE_ROOTS);
+    return bundle;
+}
+
+static Bundle lone_view(const World *world, const View *view)
+{
+    Bundle bundle = next_bundle(world, view, 1);
+    bundle.features = (world->all.sheer ? DRAW_SHEER : 0) | (view->blur > 0 ? DRAW_BLUR : 0);
     return bundle;
 }
 
@@ -118,7 +125,10 @@ static void cull(DrawArguments *arguments, const Rasteriser *r, const World *wor
 
 static void draw_queue(const Rasteriser *r, const DrawArguments *arguments, uint32_t features)
 {
-    run(r, &SHADER_WITH(shader_draw_small, features), arguments, PROGRESS_OF(queue));
+    run(r,
+        &SHADER_WITH(*(features & DRAW_SPECKS ? &shader_draw_specks : &shader_draw_small),
+                     features),
+        arguments, PROGRESS_OF(queue));
     run(r, &SHADER_WITH(shader_draw_large, features), arguments, PROGRESS_OF(patches));
 }
 
@@ -181,8 +191,7 @@ static bool draw_unhidden(Rasteriser *r, const World *world, const View *view, G
     const uint side = 1 << HORIZON_SHIFT;
     const size_t tiles = (size_t)DIVIDE_UP(view->width, side) * DIVIDE_UP(view->height, side);
     guessed &= horizon->size >= tiles * sizeof(uint32_t);
-    Bundle bundle = next_bundle(world, view, 1);
-    bundle.features = (world->all.sheer ? DRAW_SHEER : 0) | (view->blur > 0 ? DRAW_BLUR : 0);
+    const Bundle bundle = lone_view(world, view);
     DrawArguments arguments;
     if (!gpu_reserve(horizon, r->gpu, tiles * sizeof(uint32_t), GPU_LOCAL, "depths", err)
         || !reserve(&arguments, r, world, &bundle, err))
@@ -206,9 +215,25 @@ static bool draw_unhidden(Rasteriser *r, const World *world, const View *view, G
     return true;
 }
 
+/* Every finest splat in the frustum, hidden or not. */
+static bool draw_finest(Rasteriser *r, const World *world, const View *view, Error *err)
+{
+    Bundle bundle = lone_view(world, view);
+    bundle.features |= DRAW_SPECKS;
+    DrawArguments arguments;
+    if (!reserve(&arguments, r, world, &bundle, err))
+        return false;
+    arguments.omitted = INSTANCE_BRICKS;
+    cull(&arguments, r, world, &bundle);
+    run(r, &SHADER_WITH(shader_cull_none, DRAW_SPECKS), &arguments, PROGRESS_OF(visible));
+    draw_queue(r, &arguments, bundle.features);
+    return true;
+}
+
 bool draw_camera(Rasteriser *r, const World *world, const View *view, Error *err)
 {
-    return draw_unhidden(r, world, view, &r->camera_horizon, true, err)
+    return (view->detail > 0 ? draw_unhidden(r, world, view, &r->camera_horizon, true, err)
+                             : draw_finest(r, world, view, err))
            && march_view(&r->marcher, world, view, err);
 }
 

@@ -19,7 +19,8 @@ bool draw_discs(Rasteriser *rasteriser, const World *world, const View *views, s
                 Error *err);
 
 /* The same for one view, skipping what is hidden. It is quickest when each call's view is much
- * like the last one's, but the marks do not depend on that. */
+ * like the last one's, but the marks do not depend on that. A view whose `detail` is zero skips
+ * nothing, and gets the finest splats. */
 bool draw_camera(Rasteriser *rasteriser, const World *world, const View *view, Error *err);
 
 /* draw_discs(), but each target is a grid of one-bit voxels; see grid.glsl. */

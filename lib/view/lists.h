@@ -13,7 +13,12 @@
 #define MARK_INSTANCE_BITS 20u
 
 #define VIEW_BITS 10u
-#define CULL_BLOCK 64u /* entries that one workgroup culls */
+#define CULL_BLOCK 128u /* entries that one workgroup culls */
+
+#ifdef VULKAN
+/* Clusters that one workgroup draws as specks. On lavapipe, more could pass its limit on loops. */
+const uint SPECK_CLUSTERS = ON_CPU ? 2u : 32u;
+#endif
 
 #define HORIZON_SHIFT 3 /* its tiles are 8 pixels square */
 #define SIFT_GUESS 0u
@@ -24,8 +29,9 @@
 #define DRAW_PARABOLOIDS 1u /* the views are lamps' */
 #define DRAW_MANY_VIEWS 2u
 #define DRAW_BLUR 4u
-#define DRAW_SHEER 8u /* some splats are not opaque */
-#define DRAW_GLOW 16u /* some glow, which matters only to lamps */
+#define DRAW_SHEER 8u   /* some splats are not opaque */
+#define DRAW_GLOW 16u   /* some glow, which matters only to lamps */
+#define DRAW_SPECKS 32u /* most splats are much smaller than a pixel */
 
 /* One cluster of one instance, in one view. */
 STRUCT(Entry)

@@ -73,9 +73,11 @@ STRUCT(View)
     float blend;   /* how freely overlapping discs take turns at a pixel; see draw.glsl */
     float blur;    /* each pixel's eye strays up to this far along x and y, times `focal` */
     float defocus; /* one over the depth that stays sharp meanwhile */
+    float bokeh;   /* the radius of the whole lens, times `focal` */
     uint serial;   /* the sample's place in the sequence of all samples */
+    uint spare[3];
 };
-ASSERT_SIZE(View, 112);
+ASSERT_SIZE(View, 128);
 
 #ifdef VULKAN
 BUFFER_ALIGNED(Instances, Instance, 16);

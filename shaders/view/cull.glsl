@@ -58,9 +58,13 @@ void enqueue(uint slot, bool wanted)
     const uvec2 before = unpackUint2x32(sum_before(packUint2x32(own))), all = before + own;
     if (gl_LocalInvocationIndex == CULL_BLOCK - 1u && all.x > 0u) {
         queue_start = atomicAdd(args.tally.at[0].progress.queue.count, all.x);
-        const uint end = queue_start + all.x;
-        atomicMax(args.tally.at[0].progress.queue.groups.x, min(end, GROUPS_IN_ROW));
-        atomicMax(args.tally.at[0].progress.queue.groups.y, (end - 1u) / GROUPS_IN_ROW + 1u);
+        const uint share = HAS(DRAW_SPECKS) ? SPECK_CLUSTERS : 1u;
+        const uint first = queue_start / share, last = (queue_start + all.x - 1u) / share;
+        /* Atomics on one word take turns, so those that could change nothing are skipped. */
+        if (first < GROUPS_IN_ROW)
+            atomicMax(args.tally.at[0].progress.queue.groups.x, min(last + 1u, GROUPS_IN_ROW));
+        if (last % GROUPS_IN_ROW <= last - first)
+            atomicMax(args.tally.at[0].progress.queue.groups.y, last / GROUPS_IN_ROW + 1u);
         atomicAdd(args.tally.at[0].totals.clusters, uint64_t(all.x));
         atomicAdd(args.tally.at[0].totals.splats, uint64_t(all.y));
     }

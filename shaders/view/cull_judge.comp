@@ -8,9 +8,9 @@
 #include "paraboloid.glsl"
 #include "rays.glsl"
 
-/* Out of focus, splats may be this share of the blur apart: the eye cannot tell, and each covers
- * about as many pixels as it must test. */
-const float DETAIL_IN_BLUR = 0.7;
+/* Out of focus, splats lie further apart by this share of the blur's radius. That widens the blur
+ * by a twentieth. */
+const float DETAIL_IN_BLUR = 0.4;
 /* But a model keeps this many along its radius, so that a small light keeps its brightness. */
 const float SPLATS_ACROSS_IN_BLUR = 6.0;
 
@@ -34,12 +34,12 @@ bool too_coarse(View view, vec3 centre, float radius, float spacing, float whole
         return spacing * view.focal > view.detail * paraboloid_divisor(view, centre, radius);
     const float nearest = divisor(view, max(centre.z - radius, 0.0));
     const float blur =
-        view.blur * max(abs(1.0 - centre.z * view.defocus) - radius * view.defocus, 0.0);
+        view.bokeh * max(abs(1.0 - centre.z * view.defocus) - radius * view.defocus, 0.0);
     const float painted =
         view.blend > 0.0 ? float(int(flags >> INSTANCE_COARSE_SHIFT)) / 64.0 : 0.0;
     return spacing * view.focal > view.detail * nearest
            && (spacing * view.focal
-                   > max(DETAIL_IN_BLUR * blur, (1.0 + painted) * view.detail * nearest)
+                   > view.detail * length(vec2(DETAIL_IN_BLUR * blur, (1.0 + painted) * nearest))
                || spacing * SPLATS_ACROSS_IN_BLUR > whole);
 }
 

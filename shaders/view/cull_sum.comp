@@ -5,6 +5,16 @@
 
 #include "cull.glsl"
 
+/* Blocks that are loaded together, so that a GPU waits for memory only once. */
+const uint STRIDE = 16u;
+
+void load_counts(out uint64_t counts[STRIDE], uint first, uint end)
+{
+    UNROLL
+    for (uint k = 0u; k < STRIDE; k++)
+        counts[k] = args.blocks.at[min(first + k, end - 1u)] * uint(first + k < end);
+}
+
 void main()
 {
     const uint blocks = (frontier_count() + CULL_BLOCK - 1u) / CULL_BLOCK;
@@ -12,14 +22,22 @@ void main()
     const uint first = gl_LocalInvocationIndex * run, end = min(first + run, blocks);
     const uint visible_before = args.tally.at[0].progress.visible.count;
 
-    uint64_t own = 0ul;
-    for (uint i = first; i < end; i++)
-        own += args.blocks.at[i];
+    uint64_t own = 0ul, counts[STRIDE];
+    for (uint i = first; i < end; i += STRIDE) {
+        load_counts(counts, i, end);
+        UNROLL
+        for (uint k = 0u; k < STRIDE; k++)
+            own += counts[k];
+    }
     uint64_t offset = sum_before(own) + packUint2x32(uvec2(0u, visible_before));
-    for (uint i = first; i < end; i++) {
-        const uint64_t counts = args.blocks.at[i];
-        args.blocks.at[i] = offset;
-        offset += counts;
+    for (uint i = first; i < end; i += STRIDE) {
+        load_counts(counts, i, end);
+        UNROLL
+        for (uint k = 0u; k < STRIDE; k++) {
+            if (i + k < end)
+                args.blocks.at[i + k] = offset;
+            offset += counts[k];
+        }
     }
 
     if (gl_LocalInvocationIndex == CULL_BLOCK - 1u) {

@@ -114,14 +114,14 @@ vec2 push_of(Job job, Disc disc, uint splat)
     return vec2(at_rim, push * random_fraction(random_hash(job.seed + (splat & 0xffu))));
 }
 
-/* `meeting` is the depth, and the square of the miss in radii. On a GPU, looking first saves most
- * atomics; on a CPU, it costs more than they do. */
+/* `meeting` is the depth, and the square of the miss in radii. Looking at the pixel first
+ * would cost more than the atomics that it saves. */
 void mark_pixel(Job job, ivec2 pixel, vec2 meeting, vec2 push, float opacity, uint splat)
 {
     const uint index = uint(pixel.y) * job.view.width + uint(pixel.x);
     const uint high =
         mark_high((meeting.x + push.x * meeting.y + push.y) * job.view.depth_scale, splat);
     if (meeting.y <= 1.0 && meeting.x > 0.0 && !lets_through(job, uvec2(pixel), opacity))
-        if (ON_CPU || high <= mark_high_at(job.view.target, index))
-            atomicMin(job.view.target.at[index], mark_of(high, splat));
+
+        atomicMin(job.view.target.at[index], mark_of(high, splat));
 }

@@ -15,7 +15,8 @@ struct Ray {
  * different places on the lens, and this fills the gaps between them. */
 vec2 eye_stray(View view, uvec2 pixel)
 {
-    return view.blur * (2.0 * dithered_pair(pixel, view.serial, STRIDES_STRAY) - 1.0);
+    return vec2(ivec2(dithered_bits(pixel, view.serial, STRIDES_STRAY)))
+           * (view.blur / 2147483648.0);
 }
 
 /* In the view's own space. */

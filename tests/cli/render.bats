@@ -18,6 +18,16 @@ ONCE=(-n 1 --history 0)
     done
 }
 
+@test "--no-cull draws every finest splat, and leaves no holes however small they are" {
+    model ball 0.02 "$WHITE"
+    finest=$(splat-info ball.vq | awk '$1 == "splats" { print $2 }')
+    for distance in 30 4.5; do
+        shoot "${ONCE[@]}" --no-cull --stats --pass lod -e "camera at=0,0,$distance" <ball.vq 2>stats
+        grep -q "\"splats_drawn\": $finest," stats
+        near "$(mean 'r != 1' "d < 119.4 / sqrt($distance ^ 2 - 1) - 1.2")" 0 0
+    done
+}
+
 @test "creases and corners have no holes, whichever way they are turned" {
     model room 0.02 'add box size=2,2,2 rotate=11,23,5
 subtract box size=1.5,1.5,1.5 rotate=11,23,5
