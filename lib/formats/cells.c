@@ -3,6 +3,9 @@
 #include "base/memory.h"
 #include "base/words.h"
 
+#define VOID " \t,;|\"\x1a"
+#define SPREADSHEET_ERRORS "#n/a|#div/0!|#value!|#ref!|#num!|#name?|#null!"
+
 enum { COUNT_DIGITS = 18 };
 
 static bool is_padding(char c, char separator)
@@ -65,24 +68,34 @@ bool cells_next_number(double *number, Cells *cells)
     return end && end_cell(cells, end);
 }
 
+bool cell_is_one_of(Span cell, const char *words)
+{
+    char word[16] = "";
+    memcpy(word, cell.start, LESSER(span_size(cell), sizeof word - 1));
+    return words_find(words, word) >= 0;
+}
+
 bool cell_is_missing(Span cell)
 {
-    char word[8] = "";
-    memcpy(word, cell.start, LESSER(span_size(cell), sizeof word - 1));
-    return span_size(cell) == 0 || words_find("na|n/a|#n/a|null|none", word) >= 0;
+    return span_size(cell) == 0 || cell_is_one_of(cell, "na|n/a|null|none|" SPREADSHEET_ERRORS);
 }
 
 bool line_is_comment(Span line)
 {
-    return span_has_more(&line)
-           && (*line.start == '#' || *line.start == '%' || *line.start == '!'
-               || (span_size(line) >= 2 && memcmp(line.start, "//", 2) == 0)
-               || (span_size(line) >= 2 && memcmp(line.start, "\"#", 2) == 0));
+    if (span_has_more(&line) && *line.start == '"')
+        line.start++;
+    if (span_size(line) == 0 || *line.start != '#')
+        return (span_size(line) >= 1 && (*line.start == '%' || *line.start == '!'))
+               || (span_size(line) >= 2 && memory_same(line.start, "//", 2));
+    Span first = {line.start, line.start};
+    while (first.end < line.end && !strchr(VOID, *first.end))
+        first.end++;
+    return !cell_is_one_of(first, SPREADSHEET_ERRORS);
 }
 
 static const char *after_void(Span line)
 {
-    while (line.start < line.end && *line.start && strchr(" \t,;|\"\x1a", *line.start))
+    while (line.start < line.end && *line.start && strchr(VOID, *line.start))
         line.start++;
     return line.start;
 }

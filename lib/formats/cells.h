@@ -22,6 +22,9 @@ bool cells_next(Span *cell, Cells *cells);
  */
 bool cells_next_number(double *number, Cells *cells);
 
+/* In either case, among short words such as "na|null". */
+bool cell_is_one_of(Span cell, const char *words);
+
 /* Whether it is empty, or a word such as NA that stands for no value. */
 bool cell_is_missing(Span cell);
 

@@ -117,7 +117,8 @@ static void forget_normals(Points *points)
         points->splats[i].normal = NORMAL_UNKNOWN;
 }
 
-static float sample_voxel(const KdTree *tree, const Splat *splats, const StreamHead *head)
+/* Three digits of it are plenty, and read better. */
+static double sample_voxel(const KdTree *tree, const Splat *splats, const StreamHead *head)
 {
     const size_t leaves = LESSER(tree->leaf_count, SAMPLED_LEAVES);
     float radii[SAMPLES];
@@ -129,7 +130,9 @@ static float sample_voxel(const KdTree *tree, const Splat *splats, const StreamH
         for (size_t lane = 0; lane < LANES; lane++)
             radii[i * LANES + lane] = leaf->index[lane] == KD_FILLER ? 0 : survey.radius[lane];
     }
-    return voxel_from(radii, leaves * LANES, head);
+    const double voxel = voxel_from(radii, leaves * LANES, head);
+    const double scale = pow(10, 2 - floor(log10(voxel)));
+    return round(voxel * scale) / scale;
 }
 
 /* Unless it is inlined, GCC 12 finds that it has no effect, and drops it. */

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "formats/xyz.h"
 
-enum { TELLING_LINES = 400 };
+enum { TELLING_LINES = 400, MANY_WORDS = 16 };
 
 /* How many of a line's cells are of each sort. */
 typedef struct Tally {
@@ -16,7 +16,7 @@ typedef struct Tally {
 typedef struct Trial {
     char separator;
     Tally usual;
-    ptrdiff_t merit;
+    size_t merit;
 } Trial;
 
 static Tally tally_of(Span line, char separator)
@@ -43,7 +43,7 @@ bool xyz_take_row(Span *row, Span *text)
 }
 
 /* The usual row is found by Boyer and Moore's vote. The right separator gives rows of one width,
- * with many numbers and few words. */
+ * with three numbers or more and few words. */
 static Trial try_separator(Span text, char separator)
 {
     Trial trial = {.separator = separator};
@@ -65,8 +65,7 @@ static Trial try_separator(Span text, char separator)
     }
     for (const Tally *t = tallies; t < tallies + count; t++)
         if (t->numbers >= 3)
-            trial.merit += (t->cells == trial.usual.cells ? 2 : 1)
-                           * GREATER(4 * (ptrdiff_t)t->numbers - (ptrdiff_t)t->words, 1);
+            trial.merit += (t->cells == trial.usual.cells ? 2 : 1) * (MANY_WORDS - LESSER(t->words, MANY_WORDS - 1));
     return trial;
 }
 

@@ -100,7 +100,7 @@ static bool open_table(Reader *reader, const char *names, Error *err)
 
 /* What is wrong with a row. */
 typedef struct Fault {
-    enum { FAULT_NONE, FAULT_NUMBER, FAULT_SHORT, FAULT_LONG, FAULT_GUESS } kind;
+    enum { FAULT_NONE, FAULT_NUMBER, FAULT_SHORT, FAULT_LONG, FAULT_GUESS, FAULT_SUMMARY } kind;
     size_t column;
     Span cell;
 } Fault;
@@ -117,6 +117,8 @@ static Fault parse_row(Batch *batch, size_t at, Span line, const Reader *reader)
         if (!cells_next_number(number, &cells)) {
             if (!cells_next(&cell, &cells))
                 return (Fault){FAULT_SHORT, i, cell};
+            if (i == 0 && cell_is_one_of(cell, "total|totals|total:|sum|mean|average"))
+                return (Fault){FAULT_SUMMARY, i, cell};
             if (field != FIELD_NONE && !number_parse(number, cell, cells.dialect.mark)) {
                 if (!cell_is_missing(cell))
                     return (Fault){FAULT_NUMBER, i, cell};
@@ -141,6 +143,8 @@ static bool refuse_row(Fault fault, uint64_t line, const Reader *reader, Error *
                     "%s:%" PRIu64 ": column %zu is '%.*s', which is not a number like those of "
                     "the other rows; mend or remove the line",
                     name, line, fault.column + 1, size, fault.cell.start);
+    if (fault.kind == FAULT_SUMMARY)
+        return fail(err, "%s:%" PRIu64 ": the row '%.*s' is no point; remove it", name, line, size, fault.cell.start);
     if (fault.kind == FAULT_GUESS)
         return fail(err,
                     "%s:%" PRIu64 ": column %zu seemed a colour, but is below zero here; name "
