@@ -131,6 +131,8 @@ static bool convert_file(Cli *cli, Error *err)
             err,
             "%s: it has no levels of detail; run it through splat-convert | splat-cluster first",
             name);
+    reading.has_up = up != UP_BY_HABIT;
+    reading.up = up_or(UP_Y);
     Import import = {&reading, .report = &cli->report};
     bool ok = frames_narrow(&(int32_t){1}, &(int32_t){1}, &cli->frames, name, err)
               && import_file(&import, cli->in, err);

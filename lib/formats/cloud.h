@@ -72,6 +72,12 @@ static inline uint8_t *shade_of(Splat *splat, Field field)
     return (uint8_t *)&splat->material + (field - FIELD_RED);
 }
 
+/* An even spread of rows that does not fall in step with a scanner's pattern. */
+static inline size_t sampled_row(size_t sample, size_t rows)
+{
+    return (uint32_t)(sample * 0x9e3779b9u) * rows >> 32;
+}
+
 /* The field that a column of this name usually holds, or FIELD_NONE. Case, punctuation and a unit
  * in brackets do not matter. Of two columns with names for one field, the one of lower `rank` is
  * the likelier. */

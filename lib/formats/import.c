@@ -1,6 +1,7 @@
 #include "formats/import.h"
 
 #include "base/memory.h"
+#include "formats/framing.h"
 #include "formats/ply.h"
 #include "formats/xyz.h"
 
@@ -20,7 +21,7 @@ static bool import_cloud(Import *import, Cloud *cloud, double since, Error *err)
     const Normals asked = import->options->normals == NORMALS_AUTO && cloud->is_fitted
                               ? NORMALS_KEEP
                               : import->options->normals;
-    import->up = cloud->up;
+    import->up = import->options->has_up ? import->options->up : cloud->up;
     import->points = cloud->points;
     cloud->points = (Points){0};
     cloud_free(cloud);
@@ -29,10 +30,11 @@ static bool import_cloud(Import *import, Cloud *cloud, double since, Error *err)
     report_lap(import->report, "read", &since);
     report_progress(import->report, 0.2);
     Normals used = asked;
-    const bool finished =
-        surface_finish(&import->points, &import->head, &used, import->report, err);
+    if (!surface_finish(&import->points, &import->head, &used, import->report, err))
+        return false;
     import->normals_wrong = used != asked;
-    return finished;
+    framing_find(&import->head, &import->points, import->up, import->options->has_up);
+    return true;
 }
 
 static bool import_ply(Import *import, Input *in, Error *err)

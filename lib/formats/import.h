@@ -8,6 +8,8 @@
 /* What the user may say of a file. Zero is each one's default. */
 typedef struct ImportOptions {
     Normals normals;
+    bool has_up; /* the user knows better than the format's habit */
+    Up up;
     const char *columns; /* of a text cloud: names, with commas between */
 } ImportOptions;
 
@@ -18,7 +20,7 @@ typedef struct Import {
 
     StreamHead head;
     Points points;      /* the caller frees them, even after a failure */
-    Up up;              /* by the format's habit */
+    Up up;              /* by the format's habit, unless the user's was heeded */
     size_t dropped;     /* points that were not finite */
     bool normals_wrong; /* NORMALS_AUTO found them so, and replaced them */
 } Import;

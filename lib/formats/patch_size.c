@@ -5,6 +5,7 @@
  * points. So eight running extremes of u.d / |d|^2 give its extent in eight directions. */
 #include <float.h>
 
+#include "base/quantile.h"
 #include "formats/patch.h"
 
 enum { AXES = 4 };
@@ -13,7 +14,7 @@ enum { AXES = 4 };
 static const float margin = SPLAT_RADIUS * 1.41421356f;
 
 /* In typical radii. A larger disc has to show that it is no stray's. */
-static const float unquestioned = 2.5f;
+static const float unquestioned = 2.5f, vast = 8;
 
 /* A leaf's points, with directions in each one's plane. The first is towards a nearest neighbour,
  * so that the second runs straight out from a scan line, where cells are long and thin. */
@@ -133,16 +134,32 @@ static float inner_radius(float covering, const Site *site, const Patches *patch
      * so its half of the gap is ours to cover. */
     const bool is_by_rim = sqrtf(patches->middle[lane]) > 0.85f * last && covering < 12 * typical;
     const float wanted = is_by_rim ? minf(2 * covering, 1.1f * last) : minf(covering, 0.9f * last);
-    const float radius = minf(wanted, 3.5f * sqrtf(patches->near[lane]));
-    const float doubt = patches->roughness[lane] < 0.15f ? 1 - agreement(site, lane, radius) : 1;
-    return maxf(minf(covering, unquestioned * typical), minf(radius, typical / (doubt * doubt)));
+    const float third = sqrtf(patches->near[lane]), radius = minf(wanted, 3.5f * third);
+    const bool is_smooth = patches->roughness[lane] < 0.15f;
+    const float doubt = is_smooth ? 1 - agreement(site, lane, radius) : 1;
+    const float least =
+        minf(minf(covering, unquestioned * typical), (is_smooth ? 8 : 1.5f) * third);
+    return maxf(least, minf(radius, typical / (doubt * doubt)));
 }
 
-/* On the border of a grid, the last neighbour is about 3.6 spacings away. */
+/* On the border of a grid, the last neighbour is about 3.6 spacings away, and the third one. In a
+ * corner or a clump, the last says too much. */
 static float border_radius(const Site *site, const Patches *patches, int lane, float typical)
 {
     const float radius = SPLAT_RADIUS * sqrtf(patches->reach[lane]) / 3.6f;
-    return minf(radius, typical * mixf(1, unquestioned, agreement(site, lane, 0)));
+    const float third = sqrtf(patches->near[lane]);
+    return minf(minf(radius, clampf(typical, 0.6f * third, 1.2f * third)),
+                typical * mixf(1, unquestioned, agreement(site, lane, 0)));
+}
+
+/* A vast disc closes a surface among others like it; alone it is a blot. */
+static void remove_blots(float radii[LANES], float typical)
+{
+    float sorted[LANES];
+    memcpy(sorted, radii, sizeof sorted);
+    const float most = maxf(vast * typical, 1.5f * quantile(sorted, LANES, 0.3));
+    FOR_EACH_LANE (lane)
+        radii[lane] = minf(radii[lane], most);
 }
 
 /* Looks much further from these lanes, whose cells were open or large. */
@@ -163,6 +180,8 @@ static void size_with_care(float radii[LANES], const Site *site, const Patches *
         else if (lanes >> lane & 1)
             radii[lane] = border_radius(site, patches, lane, typical);
     }
+    if (lanes_most(radii) > vast * typical)
+        remove_blots(radii, typical);
 }
 
 void patches_size(float radii[LANES], const KdTree *tree, const KdLeaf *leaf, const Lanes3 *normals,

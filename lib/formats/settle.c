@@ -6,12 +6,41 @@
 #include "formats/cloud.h"
 #include "splat/kdtree.h"
 
-enum { SAMPLES = 1024 };
+enum { SAMPLES = 1024, RUN = 4096 };
 
-/* An even spread of rows that does not fall in step with a scanner's pattern. */
-static size_t sampled_row(size_t sample, size_t rows)
+/* Lowers `*first_bad` to `first` if a point of the run is not finite. */
+VECTORISED static Box bound_run(size_t *first_bad, const Splat *splats, size_t first, size_t end)
 {
-    return (uint32_t)(sample * 0x9e3779b9u) * rows >> 32;
+    /* The fourth lane, a normal's bits, only makes these whole vectors. */
+    float low[4] = {FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX},
+          high[4] = {-FLT_MAX, -FLT_MAX, -FLT_MAX, -FLT_MAX};
+    int32_t is_bad[4] = {0};
+    for (size_t i = first; i < end; i++) {
+        float at[4];
+        memcpy(at, &splats[i], sizeof at);
+        for (int k = 0; k < 4; k++) {
+            low[k] = minf(low[k], at[k]);
+            high[k] = maxf(high[k], at[k]);
+            is_bad[k] |= !(absf(at[k]) <= FLT_MAX);
+        }
+    }
+    *first_bad = is_bad[0] | is_bad[1] | is_bad[2] ? LESSER(*first_bad, first) : *first_bad;
+    return (Box){vec3(low[0], low[1], low[2]), vec3(high[0], high[1], high[2])};
+}
+
+/* The box is of use only if all the points are finite. `*sound` of them, from the first, surely
+ * are. */
+static Box bound(size_t *sound, const Points *points)
+{
+    Box box = BOX_EMPTY;
+    size_t first_bad = points->count;
+#pragma omp parallel for reduction(join : box) reduction(min : first_bad)
+    for (size_t first = 0; first < points->count; first += RUN)
+        box = box_join(
+            box, bound_run(&first_bad, points->splats, first, LESSER(first + RUN, points->count)));
+    *sound = first_bad;
+    /* Which of two zeros wins depends on the order; adding zero leaves only the positive one. */
+    return (Box){add3(box.min, vec3(0, 0, 0)), add3(box.max, vec3(0, 0, 0))};
 }
 
 static bool is_finite(const Splat *splat)
@@ -19,16 +48,11 @@ static bool is_finite(const Splat *splat)
     return isfinite(splat->position.x) & isfinite(splat->position.y) & isfinite(splat->position.z);
 }
 
-static size_t drop_infinite(Cloud *cloud)
+/* The first `kept` are known to be finite. */
+static size_t drop_infinite(Cloud *cloud, size_t kept)
 {
     Splat *splats = cloud->points.splats;
     const size_t count = cloud->points.count;
-    size_t kept = count;
-#pragma omp parallel for reduction(min : kept)
-    for (size_t i = 0; i < count; i++)
-        if (!is_finite(&splats[i]))
-            kept = LESSER(kept, i);
-
     for (size_t i = kept; i < count; i++) {
         if (!is_finite(&splats[i]))
             continue;
@@ -41,14 +65,14 @@ static size_t drop_infinite(Cloud *cloud)
     return count - kept;
 }
 
-/* Sets a shade so that `low` becomes 0 and `high` 255. Where there is no value, it stays. */
-static void stretch(Cloud *cloud, Field shade, const float *values, float low, float high)
+/* Where there is no value, the shade stays. */
+static void set_shade(Cloud *cloud, Field shade, float white)
 {
+    const float *values = cloud->pending[shade];
 #pragma omp parallel for
     for (size_t i = 0; i < cloud->points.count; i++)
         if (!isnan(values[i]))
-            *shade_of(&cloud->points.splats[i], shade) =
-                (uint8_t)quantise((values[i] - low) / (high - low), 255);
+            *shade_of(&cloud->points.splats[i], shade) = (uint8_t)quantise(values[i] / white, 255);
 }
 
 /* Types say little: bytes are often stored in shorts, ints or floats. So white is the least of the
@@ -70,10 +94,11 @@ static void scale_shades(Cloud *cloud, Field first, Field last)
                                                                             : 0x1p32f;
     for (Field field = first; field <= last; field++)
         if (cloud->pending[field])
-            stretch(cloud, field, cloud->pending[field], 0, white);
+            set_shade(cloud, field, white);
 }
 
-/* Intensity has no unit, so its usual range becomes a range of greys that all show shading. */
+/* Intensity has no unit, and a few returns are far brighter than the rest. So each half of its
+ * usual range becomes half of a range of greys that all show shading. */
 static void show_intensity(Cloud *cloud)
 {
     const float *values = cloud->pending[FIELD_INTENSITY];
@@ -85,11 +110,18 @@ static void show_intensity(Cloud *cloud)
     }
     if (count == 0)
         return;
-    const float dark = 0.25f, light = 0.95f;
-    const float low = quantile(sample, count, 0.02), high = quantile(sample, count, 0.98);
-    const float span = (high - low) / (light - dark);
-    for (Field field = FIELD_RED; span > 0 && field <= FIELD_BLUE; field++)
-        stretch(cloud, field, values, low - dark * span, low + (1 - dark) * span);
+    const float low = quantile(sample, count, 0.02), middle = quantile(sample, count, 0.5),
+                high = quantile(sample, count, 0.98);
+    const float grey = 0.7f, range = 0.29f;
+    const float below = middle > low ? range / (middle - low) : 0;
+    const float above = high > middle ? range / (high - middle) : 0;
+#pragma omp parallel for
+    for (size_t i = 0; i < (low < high ? cloud->points.count : 0); i++) {
+        const float past = isnan(values[i]) ? 0 : clampf(values[i], low, high) - middle;
+        uint32_t *colour = &cloud->points.splats[i].material.colour;
+        *colour = (*colour & 0xff000000)
+                  | quantise(grey + past * (past < 0 ? below : above), 255) * 0x010101;
+    }
 }
 
 /* Some writers fill alpha with zeros, and mean nothing by it. */
@@ -142,40 +174,9 @@ static void move_to_origin(Cloud *cloud, vec3 origin)
     }
 }
 
-/* Beyond this box lie only strays: points further from the bulk of the cloud than that is long. */
-static Box fence_of(const Points *points)
+static bool check_reach(const StreamHead *head, const Cloud *cloud, Error *err)
 {
-    float low[3], high[3], size = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        float sample[SAMPLES];
-        sample_axis(sample, points, axis);
-        low[axis] = quantile(sample, SAMPLES, 0.01);
-        high[axis] = quantile(sample, SAMPLES, 0.99);
-        size = maxf(size, high[axis] - low[axis]);
-    }
-    size = size > 0 ? size : FLT_MAX;
-    return (Box){vec3(low[0] - size, low[1] - size, low[2] - size),
-                 vec3(high[0] + size, high[1] + size, high[2] + size)};
-}
-
-/* The head's box is round the surface, so strays are left out of it. */
-static bool find_bounds(StreamHead *head, const Cloud *cloud, Error *err)
-{
-    const Box fence = fence_of(&cloud->points);
-    Box surface = BOX_EMPTY, strays = BOX_EMPTY;
-#pragma omp parallel for reduction(join : surface, strays)
-    for (size_t i = 0; i < cloud->points.count; i++) {
-        const vec3 p = cloud->points.splats[i].position;
-        const vec3 past = max3(sub3(fence.min, p), sub3(p, fence.max));
-        if (maxf(past.x, maxf(past.y, past.z)) > 0)
-            strays = box_with(strays, p);
-        else
-            surface = box_with(surface, p);
-    }
-    head->min = surface.min;
-    head->max = surface.max;
-    const Box all = box_join(surface, strays);
-    const vec3 reach = max3(scale3(all.min, -1), all.max);
+    const vec3 reach = max3(scale3(head->min, -1), head->max);
     for (int axis = 0; axis < 3; axis++)
         if (coordinate(reach, axis) + fabs(head->origin[axis]) > KD_COORDINATE_LIMIT)
             return fail(
@@ -187,7 +188,9 @@ static bool find_bounds(StreamHead *head, const Cloud *cloud, Error *err)
 
 bool cloud_settle(Cloud *cloud, StreamHead *head, size_t *dropped, Error *err)
 {
-    *dropped = drop_infinite(cloud);
+    size_t sound = 0;
+    Box box = bound(&sound, &cloud->points);
+    *dropped = drop_infinite(cloud, sound);
     if (cloud->points.count == 0)
         return fail(err, "%s: it holds no %spoints; export it again", cloud->name,
                     *dropped ? "finite " : "");
@@ -209,5 +212,9 @@ bool cloud_settle(Cloud *cloud, StreamHead *head, size_t *dropped, Error *err)
         free(cloud->pending[field]);
         cloud->pending[field] = NULL;
     }
-    return find_bounds(head, cloud, err);
+    if (*dropped > 0 || dot(origin, origin) > 0)
+        box = bound(&sound, &cloud->points);
+    head->min = box.min;
+    head->max = box.max;
+    return check_reach(head, cloud, err);
 }

@@ -65,7 +65,8 @@ static Trial try_separator(Span text, char separator)
     }
     for (const Tally *t = tallies; t < tallies + count; t++)
         if (t->numbers >= 3)
-            trial.merit += (t->cells == trial.usual.cells ? 2 : 1) * (MANY_WORDS - LESSER(t->words, MANY_WORDS - 1));
+            trial.merit += (t->cells == trial.usual.cells ? 2 : 1)
+                           * (MANY_WORDS - LESSER(t->words, MANY_WORDS - 1));
     return trial;
 }
 

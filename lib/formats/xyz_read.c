@@ -144,7 +144,8 @@ static bool refuse_row(Fault fault, uint64_t line, const Reader *reader, Error *
                     "the other rows; mend or remove the line",
                     name, line, fault.column + 1, size, fault.cell.start);
     if (fault.kind == FAULT_SUMMARY)
-        return fail(err, "%s:%" PRIu64 ": the row '%.*s' is no point; remove it", name, line, size, fault.cell.start);
+        return fail(err, "%s:%" PRIu64 ": the row '%.*s' is no point; remove it", name, line, size,
+                    fault.cell.start);
     if (fault.kind == FAULT_GUESS)
         return fail(err,
                     "%s:%" PRIu64 ": column %zu seemed a colour, but is below zero here; name "

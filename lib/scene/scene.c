@@ -209,6 +209,17 @@ static bool read_bare(Scene *scene, StreamReader *reader, Error *err)
            && text_imply(&scene->text, reader->input->name, lines, err);
 }
 
+/* A scan that was found to be Z-up keeps its coordinates, and is turned only to be shown: so not if
+ * a line places anything. */
+static bool stand_upright(Scene *scene, const StreamReader *reader, Error *err)
+{
+    for (const Statement *s = scene->text.statements;
+         s < scene->text.statements + scene->text.count; s++)
+        if (text_has(s, &key_at) || text_has(s, &key_rotate) || text_has(s, &scene_key_look))
+            return true;
+    return text_add(&scene->text, reader->input->name, 1, "set instance rotate=-90,0,0", err);
+}
+
 bool scene_from_stream(Scene *scene, StreamReader *reader, const SceneChanges *changes, Error *err)
 {
     const bool bare = reader->head.kind != STREAM_SCENE;
@@ -216,6 +227,8 @@ bool scene_from_stream(Scene *scene, StreamReader *reader, const SceneChanges *c
         begin(scene, err) && (bare ? read_bare(scene, reader, err) : pack_read(scene, reader, err));
     for (size_t i = 0; ok && i < changes->line_count; i++)
         ok = text_add(&scene->text, "-e", (uint32_t)i + 1, changes->lines[i], err);
+    if (bare && reader->head.site == SITE_Z_UP)
+        ok = ok && stand_upright(scene, reader, err);
     scene->turntable = changes->turntable;
     if (!ok || !settle(scene, scene->store.asset_count, err))
         return false;

@@ -13,6 +13,7 @@ typedef struct Reach {
     Point directions[DIRECTIONS];
     double farthest[DIRECTIONS];
     int count;
+    double padding; /* in voxels, for the discs round the splats' centres */
 } Reach;
 
 /* What the last search of a model found: it reaches no farther than this. Instances that are
@@ -84,8 +85,9 @@ static bool instance_reach(Reach *reach, const Surveyor *surveyor, const SceneIn
         const Point world = reach->directions[i];
         const Point own = {point_dot(pose.place.x, world), point_dot(pose.place.y, world),
                            point_dot(pose.place.z, world)};
-        const double start = point_dot(pose.place.at, world), by_box = box_reach(head, own);
-        const double slack = 0.5 * head->voxel * point_length(own);
+        const double voxel = head->voxel * point_length(own), slack = voxel / 2;
+        const double start = point_dot(pose.place.at, world) + reach->padding * voxel;
+        const double by_box = box_reach(head, own);
         double farthest = reach->farthest[i] - start;
         Known *known = &surveyor->known[instance->asset][i];
         const bool alike = point_length(point_sub(point_unit(own), known->direction)) < 1e-9;
@@ -141,22 +143,25 @@ static bool measure_box(Survey *survey, Point *size, const Surveyor *surveyor, E
 static bool place_camera(Survey *survey, Point size, const Surveyor *surveyor, double slope,
                          double aspect, Error *err)
 {
-    const double flatness = fmax(0, 1 - 2.5 * size.y / fmax(fmin(size.x, size.z), 1e-300));
+    const Scene *scene = surveyor->scene;
+    const bool is_site =
+        scene->instance_count == 1 && scene->store.assets[scene->instances->asset].head.site;
+    const double flatness =
+        is_site ? 1 : fmax(0, 1 - 2.5 * size.y / fmax(fmin(size.x, size.z), 1e-300));
     const Point degrees = {-(RISE + (RISE_OVER_FLAT - RISE) * flatness), SWING, 0};
     const Affine frame = affine_place((Point){0, 0, 0}, degrees, (Point){1, 1, 1}); /* z is back */
     const double across = slope * aspect * FILL, tall = slope * FILL;
     Reach reach = {
         {affine_turn(&frame, (Point){1, 0, across}), affine_turn(&frame, (Point){-1, 0, across}),
          affine_turn(&frame, (Point){0, 1, tall}), affine_turn(&frame, (Point){0, -1, tall})},
-        .count = 4};
+        .count = 4,
+        .padding = SPLAT_RADIUS};
     if (!scene_reach(&reach, surveyor, true, err))
         return false;
 
     const double *far = reach.farthest, middle = point_dot(survey->centre, frame.z);
-    /* A single splat has no reach, but its disc must fit too. */
-    const double least = survey->radius / (point_length(size) > 0 ? 1 : fmin(across, tall));
     const double back = fmax(fmax((far[0] + far[1]) / (2 * across), (far[2] + far[3]) / (2 * tall)),
-                             middle + least);
+                             middle + survey->radius);
     const Point at = {(far[0] - far[1]) / 2, (far[2] - far[3]) / 2, back};
     survey->at = affine_turn(&frame, at);
     survey->look = affine_turn(&frame, (Point){at.x, at.y, middle});

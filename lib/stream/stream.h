@@ -40,6 +40,9 @@ typedef enum StreamKind {
 
 typedef enum Codec { CODEC_NONE, CODEC_LZ4, CODEC_ZLIB } Codec;
 
+/* Whether a scan is a site that stands on the ground, and which way up it was found. */
+typedef enum SiteKind { SITE_NONE, SITE_UPRIGHT, SITE_Z_UP } SiteKind;
+
 /* What holds for a whole stream. Only geometry has the members from `origin` on. */
 typedef struct StreamHead {
     uint32_t kind;
@@ -48,8 +51,10 @@ typedef struct StreamHead {
     double origin[3]; /* positions in the stream are floats about this point */
     double voxel;     /* the spacing of the finest splats, in the user's units */
     vec3 min, max;    /* about the origin: a box around the surface in every frame */
+    uint32_t site;    /* a SiteKind, for the automatic camera */
+    uint32_t unused;  /* zero */
 } StreamHead;
-ASSERT_SIZE(StreamHead, 72);
+ASSERT_SIZE(StreamHead, 80);
 
 typedef struct ChunkHeader {
     uint32_t tag;
