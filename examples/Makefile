@@ -59,13 +59,14 @@ $(STEPS): $(OUT)/steps-%.png: $(OUT)/steps.pack
 
 $(OUT)/forest.scene: forest.awk $(OUT)/hills.vq
 	splat-convert --lod 1 -o $@.csv $(OUT)/hills.vq && awk -f $< $@.csv > $@ && rm $@.csv
-$(OUT)/landscape.pack: $(addprefix $(OUT)/,hills.vq oak.vq cypress.vq house.vq clouds.vq poppies.vq forest.scene)
+$(OUT)/landscape.pack: $(addprefix $(OUT)/,hills.vq oak.vq cypress.vq far-oak.vq far-cypress.vq house.vq \
+    clouds.vq poppies.vq forest.scene)
 $(OUT)/landscape.png: $(OUT)/landscape.pack
 	$(call PICTURE)
 
 $(OUT)/street.scene: street.awk | $(OUT)
 	awk -f $< > $@
-$(OUT)/night.pack $(OUT)/film.pack: $(addprefix $(OUT)/,paving.vq house.vq lantern.vq cord.vq wave.vq street.scene)
+$(OUT)/night.pack $(OUT)/film.pack: $(addprefix $(OUT)/,paving.vq house.vq lantern.vq cord.vq dusk.vq wave.vq street.scene)
 $(OUT)/film.pack: night.scene
 $(OUT)/night.png: $(OUT)/night.pack
 	$(call PICTURE,,--bloom)

@@ -17,9 +17,22 @@ NR > 1 { build(7, 36, -35, 1.5); build(10.6, 35, 55, 1.05); build(-24, 2, -20, 1
 
 NR > 1 && $5 > 0.7 && $7 < 60 { places[count++] = $1 "," $2 "," $3 }
 
+# Far trees are pale, and a green tint leads them in from the near ones.
+function plant(kind, place, tint,    at, haze, size) {
+    split(place, at, ",")
+    haze = (18 - at[3]) / 100 + 0.16 * (random() - 0.5)
+    haze = haze > 1 ? 1 : haze
+    if (haze > 0.1) {
+        kind = "far-" kind
+        tint = sprintf("%02x%02x%02x", 150 + 40 * haze + 65 * random(), 190 + 50 * haze, 105 + 150 * haze)
+    }
+    size = 0.7 + random() * random() * 1.1
+    printf "instance %s at=%s rotate=%d,%d,0 scale=%.2f,%.2f,%.2f tint=#%s\n", kind, place, 7 * random(),
+        360 * random(), size * (0.9 + 0.35 * random()), size, size * (0.9 + 0.35 * random()), tint
+}
+
 END {
     tints = split("ffffff e8ffd8 ffe8b0 d0e8d0 ffd090", tint, " ")
     for (i = 0; i < 10000; i++)
-        printf "instance %s at=%s rotate=0,%d,0 scale=%.2f tint=#%s\n", i % 4 ? "oak" : "cypress",
-            places[int(random() * count)], 360 * random(), 0.7 + random() * random() * 1.1, tint[i % tints + 1]
+        plant(i % 4 ? "oak" : "cypress", places[int(random() * count)], tint[i % tints + 1])
 }

@@ -25,9 +25,11 @@ BEGIN {
         printf "paint box size=%.1f,200,%.1f rotate=0,%.0f,0 at=%.1f,0,%.1f blend=0.3 color=#%s\n",
             random(14, 34), random(8, 18), random(10, 35), random(-120, 120), random(-90, 120),
             crops[i % count + 1]
+    print "paint box size=900,900,200 at=0,0,-170 blend=70 color=#94a890 glow=0.2" # the distance
     for (i = 0; i < 110; i++) {
         z = random(-120, 70)
-        printf "paint box size=%.1f,200,%.1f round=0.5 rotate=0,%.0f,0 at=%.1f,0,%.1f color=#284420\n",
-            random(16, 44), z < -45 ? random(8, 22) : random(1, 2.2), random(10, 35), random(-120, 120), z
+        printf "paint box size=%.1f,200,%.1f round=0.5 rotate=0,%.0f,0 at=%.1f,0,%.1f %s\n",
+            random(16, 44), z < -45 ? random(8, 22) : random(1, 2.2), random(10, 35), random(-120, 120), z,
+            z < -25 ? "color=#345a56 glow=0.35" : "color=#284420"
     }
 }
