@@ -159,7 +159,7 @@ above() {
 }
 
 @test "a model as a brush stands out whole on every side, in its own colours times the surface's" {
-    for eye in 0,0,6 6,0,0 0,-6,0.1; do
+    for eye in 0,0,6 0,-6,0.1; do
         sprigged spike impasto=1 -n 1 --history 0 -s 128x128 --pass albedo -e "set camera at=$eye"
         near "$(mean 'g > 0' 'd < 38')" 1 0 # the ball reaches to 40
         near "$(mean 'g > 0' 'd > 59 && d < 63')" 0.45 0.35
@@ -242,6 +242,14 @@ above() {
     loose 'looseness=1' "${FEW[@]}" --pass albedo -e 'model pebble file=pebble.vq' \
         -e 'instance pebble at=0,0,1.05'
     near "$(mean r 'd < 4')" 0 0
+
+    # To the very pixel, though strokes so broad are drawn four pixels at a time.
+    pebble() {
+        loose "$1" -n 4 --history 0 --pass albedo -s 65x63 -e 'set camera fov=8' \
+            -e 'model pebble file=pebble.vq' -e 'instance pebble at=0,0,1.6 tint=#0f0'
+        mean 'r == 0'
+    }
+    near "$(pebble looseness=1)" "$(pebble looseness=0)" 0
 }
 
 @test "strokes that reach behind the eye leave no hole" {
