@@ -39,7 +39,7 @@ static size_t count_of(const Draft *draft)
 
 static size_t number_of(const Draft *draft, int x, int y, int z)
 {
-    return (size_t)((z * draft->size[1] + y) * draft->size[0] + x);
+    return ((size_t)z * (size_t)draft->size[1] + (size_t)y) * (size_t)draft->size[0] + (size_t)x;
 }
 
 static Draft draft_about(vec3 middle, vec3 size, float cell)

@@ -114,7 +114,7 @@ VECTORISED void dots_near(Near *near, const Dots *dots, vec3 centre, float reach
     const vec3 all_round = vec3(reach, reach, reach);
     const Cell first = cell_of(sub3(centre, all_round), dots->reach);
     const Cell last = cell_of(add3(centre, all_round), dots->reach);
-    uint32_t cells[27], count = 0;
+    uint32_t cells[27] = {0}, count = 0;
     for (int32_t z = first.z; z <= LESSER(last.z, first.z + 2); z++)
         for (int32_t y = first.y; y <= LESSER(last.y, first.y + 2); y++)
             for (int32_t x = first.x; x <= LESSER(last.x, first.x + 2); x++) {
