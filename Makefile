@@ -2,11 +2,14 @@
 # make demo       install what is missing, build, and render demo.png
 # make test       the same set-up, then every test: plain, and under the sanitisers
 # make lint       the formatter and the linters
+# make fuzz       each of our readers under libFuzzer, for FUZZ_SECONDS; TARGETS=ply picks some
 # make bench      the speed and memory figures of impasto-speed(7); ROWS='clay-*' picks some
 
 VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
+FUZZ_SECONDS ?= 600
+TARGETS ?= $(FUZZED:tests/fuzz/read_%=%)
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
 MAKEFLAGS += -j$(shell nproc)
@@ -19,12 +22,16 @@ COMPILE = $(CC) $(LANGUAGE) -fno-math-errno -fno-trapping-math $(WARNINGS) $(CPP
 # libgomp reads its wait policy as it loads; only a static one loads after lib/base/threads.c.
 OPENMP := $(if $(findstring clang,$(shell $(CC) --version 2>&1)),,-l:libgomp.a) -fopenmp
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
-LIBRARIES := $(OPENMP) -ldeflate -llz4 -lpng -lz -lOpenEXR -lm
+LIBRARIES := $(OPENMP) -ldeflate -llz4 -lpng -lz -lOpenEXR -lstb -lm
 SANITISE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+# clang 14 counts NULL + 0, with which a loop over an empty array begins, as a pointer overflow.
+FUZZING := $(SANITISE) -fno-sanitize=pointer-overflow -fsanitize=fuzzer-no-link -w
 
 TOOLS := $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
 UNITS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 AIDS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/aids/*.c))
+FUZZED := $(basename $(wildcard tests/fuzz/read_*.c))
+FUZZERS := $(FUZZED:%=$(BUILD)/%)
 MOCKS := $(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/mocks/*.c))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/*/*.c)) \
 	$(patsubst %.comp,$(BUILD)/%.o,$(wildcard shaders/*/*.comp))
@@ -35,9 +42,10 @@ SIMD_SETS := $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>&1)),avx2 avx512
 SIMD_OBJECTS := $(foreach kernel,kernels band_kernel,$(SIMD_SETS:%=$(BUILD)/lib/eval/$(kernel)-%.o))
 C_FILES := $(wildcard cmd/*.c lib/*/*.c tests/*/*.c)
 FORMATTED := $(C_FILES) $(wildcard lib/*/*.h tests/*/*.h shaders/*.glsl shaders/*/*)
-SCRIPTS := $(wildcard .ci/run .ci/packages tests/run tests/bench/run tests/*/*.bats tests/*/*.bash)
+SCRIPTS := $(wildcard .ci/run .ci/packages tests/run tests/*/run tests/fuzz/sow \
+	tests/*/*.bats tests/*/*.bash)
 
-.PHONY: all demo test test-programs sanitised lint format bench clean needs
+.PHONY: all demo test test-programs sanitised fuzz fuzzers lint format bench clean needs
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -58,10 +66,19 @@ test:
 	@$(MAKE) test-programs sanitised
 	@tests/run $(BUILD) $(BUILD)/sanitised
 
-test-programs: $(TOOLS) $(UNITS) $(AIDS) $(MOCKS)
+test-programs: $(TOOLS) $(UNITS) $(AIDS) $(MOCKS) $(FUZZERS)
 
 sanitised:
 	@$(MAKE) test-programs BUILD=$(BUILD)/sanitised CFLAGS='$(SANITISE) $(filter -Werror,$(CFLAGS))'
+
+fuzz:
+	@.ci/packages install build run fuzz
+	@$(MAKE) all
+	@$(MAKE) fuzzers BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZING)' \
+		LIBFUZZER=-fsanitize=fuzzer
+	@tests/fuzz/run $(BUILD) $(FUZZ_SECONDS) $(TARGETS)
+
+fuzzers: $(FUZZERS)
 
 bench:
 	@.ci/packages install build run
@@ -91,6 +108,10 @@ $(BUILD)/%.o: %.c | needs
 	@echo '  cc    $<'
 	@$(COMPILE) -MMD -MP -c -o $@ $<
 
+# assimp is not linked, but loaded when a mesh needs it, by the name that linking would record.
+%/assimp_import.o %/assimp_import.c.ok: LANGUAGE += -DASSIMP_LIBRARY='"$(shell objdump -p \
+	$$($(CC) -print-file-name=libassimp.so) | sed -n 's/^ *SONAME *//p')"'
+
 SIMD = $(lastword $(subst -, ,$*))
 .SECONDEXPANSION:
 $(SIMD_OBJECTS): $(BUILD)/%.o: $$(firstword $$(subst -, ,$$*)).c | needs
@@ -119,6 +140,10 @@ $(TOOLS): $(BUILD)/bin/%: $(BUILD)/cmd/%.o $(BUILD)/libimpasto.a
 
 $(UNITS) $(AIDS): %: %.o $(BUILD)/libimpasto.a
 	@$(LINK) -o $@ $^ $(if $(filter $@,$(UNITS)),-lcmocka) $(LIBRARIES)
+
+$(FUZZERS): %: %.o $(addprefix $(BUILD)/tests/fuzz/,harness.o import.o rehearse.o $(if $(LIBFUZZER),,replay.o)) \
+		$(BUILD)/libimpasto.a
+	@$(LINK) $(LIBFUZZER) -Wl,--wrap=input_open -o $@ $^ $(LIBRARIES)
 
 $(MOCKS): $(BUILD)/%.so: %.c | needs
 	@mkdir -p $(@D)

@@ -22,9 +22,9 @@ static ImportOptions reading;
 
 static const Tool tool = {
     .name = "splat-convert",
-    .summary =
-        "Turns point clouds (PLY, XYZ, PTS, CSV) and Gaussian splats into points, estimating\n"
-        "missing normals and sizes; or points, clusters or a model into PLY, CSV or Gaussians.",
+    .summary = "Turns point clouds (PLY, XYZ, PTS, CSV), meshes (PLY, OBJ, STL, glTF) and Gaussian "
+               "splats\n"
+               "into points; or points, clusters or a model into PLY, CSV or Gaussians.",
     .example = "splat-convert scan.ply | splat-cluster | splat-vq -o scan.vq",
     .formats = "points|ply|csv|3dgs",
     .shared = CLI_COMPRESS | CLI_FRAMES,
@@ -40,6 +40,10 @@ static const Tool tool = {
              option_word, .target = &reading.normals},
             {0, "columns", "NAMES", "of a text cloud, as in _,x,y,z,r,g,b (by header or values)",
              option_text, .target = &reading.columns},
+            {'r', "resolution", "N", "a mesh's voxels along its longest side (1000)",
+             option_integer, &reading.fineness.resolution, 1, .max = VOXELISE_GRID_LIMIT},
+            {0, "voxel", "SIZE", "a mesh's voxel instead, after --scale", option_number,
+             &reading.fineness.voxel, 1e-15, .max = 1e15},
             {0},
         },
 };
@@ -104,8 +108,8 @@ static bool convert_stream(Cli *cli, Error *err)
     if (reading.normals == NORMALS_ESTIMATE)
         return fail(err, "%s: a stream has its normals; run it through splat-convert -f ply first",
                     cli->in->name);
-    if (reading.columns)
-        return fail(err, "%s: it is a stream; leave out --columns", cli->in->name);
+    if (reading.columns || fineness_is_given(reading.fineness))
+        return fail(err, "%s: it is a stream; leave out --columns, -r and --voxel", cli->in->name);
     if (!cli_read(cli, STREAM_SPLATS, err))
         return false;
     Job job = {cli, {UP_Y, up_written(cli), scale, lod}, .source = &cli->reader.head};
@@ -139,8 +143,13 @@ static bool convert_file(Cli *cli, Error *err)
     Job job = {cli, {up_or(import.up), up_written(cli), scale, 0}, .source = &import.head};
     ok = ok && begin(&job, err) && write_frame(&job, &import.points, 1, err);
     if (ok && import.dropped > 0)
-        fprintf(stderr, "%s: %s: left out %zu of %zu points, which are not finite\n", tool.name,
-                name, import.dropped, import.dropped + import.points.count);
+        fprintf(stderr, "%s: %s: left out %zu of %zu %s, which are not finite\n", tool.name, name,
+                import.dropped,
+                import.triangles ? import.triangles : import.dropped + import.points.count,
+                import.triangles ? "triangles" : "points");
+    if (ok && *import.missing)
+        fprintf(stderr, "%s: %s: went on without %s; put what is missing beside it\n", tool.name,
+                name, import.missing);
     if (ok && import.normals_wrong)
         fprintf(stderr,
                 "%s: %s: its normals do not fit its points, so new ones were estimated; --normals "
@@ -156,6 +165,9 @@ int main(int argc, char **argv)
     cli_parse(&cli, &tool, argc, argv);
     if (cli.format != FORMAT_POINTS && cli.writer.codec != CODEC_NONE)
         cli_misuse(&cli, "-z compresses only streams; pipe other files through gzip");
+    if (reading.fineness.resolution && reading.fineness.voxel)
+        cli_misuse(&cli, "-r and --voxel both set the voxel's size; give one");
+    reading.fineness.voxel /= scale;
 
     Error err = {0};
     Bytes start = {0};

@@ -96,4 +96,7 @@ Sink cloud_sink(Cloud *cloud);
  * origin and bounds. Its voxel is the file's, or zero. */
 bool cloud_settle(Cloud *cloud, StreamHead *head, size_t *dropped, Error *err);
 
+/* Only scales the shades. */
+void cloud_settle_shades(Cloud *cloud);
+
 void cloud_free(Cloud *cloud);

@@ -1,6 +1,7 @@
 #include "formats/import.h"
 
 #include "base/memory.h"
+#include "formats/foreign.h"
 #include "formats/framing.h"
 #include "formats/ply.h"
 #include "formats/xyz.h"
@@ -17,6 +18,8 @@ typedef struct Format {
 /* Makes splats of a cloud, unless reading it failed. Either way it frees the cloud. */
 static bool import_cloud(Import *import, Cloud *cloud, double since, Error *err)
 {
+    if (fineness_is_given(import->options->fineness))
+        error_record(err, "%s: it has points, and no faces; leave out -r and --voxel", cloud->name);
     const bool ok = !err->failed && cloud_settle(cloud, &import->head, &import->dropped, err);
     const Normals asked = import->options->normals == NORMALS_AUTO && cloud->is_fitted
                               ? NORMALS_KEEP
@@ -37,12 +40,59 @@ static bool import_cloud(Import *import, Cloud *cloud, double since, Error *err)
     return true;
 }
 
+/* Likewise, of a mesh. */
+static bool import_soup(Import *import, Soup *soup, double since, Error *err)
+{
+    report_lap(import->report, "read", &since);
+    for (size_t i = 0; import->options->normals == NORMALS_ESTIMATE && i < soup->shell_count; i++) {
+        free(soup->shells[i].normals);
+        soup->shells[i].normals = NULL;
+    }
+    Voxelised result = {&import->points, &import->head, 0};
+    const bool ok = !err->failed
+                    && soup_voxelise(&result, soup, import->options->fineness, import->report, err);
+    import->dropped = result.dropped;
+    import->triangles = soup->triangle_count;
+    memcpy(import->missing, soup->missing, sizeof import->missing);
+    soup_free(soup);
+    return ok;
+}
+
+static bool import_foreign(Import *import, bool (*read)(Soup *, Input *, Error *), Input *in,
+                           Error *err)
+{
+    const double since = report_now();
+    Soup soup = {.name = in->name, .path = in->path};
+    read(&soup, in, err);
+    return import_soup(import, &soup, since, err);
+}
+
+static bool import_gltf(Import *import, Input *in, Error *err)
+{
+    return import_foreign(import, gltf_read, in, err);
+}
+
+static bool import_obj(Import *import, Input *in, Error *err)
+{
+    return import_foreign(import, obj_read, in, err);
+}
+
+static bool import_stl(Import *import, Input *in, Error *err)
+{
+    import->up = UP_Z;
+    return import_foreign(import, stl_read, in, err);
+}
+
 static bool import_ply(Import *import, Input *in, Error *err)
 {
     const double since = report_now();
     Cloud cloud = {.name = in->name};
-    ply_read(&cloud, in, err);
-    return import_cloud(import, &cloud, since, err);
+    Soup soup = {.name = in->name, .path = in->path};
+    ply_read(&cloud, &soup, in, err);
+    if (soup.shell_count == 0)
+        return import_cloud(import, &cloud, since, err);
+    cloud_free(&cloud);
+    return import_soup(import, &soup, since, err);
 }
 
 static bool import_text(Import *import, Input *in, Error *err)
@@ -56,6 +106,9 @@ static bool import_text(Import *import, Input *in, Error *err)
 /* The first that recognises an input reads it. What none does may be a text cloud. */
 static const Format formats[] = {
     {ply_recognise, import_ply},
+    {gltf_recognise, import_gltf},
+    {stl_recognise, import_stl},
+    {obj_recognise, import_obj},
 };
 
 bool import_file(Import *import, Input *in, Error *err)

@@ -1,7 +1,9 @@
 /* The parts of the PLY reader. Private to this folder. */
 #pragma once
 
+#include "base/memory.h"
 #include "formats/cloud.h"
+#include "soup/soup.h"
 
 enum {
     PLY_HEADER_LIMIT = 1 << 20,
@@ -17,11 +19,21 @@ typedef struct PlyType {
     bool is_real, is_signed;
 } PlyType;
 
+#define PLY_NO_INDEX UINT32_MAX
+
+/* The items of a list, from all of an element's rows in turn. */
+typedef struct PlyList {
+    bool holds_floats; /* their bits; or else indices, with PLY_NO_INDEX for what cannot be one */
+    uint32_t *items;
+    size_t count, capacity;
+} PlyList;
+
 typedef struct PlyProperty {
     char name[PLY_NAME_SIZE];
     PlyType type;
     PlyType length_type; /* only a list has one */
-    int column;          /* of a Batch, or PLY_UNUSED */
+    int column;          /* of a Batch, or PLY_UNUSED; a list puts its length there */
+    PlyList *list;       /* where a list's items go, or NULL */
 } PlyProperty;
 
 typedef struct PlyElement {
@@ -34,6 +46,7 @@ typedef struct PlyElement {
 
 typedef struct Ply {
     Input *in;
+    char *header; /* its text */
     PlyEncoding encoding;
     PlyElement *elements;
     size_t element_count, element_capacity;
@@ -46,11 +59,23 @@ static inline PlyType ply_leading_type(const PlyProperty *property)
     return property->length_type.size ? property->length_type : property->type;
 }
 
+static inline bool ply_keep(PlyList *list, double item, Error *err)
+{
+    if (list->count == list->capacity
+        && !RESERVE(list->items, list->capacity, list->count + 1, err))
+        return false;
+    list->items[list->count++] = list->holds_floats                 ? floatBitsToUint((float)item)
+                                 : item >= 0 && item < PLY_NO_INDEX ? (uint32_t)item
+                                                                    : PLY_NO_INDEX;
+    return true;
+}
+
 /* Whether an input that starts with these bytes, eight or more, is a PLY. */
 bool ply_recognise(Bytes start);
 
-/* Reads a whole file that holds a point cloud, or Gaussians. */
-bool ply_read(Cloud *cloud, Input *in, Error *err);
+/* Reads a whole file: a point cloud or Gaussians into the cloud, or a mesh into the soup, which
+ * then has shells. */
+bool ply_read(Cloud *cloud, Soup *soup, Input *in, Error *err);
 
 /* Takes the header. No property has a column yet, and no element a sink. */
 bool ply_open(Ply *ply, Input *in, Error *err);

@@ -80,7 +80,7 @@ static bool add_rows(const Ply *ply, const PlyElement *element, size_t done, con
             const PlyProperty *property = &element->properties[i];
             if (property->column != PLY_UNUSED)
                 decode_column(batch.columns[property->column], bytes, stride, batch.count,
-                              property->type, ply->encoding == PLY_BIG_ENDIAN);
+                              ply_leading_type(property), ply->encoding == PLY_BIG_ENDIAN);
             bytes += ply_leading_type(property).size;
         }
         element->sink.put(element->sink.target, done + first, &batch);
@@ -95,6 +95,26 @@ static bool skip(Input *in, uint64_t size, Error *err)
         if (!input_peek(&bytes, in, 1, err) || bytes.size == 0)
             return false;
         input_take(in, LESSER(size, bytes.size));
+    }
+    return true;
+}
+
+/* Takes a list's items, and keeps them. False at the end of the input too. */
+static bool keep_items(const PlyProperty *property, uint64_t count, const Ply *ply, Error *err)
+{
+    const PlyType type = property->type;
+    const bool big_endian = ply->encoding == PLY_BIG_ENDIAN;
+    for (Bytes bytes = {0}; count > 0;) {
+        const size_t run = LESSER(count, BATCH_ROWS);
+        if (!input_peek(&bytes, ply->in, run * type.size, err) || bytes.size < run * type.size)
+            return skip(ply->in, run * type.size, err);
+        double items[BATCH_ROWS];
+        decode_column(items, bytes.data, type.size, run, type, big_endian);
+        for (size_t i = 0; i < run; i++)
+            if (!ply_keep(property->list, items[i], err))
+                return false;
+        input_take(ply->in, run * type.size);
+        count -= run;
     }
     return true;
 }
@@ -115,7 +135,9 @@ static bool squeeze_row(uint8_t *out, const Ply *ply, const PlyElement *element,
         if (items < 0 || items > UINT32_MAX)
             return fail(err, "%s: a list has %.0f items at byte %" PRIu64 "; make the file again",
                         ply->in->name, items, ply->in->offset);
-        if (!skip(ply->in, type.size + (uint64_t)items * property->type.size, err))
+        input_take(ply->in, type.size);
+        if (!(property->list ? keep_items(property, (uint64_t)items, ply, err)
+                             : skip(ply->in, (uint64_t)items * property->type.size, err)))
             return false;
     }
     return true;

@@ -144,8 +144,10 @@ bool ply_open(Ply *ply, Input *in, Error *err)
             /* Where lines end in CR alone, an LF after this one is the first byte of data. */
             if (after_bare_return && ply->encoding != PLY_ASCII && text.start == line.end + 2)
                 text.start--;
-            input_take(in, (size_t)(text.start - (const char *)start.data));
-            return true;
+            const size_t size = (size_t)(text.start - (const char *)start.data);
+            input_take(in, size);
+            ply->header = memory_zeroed(size + 1, 1, err);
+            return ply->header && memcpy(ply->header, start.data, size);
         }
         if (!read_line(ply, &has_format, &keyword, line, err))
             return false;
@@ -179,5 +181,6 @@ void ply_free(Ply *ply)
     for (size_t i = 0; i < ply->element_count; i++)
         free(ply->elements[i].properties);
     free(ply->elements);
+    free(ply->header);
     *ply = (Ply){0};
 }

@@ -4,19 +4,12 @@
 
 #include "base/words.h"
 #include "formats/gaussian.h"
+#include "formats/ply_mesh.h"
 
-static bool cannot_import(const Ply *ply, const char *what, Error *err)
-{
-    return fail(err, "%s: it holds %s, which cannot be imported; give a PLY of points alone",
-                ply->in->name, what);
-}
-
-/* Finds the element that holds the points, and refuses a file that is more than points. */
+/* Finds the element that holds the points. */
 static bool find_points(PlyElement **points, Ply *ply, Error *err)
 {
     for (PlyElement *e = ply->elements; e < ply->elements + ply->element_count; e++) {
-        if (e->count > 0 && words_find("face|faces|tristrips", e->name) >= 0)
-            return cannot_import(ply, "a mesh's faces", err);
         if (words_find("vertex|vertices|point|points", e->name) < 0)
             continue;
         if (*points)
@@ -47,15 +40,20 @@ static PlyProperty *property_for(const PlyElement *points, Field field)
     return best;
 }
 
-static bool assign_fields(Cloud *cloud, PlyElement *points, const Ply *ply, Error *err)
+void ply_assign(Cloud *cloud, const Ply *ply, const PlyElement *element, Field first, Field last)
 {
-    for (Field field = FIELD_X; field < FIELD_COUNT; field++) {
-        PlyProperty *property = property_for(points, field);
+    for (Field field = first; field <= last; field++) {
+        PlyProperty *property = property_for(element, field);
         if (property) {
             property->column = (int)field;
             cloud->storage[field] = ply_storage(ply, property);
         }
     }
+}
+
+static bool assign_fields(Cloud *cloud, PlyElement *points, const Ply *ply, Error *err)
+{
+    ply_assign(cloud, ply, points, FIELD_X, ply_faces(ply) ? FIELD_ALPHA : FIELD_COUNT - 1);
     for (Field field = FIELD_X; field <= FIELD_Z; field++)
         if (!cloud->storage[field])
             return fail(err, "%s: the %s has no property %c; name the coordinates x, y and z",
@@ -98,14 +96,17 @@ bool ply_take_elements(Ply *ply, Error *err)
     return check_end(ply, err);
 }
 
-bool ply_read(Cloud *cloud, Input *in, Error *err)
+bool ply_read(Cloud *cloud, Soup *soup, Input *in, Error *err)
 {
     Ply ply;
     PlyElement *points = NULL;
-    const bool ok = ply_open(&ply, in, err) && find_points(&points, &ply, err)
-                    && (gaussians_recognise(points) ? gaussians_read(cloud, &ply, points, err)
-                                                    : assign_fields(cloud, points, &ply, err)
-                                                          && ply_take_elements(&ply, err));
+    const bool ok =
+        ply_open(&ply, in, err) && find_points(&points, &ply, err)
+        && (gaussians_recognise(points)
+                ? gaussians_read(cloud, &ply, points, err)
+                : assign_fields(cloud, points, &ply, err)
+                      && (ply_faces(&ply) ? ply_mesh_read(soup, cloud, &ply, points, err)
+                                          : ply_take_elements(&ply, err)));
     ply_free(&ply);
     return ok;
 }

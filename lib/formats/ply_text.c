@@ -64,7 +64,8 @@ static bool parse_row(Batch *batch, size_t at, Row row, const Round *round, Erro
         if (is_used)
             batch->columns[property->column][at] = number;
         for (uint64_t items = is_list ? (uint64_t)number : 0; items > 0; items--)
-            if (!take_number(&item, &row, any, property, ply, err))
+            if (!take_number(&item, &row, any, property, ply, err)
+                || (property->list && !ply_keep(property->list, item, err)))
                 return false;
     }
     return !span_has_more(&row.text)
@@ -83,13 +84,24 @@ static bool parse_batch(Batch *batch, size_t first, const Round *round, Error *e
     return true;
 }
 
+/* Items that are kept must be met in order. */
+static bool keeps_lists(const PlyElement *element)
+{
+    for (size_t i = 0; i < element->property_count; i++)
+        if (element->properties[i].list)
+            return true;
+    return false;
+}
+
 static bool parse_round(const Round *round, size_t done, Error *err)
 {
     const Sink *sink = &round->element->sink;
     if (!ply_resize(round->element, done + round->count, err))
         return false;
     size_t first_bad = SIZE_MAX;
-#pragma omp parallel for schedule(dynamic, 8) reduction(min : first_bad)
+#pragma omp parallel for schedule(dynamic, 8) \
+    reduction(min                             \
+              : first_bad) if (!keeps_lists(round->element))
     for (size_t first = 0; first < round->count; first += BATCH_ROWS) {
         Batch batch;
         if (!parse_batch(&batch, first, round, &(Error){0}))

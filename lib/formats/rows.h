@@ -21,6 +21,15 @@ static inline size_t span_size(Span span)
     return (size_t)(span.end - span.start);
 }
 
+/* Whether a word is this keyword, which is of lower-case letters, in either case. */
+static inline bool span_is(Span word, const char *keyword)
+{
+    for (; word.start < word.end && *keyword; word.start++, keyword++)
+        if ((*word.start | ' ') != *keyword)
+            return false;
+    return word.start == word.end && !*keyword;
+}
+
 /* The text without its byte-order mark, if it has one. */
 Span span_after_mark(Span text);
 

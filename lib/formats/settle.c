@@ -186,6 +186,16 @@ static bool check_reach(const StreamHead *head, const Cloud *cloud, Error *err)
     return true;
 }
 
+void cloud_settle_shades(Cloud *cloud)
+{
+    scale_shades(cloud, FIELD_RED, FIELD_BLUE);
+    for (Field field = FIELD_ALPHA; field <= FIELD_METAL; field++)
+        scale_shades(cloud, field, field);
+    show_intensity(cloud);
+    if (!cloud->storage[FIELD_VOXEL])
+        ignore_empty_alpha(cloud);
+}
+
 bool cloud_settle(Cloud *cloud, StreamHead *head, size_t *dropped, Error *err)
 {
     size_t sound = 0;
@@ -195,13 +205,7 @@ bool cloud_settle(Cloud *cloud, StreamHead *head, size_t *dropped, Error *err)
         return fail(err, "%s: it holds no %spoints; export it again", cloud->name,
                     *dropped ? "finite " : "");
 
-    scale_shades(cloud, FIELD_RED, FIELD_BLUE);
-    for (Field field = FIELD_ALPHA; field <= FIELD_METAL; field++)
-        scale_shades(cloud, field, field);
-    show_intensity(cloud);
-    if (!cloud->storage[FIELD_VOXEL])
-        ignore_empty_alpha(cloud);
-
+    cloud_settle_shades(cloud);
     head->voxel = cloud->voxel;
     const vec3 origin = choose_origin(&cloud->points);
     if (dot(origin, origin) > 0)

@@ -302,14 +302,6 @@ static void a_bad_file_is_told_where_and_why(void **state)
                    "a list has -1 items");
 }
 
-static void meshes_are_not_taken_for_points(void **state)
-{
-    (void)state;
-    assert_refused(ASCII ONE_POINT
-                   "element face 1\nproperty list uchar int vertex_indices\nend_header\n",
-                   "a mesh's faces");
-}
-
 static Blob exported(const Import *import)
 {
     Output out = memory_output();
@@ -411,7 +403,6 @@ int main(void)
         cmocka_unit_test(points_that_are_not_finite_are_left_out_and_counted),
         cmocka_unit_test(a_far_stray_is_kept_but_does_not_stretch_the_box),
         cmocka_unit_test(a_bad_file_is_told_where_and_why),
-        cmocka_unit_test(meshes_are_not_taken_for_points),
         cmocka_unit_test(map_coordinates_keep_a_tenth_of_a_millimetre),
         cmocka_unit_test(an_export_comes_back_with_nothing_lost),
         cmocka_unit_test(any_up_axis_comes_upright_and_unmirrored),

@@ -1,0 +1,180 @@
+/* Loading assimp, and serving it files. */
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "soup/assimp_parts.h"
+#include "soup/companion.h"
+
+/* What assimp may use: a flat amount, and more for each megabyte of the files that it reads. */
+enum { FLAT_SECONDS = 10, SECONDS_EACH = 2, FLAT_MEGABYTES = 512, MEGABYTES_EACH = 100 };
+
+/* What assimp is told that the input is called, with an extension that chooses its reader. */
+#define INPUT_STEM "impasto-input."
+
+typedef struct File {
+    struct aiFile calls;
+    Bytes bytes;
+    size_t at;
+} File;
+
+static void set_limit(int resource, rlim_t value)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) == 0) {
+        limit.rlim_cur = LESSER(value, limit.rlim_max);
+        setrlimit(resource, &limit);
+    }
+}
+
+static void allow_for(Reading *reading, size_t bytes)
+{
+    static unsigned long first_pages;
+    FILE *usage = first_pages ? NULL : fopen("/proc/self/statm", "re");
+    char line[128];
+    if (usage) {
+        first_pages = fgets(line, sizeof line, usage) ? strtoul(line, NULL, 10) : 0;
+        fclose(usage);
+    }
+    reading->bytes_served += bytes;
+    const rlim_t megabytes = reading->bytes_served >> 20;
+    set_limit(RLIMIT_CPU, FLAT_SECONDS + SECONDS_EACH * megabytes);
+    if (first_pages)
+        set_limit(RLIMIT_AS, first_pages * (rlim_t)getpagesize()
+                                 + ((FLAT_MEGABYTES + MEGABYTES_EACH * megabytes) << 20));
+}
+
+static size_t file_read(struct aiFile *calls, char *out, size_t size, size_t count)
+{
+    File *file = (File *)calls;
+    count = size ? LESSER(count, (file->bytes.size - file->at) / size) : 0;
+    memcpy(out, file->bytes.data + file->at, count * size);
+    file->at += count * size;
+    return count;
+}
+
+static size_t file_tell(struct aiFile *calls)
+{
+    return ((File *)calls)->at;
+}
+
+static size_t file_size(struct aiFile *calls)
+{
+    return ((File *)calls)->bytes.size;
+}
+
+static enum aiReturn file_seek(struct aiFile *calls, size_t offset, enum aiOrigin from)
+{
+    File *file = (File *)calls;
+    offset += from == aiOrigin_CUR ? file->at : from == aiOrigin_END ? file->bytes.size : 0;
+    if (offset > file->bytes.size)
+        return aiReturn_FAILURE;
+    file->at = offset;
+    return aiReturn_SUCCESS;
+}
+
+static bool map_companion(Bytes *bytes, Reading *reading, const char *name)
+{
+    char path[PATH_MAX];
+    struct stat about;
+    const int fd =
+        companion_find(path, name, reading->soup->path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd < 0)
+        return false;
+    const size_t size = fstat(fd, &about) == 0 ? (size_t)about.st_size : 0;
+    allow_for(reading, strcmp(path, reading->materials_path) != 0 ? size : 0);
+    *bytes = (Bytes){mmap(NULL, GREATER(size, 1), PROT_READ, MAP_PRIVATE, fd, 0), size};
+    close(fd);
+    memcpy(reading->materials_path, path, sizeof path);
+    return bytes->data != MAP_FAILED;
+}
+
+static struct aiFile *file_open(struct aiFileIO *files, const char *name, const char *mode)
+{
+    Reading *reading = (Reading *)(void *)files->UserData;
+    Bytes bytes = reading->foreign->bytes;
+    if (*mode != 'r' || (strstr(name, INPUT_STEM) && strcmp(name, reading->input_name) != 0))
+        return NULL;
+    if (!strstr(name, INPUT_STEM) && !map_companion(&bytes, reading, name)) {
+        soup_note_missing(reading->soup, basename(name), "");
+        return NULL;
+    }
+    File *file = memory_array(1, sizeof *file, reading->err);
+    if (file)
+        *file = (File){{.ReadProc = file_read,
+                        .TellProc = file_tell,
+                        .FileSizeProc = file_size,
+                        .SeekProc = file_seek},
+                       .bytes = bytes};
+    return (struct aiFile *)file;
+}
+
+static void file_close(struct aiFileIO *files, struct aiFile *calls)
+{
+    (void)files;
+    free(calls);
+}
+
+/* assimp 5.2 goes on without the faces that make no sense, and only logs it. */
+static void hear(const char *message, char *context) // NOLINT(readability-non-const-parameter)
+{
+    const Reading *reading = (Reading *)(void *)context;
+    if (strncmp(message, "Warn", 4) == 0 && strstr(message, " were dropped"))
+        error_record(reading->err, "%s: its faces do not fit its vertices; export it again",
+                     reading->soup->name);
+}
+
+static bool bind(void *function_pointer, void *library, const char *name)
+{
+    void *address = library ? dlsym(library, name) : NULL;
+    memcpy(function_pointer, &address, sizeof address);
+    return address;
+}
+
+static bool explain(const Reading *reading, const char *complaint)
+{
+    const Soup *soup = reading->soup;
+    if (*soup->missing && is_gltf(reading))
+        return fail(reading->err, "%s: cannot find its buffer %s; put it beside the file",
+                    soup->name, soup->missing);
+    if (strstr(complaint, "bad_alloc") || strstr(complaint, "bad_array"))
+        return fail(
+            reading->err,
+            "%s: its counts pass the limit of memory for a file of its size; export it again",
+            soup->name);
+    size_t size = LESSER(strcspn(complaint, "\n"), 300);
+    size -= size > 0 && complaint[size - 1] == '.';
+    return fail(reading->err, "%s: %.*s; check that it is whole, and export it again", soup->name,
+                (int)size, complaint);
+}
+
+bool assimp_import(Reading *reading)
+{
+    static const char *const names[] = {[FOREIGN_OBJ] = INPUT_STEM "obj",
+                                        [FOREIGN_STL] = INPUT_STEM "stl",
+                                        [FOREIGN_GLTF] = INPUT_STEM "gltf",
+                                        [FOREIGN_GLB] = INPUT_STEM "glb"};
+    __typeof__(aiImportFileEx) *import = NULL;
+    __typeof__(aiGetErrorString) *complaint = NULL;
+    __typeof__(aiAttachLogStream) *listen = NULL;
+    void *library = dlopen(ASSIMP_LIBRARY, RTLD_LAZY);
+    if (!bind(&import, library, "aiImportFileEx") || !bind(&complaint, library, "aiGetErrorString")
+        || !bind(&listen, library, "aiAttachLogStream")
+        || !bind(&reading->get_floats, library, "aiGetMaterialFloatArray")
+        || !bind(&reading->get_integers, library, "aiGetMaterialIntegerArray")
+        || !bind(&reading->get_string, library, "aiGetMaterialString"))
+        return fail(reading->err, "%s: reading it needs assimp (%s); install that, or give a PLY",
+                    reading->soup->name, dlerror());
+
+    reading->input_name = names[reading->foreign->format];
+    allow_for(reading, reading->foreign->bytes.size);
+    listen(&(struct aiLogStream){hear, (char *)reading});
+    reading->scene =
+        import(reading->input_name, 0, &(struct aiFileIO){file_open, file_close, (char *)reading});
+    return reading->scene ? !reading->err->failed : explain(reading, complaint());
+}

@@ -1,0 +1,37 @@
+/* What runs in assimp's process. Private to this folder. Nothing is freed there, since the process
+ * ends as soon as it has handed over its soup. */
+#pragma once
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/scene.h>
+
+#include "soup/assimp.h"
+
+typedef struct Reading {
+    Soup *soup;
+    const Foreign *foreign;
+    const struct aiScene *scene;
+    const char *input_name;
+    char materials_path[PATH_MAX]; /* of the last other file that assimp opened; or empty */
+    size_t bytes_served;
+    Error *err;
+
+    __typeof__(aiGetMaterialFloatArray) *get_floats;
+    __typeof__(aiGetMaterialIntegerArray) *get_integers;
+    __typeof__(aiGetMaterialString) *get_string;
+} Reading;
+
+static inline bool is_gltf(const Reading *reading)
+{
+    return reading->foreign->format >= FOREIGN_GLTF;
+}
+
+/* Loads the library, and sets the scene and the functions. */
+bool assimp_import(Reading *reading);
+
+/* Fills the soup from the scene. */
+bool assimp_pour(Reading *reading);
+
+/* Converts a material, and adds its pictures to the soup. */
+bool assimp_skin(Skin *skin, const struct aiMaterial *material, bool has_colours, Reading *reading);

@@ -1,0 +1,68 @@
+/* Taking a scene as far as the shaders, and checking what they trust, apart from its readers. */
+#include "base/memory.h"
+#include "fuzz.h"
+#include "scene/survey.h"
+
+enum { REHEARSED_FRAMES = 4 };
+
+static void check_splats(const Model *model, uint32_t cluster)
+{
+    Splat splats[CLUSTER_SPLATS];
+    const uint32_t count = cluster_splat_count(model->clusters[cluster]);
+    fuzz_expect(count <= CLUSTER_SPLATS, "a cluster's splats fit a workgroup");
+    model_decode(splats, model, cluster);
+    for (const Splat *s = splats; s < splats + count; s++)
+        fuzz_expect(isfinite(s->position.x) && isfinite(s->position.y) && isfinite(s->position.z),
+                    "a model's splats are finite");
+}
+
+static void check_model(const Model *model)
+{
+    /* In an array of just their size, the sanitiser sees any word that is read past the end. */
+    Model tight = *model;
+    Error err = {0};
+    tight.words = memory_array(model->word_count, sizeof *tight.words, &err);
+    Node *nodes = model_nodes(model, &err);
+    fuzz_expect(tight.words && nodes, "there is memory");
+    if (model->word_count > 0)
+        memcpy(tight.words, model->words, model->word_count * sizeof *tight.words);
+    for (uint32_t i = 0; i < model->outline.clusters; i++) {
+        const uint64_t first = nodes[i].first_child, end = first + nodes[i].child_count;
+        fuzz_expect(first == end || (first > i && end <= model->outline.clusters),
+                    "a cluster's children follow it, within the model");
+        check_splats(&tight, i);
+    }
+    free(nodes);
+    free(tight.words);
+}
+
+static bool rehearse_frame(Stage *stage, Scene *scene, const Survey *survey, int32_t frame,
+                           Error *err)
+{
+    const Moment moment = stage_moment(scene, scene_shot(scene, frame), frame, 0.25);
+    bool ok = stage_set(stage, scene, survey, &moment, err);
+    for (size_t i = 0; ok && i < scene->instance_count; i++) {
+        const SceneInstance *instance = &scene->instances[i];
+        Pose pose;
+        uint32_t slot = 0;
+        ok = stage_pose(&pose, scene, survey, instance, &moment, err)
+             && store_fetch(&slot, &scene->store, instance->asset,
+                            scene_model_frame(scene, instance, frame), frame, err);
+        fuzz_expect(!ok || isfinite(affine_determinant(&pose.place)), "a placement is finite");
+    }
+    return ok;
+}
+
+bool fuzz_rehearse(Scene *scene, Error *err)
+{
+    Survey survey;
+    Stage stage = {0};
+    const int32_t last = LESSER(scene->last, scene->first + REHEARSED_FRAMES - 1);
+    bool ok = survey_scene(&survey, scene, 1, true, err);
+    for (int32_t frame = scene->first; ok && frame <= last; frame++)
+        ok = rehearse_frame(&stage, scene, &survey, frame, err);
+    for (size_t i = 0; ok && i < scene->store.held_count; i++)
+        check_model(&scene->store.held[i].model);
+    stage_free(&stage);
+    return ok && store_drain(&scene->store, err);
+}
