@@ -43,7 +43,8 @@ static void take_turns(const Relay *relay, Baton *baton, Error *err)
     void *scratch = memory_array(relay->scratch_size, 1, err);
     for (size_t turn = 0; take_turn(&turn, relay, baton, scratch, err);) {
         relay->work(relay->job, scratch, turn, err);
-        deliver(turn, relay, baton, scratch, err);
+        if (relay->deliver)
+            deliver(turn, relay, baton, scratch, err);
         if (relay->finish)
             relay->finish(scratch);
     }

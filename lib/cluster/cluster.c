@@ -11,10 +11,6 @@ enum { GRID_LEVELS_LIMIT = 36 };
 /* Threads share a small frame badly, so up to this many such frames get a thread each. */
 enum { SMALL_FRAME = 2000000, FRAMES_AT_ONCE = 8 };
 
-/* Flat faces often lie on whole or half voxels, where rounding would scatter them over two cells.
- */
-static const double GRID_OFFSET = 0.29;
-
 /* One frame, from the points to the stream. */
 typedef struct Job {
     Builder builder;
@@ -45,12 +41,9 @@ static Box bounds_of(const Points *points)
     return (Box){add3(box.min, vec3(0, 0, 0)), add3(box.max, vec3(0, 0, 0))};
 }
 
-/* The grid hangs from the corner of all frames, so that what stands still filters alike in each. */
 static bool plan_grid(Grid *grid, Box box, const StreamHead *head, const char *name, Error *err)
 {
-    const Point low = point_scale(point_from(min3(box.min, head->min)), 1 / head->voxel);
-    const Point corner = {floor(low.x) - GRID_OFFSET, floor(low.y) - GRID_OFFSET,
-                          floor(low.z) - GRID_OFFSET};
+    const Point corner = tree_grid_corner(box.min, head);
     const Point size = point_sub(point_scale(point_from(box.max), 1 / head->voxel), corner);
     const double reach = fmax(fmax(size.x, fmax(size.y, size.z)), point_length(corner));
     *grid = (Grid){corner, head->voxel, 1};

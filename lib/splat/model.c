@@ -3,8 +3,7 @@
 #include <float.h>
 
 #include "base/memory.h"
-#include "base/relay.h"
-#include "splat/planes.h"
+#include "splat/packed.h"
 
 /* Lengths stay below this, so that their squares are finite. */
 static const float LENGTH_LIMIT = 1e18f;
@@ -73,76 +72,16 @@ bool model_add_words(Model *model, const uint32_t *words, size_t count, Error *e
     return true;
 }
 
-typedef struct Loader {
-    Model *model;
-    StreamReader *reader;
-    size_t word_count; /* that the headers so far call for */
-} Loader;
-
-/* One batch. */
-typedef struct Parcel {
-    const Cluster *clusters;
-    size_t count, word_count, planes_size;
-
-    uint32_t words[BATCH_WORDS];
-    uint8_t planes[PLANES_BYTES];
-} Parcel;
-
-static bool fetch_headers(Parcel *parcel, Loader *loader, Batch batch, Error *err)
+bool model_place_batch(Model *model, Batch batch, const StreamReader *reader, Error *err)
 {
-    Cluster *clusters = loader->model->clusters + batch.first;
-    if (!stream_expect(clusters, batch.count * sizeof *clusters, TAG_CLUSTERS, loader->reader, err))
-        return false;
-    for (const Cluster *c = clusters; c < clusters + batch.count; c++) {
-        if (!cluster_is_possible(c) || c->words != loader->word_count
-            || cluster_word_count(*c) > UINT32_MAX - c->words)
-            return stream_invalid(loader->reader, "an impossible cluster", err);
-        loader->word_count += cluster_word_count(*c);
+    for (uint32_t i = batch.first; i < batch.first + batch.count; i++) {
+        Cluster *c = &model->clusters[i];
+        if (!cluster_is_possible(c) || cluster_word_count(*c) > UINT32_MAX - model->word_count)
+            return stream_invalid(reader, "an impossible cluster", err);
+        c->words = (uint32_t)model->word_count;
+        model->word_count += cluster_word_count(*c);
     }
-    parcel->clusters = clusters;
-    parcel->count = batch.count;
-    parcel->word_count = loader->word_count - clusters->words;
-    return true;
-}
-
-static bool fetch(void *context, void *scratch, size_t turn, Error *err)
-{
-    Loader *loader = context;
-    Parcel *parcel = scratch;
-    StreamReader *reader = loader->reader;
-    const ChunkHeader *chunk = &reader->chunk;
-    if (!fetch_headers(parcel, loader, batch_at(&loader->model->outline, turn), err))
-        return false;
-    const bool follows = stream_next_chunk(reader, err);
-    parcel->planes_size =
-        follows && chunk->tag == TAG_PLANES && chunk->size <= PLANES_BYTES ? chunk->size : 0;
-    if (parcel->planes_size > 0)
-        return stream_read(parcel->planes, reader, err);
-    if (follows && chunk->tag == TAG_WORDS && chunk->size == parcel->word_count * sizeof(uint32_t))
-        return stream_read(parcel->words, reader, err);
-    return stream_invalid(reader, "clusters without their words", err);
-}
-
-static bool unpack(void *context, void *scratch, size_t turn, Error *err)
-{
-    (void)turn;
-    Parcel *parcel = scratch;
-    const Cluster *clusters = parcel->clusters;
-    bool sound = parcel->planes_size == 0
-                 || planes_unpack(parcel->words, clusters, parcel->count, parcel->planes,
-                                  parcel->planes_size);
-    for (const Cluster *c = clusters; sound && c < clusters + parcel->count; c++)
-        sound = palette_is_possible(c, parcel->words + (c->words - clusters->words));
-    return sound
-           || fail(err, "%s: the stream holds impossible splats or materials; mend what wrote it",
-                   ((Loader *)context)->reader->input->name);
-}
-
-static bool deliver(void *context, void *scratch, size_t turn, Error *err)
-{
-    (void)turn;
-    const Parcel *parcel = scratch;
-    return model_add_words(((Loader *)context)->model, parcel->words, parcel->word_count, err);
+    return RESERVE(model->words, model->word_capacity, model->word_count, err);
 }
 
 Node *model_nodes(const Model *model, Error *err)
@@ -153,19 +92,52 @@ Node *model_nodes(const Model *model, Error *err)
     return nodes;
 }
 
+bool model_check_tree(const Model *model, const StreamReader *reader, Error *err)
+{
+    Node *nodes = model_nodes(model, err);
+    const bool ok = nodes && tree_check(nodes, &model->outline, reader, err);
+    free(nodes);
+    return ok;
+}
+
+/* The reader is at the batch's first chunk. */
+static bool read_batch(Model *model, Batch batch, StreamReader *reader, Error *err)
+{
+    Cluster *clusters = model->clusters + batch.first, stated[BATCH_CLUSTERS];
+    const size_t first = model->word_count;
+    if (reader->chunk.tag != TAG_CLUSTERS || reader->chunk.size != batch.count * sizeof *clusters)
+        return stream_invalid(reader, "a batch without its headers", err);
+    return stream_read(stated, reader, err) && memcpy(clusters, stated, reader->chunk.size)
+           && model_place_batch(model, batch, reader, err)
+           && (SAME_BYTES(clusters, stated, batch.count)
+               || stream_invalid(reader, "a cluster whose words are out of place", err))
+           && stream_expect(model->words + first, (model->word_count - first) * sizeof(uint32_t),
+                            TAG_WORDS, reader, err);
+}
+
+static bool read_batches(Model *model, StreamReader *reader, Error *err)
+{
+    for (size_t turn = 0; turn < batch_count(&model->outline); turn++) {
+        if (!stream_next_chunk(reader, err))
+            return stream_invalid(reader, "too few clusters", err);
+        if (turn == 0 && reader->chunk.tag == TAG_LATTICE)
+            return packed_read(model, reader, err);
+        if (!read_batch(model, batch_at(&model->outline, turn), reader, err))
+            return false;
+    }
+    return model_check_tree(model, reader, err);
+}
+
 bool model_read(Model *model, StreamReader *reader, Error *err)
 {
     Outline outline = {0};
-    Loader loader = {model, reader, 0};
-    bool ok = outline_read(&outline, reader, err) && model_begin(model, &outline, err)
-              && relay_run(&(Relay){&loader, batch_count(&outline), sizeof(Parcel), fetch, unpack,
-                                    .deliver = deliver},
-                           err);
-
-    Node *nodes = ok ? model_nodes(model, err) : NULL;
-    ok = nodes && tree_check(nodes, &outline, reader, err);
-    free(nodes);
-    return ok;
+    if (!outline_read(&outline, reader, err) || !model_begin(model, &outline, err)
+        || !read_batches(model, reader, err))
+        return false;
+    for (const Cluster *c = model->clusters; c < model->clusters + outline.clusters; c++)
+        if (!palette_is_possible(c, model->words + c->words))
+            return stream_invalid(reader, "an impossible material", err);
+    return true;
 }
 
 void model_decode(Splat *out, const Model *model, uint32_t cluster)

@@ -3,7 +3,7 @@
 
 #include "splat/tree.h"
 
-/* Each batch is a chunk of Clusters, and then one of their words, or of those as planes. */
+/* Each batch is a chunk of Clusters, and then one of their words; or see packed.h. */
 enum {
     TAG_CLUSTERS = TAG('C', 'L', 'U', 'S'),
     TAG_WORDS = TAG('W', 'O', 'R', 'D'),
@@ -31,6 +31,12 @@ bool cluster_is_possible(const Cluster *cluster);
 
 /* Appends a batch's words. */
 bool model_add_words(Model *model, const uint32_t *words, size_t count, Error *err);
+
+/* Checks the headers of the stream's next batch, and gives them the next words, not yet set. */
+bool model_place_batch(Model *model, Batch batch, const StreamReader *reader, Error *err);
+
+/* As tree_check(). */
+bool model_check_tree(const Model *model, const StreamReader *reader, Error *err);
 
 /* Each cluster's place in the tree, in an array that the caller frees; NULL on failure. */
 Node *model_nodes(const Model *model, Error *err);

@@ -4,6 +4,18 @@
 #include "splat/box.h"
 #include "splat/points.h"
 
+/* Flat faces often lie on whole or half voxels, where rounding would scatter them over two cells.
+ */
+static const double GRID_OFFSET = 0.29;
+
+/* The grid hangs from the corner of all frames, so that what stands still filters alike in each. */
+Point tree_grid_corner(vec3 min, const StreamHead *head)
+{
+    const Point low = point_scale(point_from(min3(min, head->min)), 1 / head->voxel);
+    return (Point){floor(low.x) - GRID_OFFSET, floor(low.y) - GRID_OFFSET,
+                   floor(low.z) - GRID_OFFSET};
+}
+
 size_t batch_count(const Outline *outline)
 {
     return DIVIDE_UP((size_t)outline->clusters, BATCH_CLUSTERS);

@@ -2,6 +2,7 @@
  * of a clusters or a model stream begins with its Outline. */
 #pragma once
 
+#include "base/affine.h"
 #include "splat/layout.h"
 #include "stream/reader.h"
 
@@ -30,6 +31,9 @@ typedef struct Node {
     uint8_t level;
 } Node;
 ASSERT_SIZE(Node, 8);
+
+/* In voxels: a corner of the cells of every level, for a frame whose splats begin at `min`. */
+Point tree_grid_corner(vec3 min, const StreamHead *head);
 
 /* Clusters travel in batches. The last batch goes first, so children arrive before parents. */
 typedef struct Batch {

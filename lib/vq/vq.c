@@ -4,10 +4,10 @@
 #include "base/memory.h"
 #include "base/relay.h"
 #include "splat/clusters.h"
-#include "splat/planes.h"
+#include "splat/packed.h"
 #include "vq/encode.h"
 
-/* One frame. Its words go to the writer, or if there is none, into the model. */
+/* One frame. Its words go to the writer; or into the model, if there is none or to be packed. */
 typedef struct Job {
     StreamReader *reader;
     StreamWriter *writer;
@@ -25,7 +25,7 @@ typedef struct Job {
 typedef struct Parcel {
     Splat splats[BATCH_SPLATS];
     uint32_t words[BATCH_WORDS];
-    uint8_t planes[PLANES_BYTES], room[PLANES_BYTES];
+    uint32_t room[BATCH_WORDS];
     size_t word_count;
     Packed chunk;
 } Parcel;
@@ -46,14 +46,9 @@ static bool fetch_stored(void *context, void *scratch, size_t turn, Error *err)
     return true;
 }
 
-/* Only zlib gains from planes, since their bytes are small numbers but seldom repeat. */
-static Packed pack(Parcel *parcel, const Cluster *clusters, size_t count, Codec codec)
+static bool keeps_words(const Job *job)
 {
-    if (codec != CODEC_ZLIB)
-        return stream_pack(codec, TAG_WORDS, parcel->words, parcel->word_count * sizeof(uint32_t),
-                           parcel->room);
-    const size_t size = planes_pack(parcel->planes, clusters, count, parcel->words);
-    return stream_pack(codec, TAG_PLANES, parcel->planes, size, parcel->room);
+    return !job->writer || job->writer->codec == CODEC_ZLIB;
 }
 
 static bool encode(void *context, void *scratch, size_t turn, Error *err)
@@ -71,9 +66,9 @@ static bool encode(void *context, void *scratch, size_t turn, Error *err)
         parcel->word_count += cluster_word_count(*cluster);
         splats += cluster_splat_count(*cluster);
     }
-    if (job->writer)
-        parcel->chunk =
-            pack(parcel, job->model->clusters + batch.first, batch.count, job->writer->codec);
+    if (!keeps_words(job))
+        parcel->chunk = stream_pack(job->writer->codec, TAG_WORDS, parcel->words,
+                                    parcel->word_count * sizeof(uint32_t), parcel->room);
     return true;
 }
 
@@ -116,7 +111,7 @@ static bool deliver(void *context, void *scratch, size_t turn, Error *err)
                         "it down, or use a larger voxel",
                         job->name);
     }
-    if (!job->writer)
+    if (keeps_words(job))
         return model_add_words(model, parcel->words, parcel->word_count, err);
     model->word_count = words;
 
@@ -153,7 +148,9 @@ static bool quantise_tree(Job job, RelayStep *source, Error *err)
         && (!job.writer
             || (stream_frame(job.writer, job.reader->frame, err)
                 && stream_write(job.writer, TAG_OUTLINE, outline, sizeof *outline, err)))
-        && relay_run(&relay, err);
+        && relay_run(&relay, err)
+        && (!job.writer || !keeps_words(&job)
+            || packed_write(job.writer, job.model, job.reader, job.report, err));
     free(job.boxes);
     return ok;
 }

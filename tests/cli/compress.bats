@@ -18,6 +18,31 @@ add sphere radius@1=0.3 radius@4=1 color=#4080c0'
     done
 }
 
+@test "-z zlib leaves 2.5 bytes for each finest splat, loses nothing, and is the same at any -j" {
+    for sculpt in 'hard 300' 'clay 200' 'pile 30'; do
+        # shellcheck disable=SC2086 # two words
+        make-sculpt $sculpt | sdf-eval --voxel 0.006 -d cpu | splat-cluster -o clusters
+        splat-vq clusters -o plain
+        splat-vq -z zlib -j 1 clusters -o packed
+        splat-vq -z zlib -j 5 clusters | cmp - packed
+        ((2 * $(fact bytes packed) <= 5 * $(fact splats plain)))
+        for level in 0 1 3; do
+            cmp <(splat-convert --lod $level -f ply plain) <(splat-convert --lod $level -f ply -j 5 packed)
+        done
+    done
+}
+
+@test "packed frames may be empty, and pass through a scene" {
+    printf 'frames 1-3\nadd sphere radius=1\nsubtract sphere radius@1=0.5 radius@2=2 radius@3=0.9\n' |
+        sdf-eval -r 30 -d cpu | splat-cluster -o clusters
+    for codec in lz4 zlib; do
+        splat-vq -z $codec clusters -o model
+        printf 'model m file=model\ninstance m\nframes 1-3\n' | splat-scene |
+            splat-render -s 32x18 -n 1 --history 0 --pass depth | splat-taa -f pfm >$codec.pfm
+    done
+    cmp lz4.pfm zlib.pfm
+}
+
 @test "a frame is the same alone as in its sequence" {
     sdf-eval -r 150 -d cpu <<<"$GROWING" -o points
     splat-cluster points | splat-vq -o 'all.%d'

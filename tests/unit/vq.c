@@ -270,8 +270,8 @@ static void the_model_is_the_same_in_memory_and_under_every_codec(void **state)
     }
 }
 
-/* The same stream, with right checksums, but with one word of one chunk changed. */
-static Blob corrupt(Blob blob, StreamKind kind, Random *random)
+/* The same stream, with right checksums, but with one word of one of the first chunks changed. */
+static Blob corrupt(Blob blob, StreamKind kind, uint32_t chunks, Random *random)
 {
     static uint8_t payload[BATCH_SPLATS * sizeof(Splat)];
     static const uint32_t extremes[] = {0, UINT32_MAX, 0x7f800000, 0x7f7fffff, 0x7c007c00, 1};
@@ -281,7 +281,7 @@ static Blob corrupt(Blob blob, StreamKind kind, Random *random)
     StreamReader *reader = source_frame(&source, blob);
     StreamWriter *writer = sink_open(&sink, kind, CODEC_NONE);
     assert_ok(stream_frame(writer, 1, &err));
-    const uint32_t victim = random_next(random) % 3;
+    const uint32_t victim = random_next(random) % chunks;
     for (uint32_t chunk = 0; stream_next_chunk(reader, &err); chunk++) {
         assert_ok(stream_read(payload, reader, &err));
         uint8_t *at = payload + random_next(random) % (reader->chunk.size / 4) * sizeof(uint32_t);
@@ -322,8 +322,8 @@ static void a_lying_stream_is_refused_or_harmless(void **state)
         Error err = {0};
         Source source;
         Model model = {0};
-        const Blob blob =
-            corrupt(streams[seed % 3], seed % 3 ? STREAM_MODEL : STREAM_CLUSTERS, &(Random){seed});
+        const Blob blob = corrupt(streams[seed % 3], seed % 3 ? STREAM_MODEL : STREAM_CLUSTERS,
+                                  seed % 3 == 2 ? 6 : 3, &(Random){seed});
         if (vq_read(&model, source_frame(&source, blob), &err))
             assert_safe_for_a_shader(&model);
         refused += err.failed;
