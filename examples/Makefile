@@ -21,6 +21,7 @@ SCULPTS := $(OUT)/still-life.png $(OUT)/fox.png $(OUT)/knob.png $(OUT)/shell.png
 .SECONDARY:
 
 stills: $(SCULPTS) $(OUT)/knob.stl $(STEPS) $(OUT)/landscape.png $(OUT)/night.png
+stills: $(OUT)/canyon.png
 films: $(OUT)/wave.y4m $(OUT)/film.y4m
 
 $(OUT):
@@ -71,6 +72,10 @@ $(OUT)/film.pack: night.scene
 $(OUT)/night.png: $(OUT)/night.pack
 	$(call PICTURE,,--bloom)
 $(OUT)/film.y4m: $(OUT)/film.pack
+	$(call PICTURE,,--bloom)
+
+$(OUT)/canyon.pack: $(addprefix $(OUT)/,butte.vq sand.vq boulder.vq fox.vq)
+$(OUT)/canyon.png: $(OUT)/canyon.pack
 	$(call PICTURE,,--bloom)
 
 JPEG = -quality 82 -sampling-factor 1x1 -strip $(HERE)pictures/$(1).jpg

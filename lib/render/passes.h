@@ -2,7 +2,7 @@
 #ifndef IMPASTO_PASSES_H
 #define IMPASTO_PASSES_H
 
-#include "light/lighting.h"
+#include "fog/froxels.h"
 #include "view/lists.h"
 
 /* Only the tiles of a picture that hold a mark are shaded. */
@@ -57,6 +57,12 @@ BUFFER_ALIGNED(Quads, uvec4, 16);
 #define VIEW_NOW 1u
 #define VIEW_BEFORE 2u
 
+/* A feature of the passes that shade and that sum, beside those of lighting.h: there is fog. */
+#define VEIL_FOG 0x400u
+
+#define SIEVE_OF_BODIES 0u
+#define SIEVE_OF_HALOS 1u
+
 STRUCT(SampleArguments)
 {
     ADDRESS(Views) views;
@@ -68,6 +74,8 @@ STRUCT(SampleArguments)
     ADDRESS(Texels) texels;
     ADDRESS(Sums) sums;        /* for each pixel: colour and coverage, added over samples */
     ADDRESS(Longs) occlusions; /* see Crevices */
+    ADDRESS(FogGrids) fog;
+    ADDRESS(Sieves) sieves; /* in the sample's view */
     vec3 ground_colour;
     float ground_height;
     uint ground_owner;
@@ -84,7 +92,10 @@ STRUCT(PlaneArguments)
     ADDRESS(Words) colour;
     ADDRESS(Words) alpha;
     ADDRESS(Words) depth;
-    float share; /* of each sample */
+    ADDRESS(Sums) background; /* the fog before it */
+    float share;              /* of each sample */
+    float background_share;
+    uint picture; /* its number */
     float depth_scale;
     uint floats; /* 1 if colour is three floats */
     uint spare;

@@ -38,12 +38,15 @@ static void render_colour(const Renderer *r, const Picture *picture, const GpuBu
         .colour = address_of(PLANE_COLOUR, picture, out),
         .alpha = address_of(PLANE_ALPHA, picture, out),
         .depth = address_of(PLANE_DEPTH, picture, out),
+        .background = r->veil.background.address,
+        .background_share = 1 / (float)GREATER(r->veil.backgrounds, 1),
+        .picture = (uint)r->veil.picture,
         .share = 1 / (float)picture->header.samples,
         .depth_scale = picture->header.depth_scale,
         .floats = picture->header.pass != PASS_BEAUTY,
     };
-    gpu_run(r->gpu, &shader_plane_colour, &arguments, sizeof arguments,
-            groups_for_quads(picture_size(picture)));
+    gpu_run(r->gpu, &SHADER_WITH(shader_plane_colour, r->veil.foggy ? VEIL_FOG : 0), &arguments,
+            sizeof arguments, groups_for_quads(picture_size(picture)));
 }
 
 static void render_backdrop(const Renderer *r, const Picture *picture, const GpuBuffer *out)

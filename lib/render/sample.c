@@ -10,6 +10,9 @@ extern const Shader shader_shade_beauty, shader_shade_openness, shader_shade_dat
 /* Past this many samples, pixels pool their sky rays less, and at twice as many not at all. */
 enum { POOLED_SAMPLES = 128 };
 
+/* Fog before the background differs little between samples, but for a lens or a shutter. */
+enum { SAMPLES_PER_BACKGROUND = 4 };
+
 static uint32_t samples_in_image(const RenderOptions *options)
 {
     return (uint32_t)(options->samples * (options->history + 1));
@@ -33,7 +36,9 @@ static SampleArguments arguments_for(const Renderer *r, const Ground *ground)
         .tiles = r->tiles.address,
         .texels = r->texels.address,
         .occlusions = r->crevices.table.address,
-        .sums = r->veil.foggy ? r->veil.shaded.address : r->sums.address,
+        .sums = r->sums.address,
+        .fog = r->veil.froxels.grids.address,
+        .sieves = r->veil.sieves.address,
         .ground_colour = point_narrow(ground->colour),
         .ground_height = world_point(&r->world, (Point){0, ground->height, 0}).y,
         .ground_owner = OWNER_GROUND | (ground->kind == GROUND_SHADOWS ? OWNER_SHADOWS_ONLY : 0),
@@ -42,7 +47,7 @@ static SampleArguments arguments_for(const Renderer *r, const Ground *ground)
     };
 }
 
-static bool shade(Renderer *r, const Stage *stage, const View *view, Error *err)
+static void shade(Renderer *r, const Stage *stage, const View *view, int index)
 {
     const SampleArguments arguments = arguments_for(r, &stage->ground);
     const size_t tiles = (size_t)tiles_along(view->width) * tiles_along(view->height);
@@ -66,9 +71,13 @@ static bool shade(Renderer *r, const Stage *stage, const View *view, Error *err)
                          &arguments, sizeof arguments, &r->tile_work, 0);
     crevices_resolve(&r->crevices, r->gpu, &arguments, &r->tile_work);
     painter_underlay(&r->painter, r->gpu);
-    gpu_run_indirect(r->gpu, &SHADER_WITH(*shader_for(r->options->pass), r->lights.features),
+    gpu_run_indirect(r->gpu,
+                     &SHADER_WITH(*shader_for(r->options->pass),
+                                  r->lights.features | (r->veil.foggy ? VEIL_FOG : 0)),
                      &arguments, sizeof arguments, &r->tile_work, 0);
-    return veil_draw(&r->veil, &r->lights, r->gpu, view, &arguments, r->sums.address, err);
+    const bool blurred = stage->camera.aperture > 0 || stage->camera.shutter > 0;
+    veil_draw(&r->veil, &r->lights, r->gpu, view, &arguments,
+              blurred || index % SAMPLES_PER_BACKGROUND == 0);
 }
 
 static bool set_lights(Renderer *r, const Stage *stage, const View *camera, Error *err)
@@ -112,7 +121,9 @@ bool sample_render(Renderer *r, const Shot *shot, int32_t number, int index, con
         view.detail = view.facing = 0;
     gpu_fill(r->gpu, &r->marks, 0, image_area(options->size) * sizeof(uint64_t), UINT32_MAX);
     if ((options->pass == PASS_BEAUTY && !crevices_set(&r->crevices, &r->world, err))
+        || !veil_aim(&r->veil, &r->lights, r->gpu, &view, err)
         || !draw_camera(&r->rasteriser, &r->world, &view, err))
         return false;
-    return shade(r, stage, &view, err) && gpu_submit(NULL, r->gpu, err);
+    shade(r, stage, &view, index);
+    return gpu_submit(NULL, r->gpu, err);
 }

@@ -3,22 +3,21 @@
 #include "base/memory.h"
 #include "light/sieve.h"
 
-extern const Shader shader_veil_fog, shader_veil_halos, shader_veil_trust;
+extern const Shader shader_veil_background, shader_veil_halos, shader_veil_trust;
 
 bool veil_set_fog(Veil *veil, const Lights *lights, const World *world, const View *camera,
                   int32_t picture, Error *err)
 {
     const uint64_t version = veil->froxels.version;
     const size_t bytes = (size_t)camera->width * camera->height * sizeof(float[4]);
-    if (!gpu_reserve(&veil->shaded, world->gpu, bytes, GPU_LOCAL, "fog", err)
+    if (!gpu_reserve(&veil->background, world->gpu, bytes, GPU_LOCAL, "fog", err)
         || !froxels_set(&veil->froxels, lights, world, camera, err))
         return false;
-    if (!veil->foggy)
-        gpu_fill(world->gpu, &veil->shaded, 0, bytes, 0);
+    gpu_fill(world->gpu, &veil->background, 0, bytes, 0);
     veil->foggy = true;
     veil->refilled = version > 0 && veil->froxels.version != version;
     veil->picture = picture;
-    veil->samples = 0;
+    veil->backgrounds = 0;
     return true;
 }
 
@@ -50,8 +49,7 @@ static Sieve sieve_of_halos(const Lamps *lamps, const View *view)
     return sieve_of(bounds, lamps->halo_count, sieve_picture(view, 0));
 }
 
-bool veil_draw(Veil *veil, const Lights *lights, Gpu *gpu, const View *view,
-               const SampleArguments *sample, uint64_t sums, Error *err)
+bool veil_aim(Veil *veil, const Lights *lights, Gpu *gpu, const View *view, Error *err)
 {
     const Lamps *lamps = &lights->lamps;
     if (!veil->foggy && lamps->halo_count == 0)
@@ -62,29 +60,25 @@ bool veil_draw(Veil *veil, const Lights *lights, Gpu *gpu, const View *view,
         || !gpu_reserve(&veil->halos, gpu, sizeof lamps->halos, GPU_LOCAL, "halos", err))
         return false;
     gpu_write(gpu, &veil->sieves, 0, sieves, sizeof sieves);
-    gpu_write(gpu, &veil->halos, 0, lamps->halos, sizeof lamps->halos);
-
-    const VeilArguments arguments = {
-        .views = sample->views,
-        .lighting = sample->lighting,
-        .grid = veil->froxels.grids.address,
-        .sieves = veil->sieves.address,
-        .halos = veil->halos.address,
-        .texels = sample->texels,
-        .shaded = veil->shaded.address,
-        .sums = sums,
-        .picture = (uint)veil->picture,
-        .first = veil->samples++ == 0,
-    };
-    const size_t runs = (size_t)DIVIDE_UP(view->width, PASS_GROUP) * view->height;
-    if (veil->foggy)
-        gpu_run(gpu, &shader_veil_fog, &arguments, sizeof arguments, runs);
     if (lamps->halo_count > 0)
-        gpu_run(gpu,
-                &SHADER_WITH(shader_veil_halos,
-                             lights->features | LIGHT_MEDIUM | (veil->foggy ? VEIL_FOG : 0)),
-                &arguments, sizeof arguments, runs);
+        gpu_write(gpu, &veil->halos, 0, lamps->halos, lamps->halo_count * sizeof(Halo));
     return true;
+}
+
+void veil_draw(Veil *veil, const Lights *lights, Gpu *gpu, const View *view,
+               const SampleArguments *sample, bool background)
+{
+    VeilArguments arguments = {sample->views,  sample->lighting,    sample->fog,
+                               sample->sieves, veil->halos.address, sample->sums};
+    const size_t runs = (size_t)DIVIDE_UP(view->width, PASS_GROUP) * view->height;
+    const uint32_t features = lights->features | LIGHT_MEDIUM | (veil->foggy ? VEIL_FOG : 0);
+    if (lights->lamps.halo_count > 0)
+        gpu_run(gpu, &SHADER_WITH(shader_veil_halos, features), &arguments, sizeof arguments, runs);
+    if (veil->foggy && background) {
+        arguments.sums = veil->background.address;
+        gpu_run(gpu, &shader_veil_background, &arguments, sizeof arguments, runs);
+        veil->backgrounds++;
+    }
 }
 
 void veil_weigh(const Veil *veil, const Lights *lights, Gpu *gpu, const Picture *picture,

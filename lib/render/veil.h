@@ -1,4 +1,7 @@
-/* Puts fog and halos between the camera and what it sees. Private to this folder. */
+/* Puts fog and halos between the camera and what it sees. Private to this folder.
+ *
+ * Surfaces are fogged as they are shaded. The fog before the background is summed apart, over fewer
+ * samples, and fills whatever share of each pixel the surfaces leave. */
 #pragma once
 
 #include "fog/grid.h"
@@ -8,20 +11,23 @@
 /* Starts zeroed. */
 typedef struct Veil {
     Froxels froxels;
-    GpuBuffer shaded, sieves, halos;
-    bool foggy;    /* then samples are shaded into `shaded`, and not into the sums */
+    GpuBuffer background, sieves, halos;
+    bool foggy;
     bool refilled; /* the fog is not that of the picture before */
     int32_t picture;
-    uint32_t samples; /* of that picture, so far */
+    uint32_t backgrounds; /* samples in that sum */
 } Veil;
 
-/* Lights the fog of a picture, once `lights` are those of its own moment. */
+/* Begins a picture that has fog, once `lights` are those of its own moment. */
 bool veil_set_fog(Veil *veil, const Lights *lights, const World *world, const View *camera,
                   int32_t picture, Error *err);
 
-/* Records the passes that follow a sample's shading. `sums` are the picture's. */
-bool veil_draw(Veil *veil, const Lights *lights, Gpu *gpu, const View *view,
-               const SampleArguments *sample, uint64_t sums, Error *err);
+/* Gets ready for a sample's view, before it is shaded. */
+bool veil_aim(Veil *veil, const Lights *lights, Gpu *gpu, const View *view, Error *err);
+
+/* Records the sample's halos, and its fog before the background if that is wanted. */
+void veil_draw(Veil *veil, const Lights *lights, Gpu *gpu, const View *view,
+               const SampleArguments *sample, bool background);
 
 /* Records the pass that lowers the weights of a picture's planes, in `out`, where its fog changed.
  */

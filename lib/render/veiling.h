@@ -2,14 +2,7 @@
 #ifndef IMPASTO_VEILING_H
 #define IMPASTO_VEILING_H
 
-#include "fog/froxels.h"
 #include "render/passes.h"
-
-/* A feature of veil_halos, beside those of lighting.h: there is fog too. */
-#define VEIL_FOG 0x400u
-
-#define SIEVE_OF_BODIES 0u
-#define SIEVE_OF_HALOS 1u
 
 STRUCT(VeilArguments)
 {
@@ -18,11 +11,7 @@ STRUCT(VeilArguments)
     ADDRESS(FogGrids) grid;
     ADDRESS(Sieves) sieves; /* in the sample's view */
     ADDRESS(Halos) halos;
-    ADDRESS(Texels) texels;
-    ADDRESS(Sums) shaded; /* what the sample would have added without fog */
     ADDRESS(Sums) sums;
-    uint picture; /* its number */
-    uint first;   /* 1 for its first sample */
 };
 
 STRUCT(TrustArguments)

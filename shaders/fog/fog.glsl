@@ -27,11 +27,11 @@ float cells_before(FogGrid grid, float depth)
 /* The grid's fog up to `point`, in the columns about the one that holds `through`; both are in the
  * space of its view, as is the normal. Each column stops where it would meet the surface, and only
  * then are they blended, so that none brings light from behind a wall that is seen aslant. */
-Cell grid_fog(FogGrid grid, vec3 through, vec3 point, vec3 normal, vec2 jitter)
+Cell grid_fog(FogGrid grid, vec3 through, vec3 point, vec3 normal)
 {
     through.z = max(through.z, 1e-6 * grid.start);
-    const vec2 place = clamp(view_project(grid.view, through).xy + jitter, vec2(0.0),
-                             vec2(last_column(grid)) - 1e-3);
+    const vec2 place =
+        clamp(view_project(grid.view, through).xy, vec2(0.0), vec2(last_column(grid)) - 1e-3);
     const vec2 first = floor(place), t = place - first;
     const float plane = dot(point, normal), pooling = abs(normal.x) + abs(normal.y);
 
@@ -64,8 +64,8 @@ void add_crossing(inout vec2 sums, FogBody body, Ray ray, float end)
 }
 
 /* The light that fog adds along a ray from near the grid's eye, and its opacity. `which` are the
- * bodies that the ray may meet. `jitter` is up to half a column each way. */
-vec4 fog_along(FogGrid grid, FogBodies bodies, uvec2 which, Ray ray, Stop stop, vec2 jitter)
+ * bodies that the ray may meet. */
+vec4 fog_along(FogGrid grid, FogBodies bodies, uvec2 which, Ray ray, Stop stop)
 {
     const float end = min(stop.depth, fog_end(grid, ray));
     vec2 sums = vec2(0.0);
@@ -77,7 +77,7 @@ vec4 fog_along(FogGrid grid, FogBodies bodies, uvec2 which, Ray ray, Stop stop, 
     const float middle = sums.x > 0.0 ? sums.y / sums.x : end;
     const Cell cell =
         grid_fog(grid, own.origin + middle * own.direction, own.origin + end * own.direction,
-                 axes_project(grid.view.axes, stop.normal), jitter);
+                 axes_project(grid.view.axes, stop.normal));
     return opacity_of(sums.x * cell.thickened) * vec4(cell.colour, 1.0);
 }
 

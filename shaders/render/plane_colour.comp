@@ -9,6 +9,15 @@
 layout(local_size_x = PASS_GROUP) in;
 ARGUMENTS(PlaneArguments, args);
 
+/* Alpha is sent in a byte, whose steps would show as bands in fog before a bright sky. */
+vec4 over_fog(vec4 drawn, uint index, uvec2 pixel)
+{
+    vec4 seen = drawn + (1.0 - drawn.a) * args.background_share * args.background.at[index];
+    seen.a += min(min(seen.a, 1.0 - seen.a), 0.5 / 255.0)
+              * (2.0 * dithered_pair(pixel, args.picture, STRIDES_STEP).x - 1.0);
+    return seen;
+}
+
 void main()
 {
     View view = args.views.at[VIEW_SAMPLE];
@@ -24,12 +33,14 @@ void main()
     {
         const bool inside = first + i < view.width;
         const uint index = y * view.width + min(first + i, view.width - 1u);
-        const vec4 mean = inside ? args.sums.at[index] * args.share : vec4(0.0);
+        const vec4 drawn = inside ? args.sums.at[index] * args.share : vec4(0.0);
+        const vec4 mean =
+            HAS(VEIL_FOG) && inside ? over_fog(drawn, index, uvec2(first + i, y)) : drawn;
         colours[i] = mix(mean.rgb, vec3(0.0), isnan(mean.rgb));
         codes[i] = rgb9e5_pack(mean.rgb);
         alphas |= share_pack(mean.a) << 8u * i;
         depths[i] = inside ? DEPTH_NONE : 0u;
-        if (inside && was_seen(view, args.texels, index, mean.a))
+        if (inside && was_seen(view, index, drawn.a))
             depths[i] = depth_pack(args.texels.at[index].depth, args.depth_scale);
     }
 

@@ -22,7 +22,7 @@ Path path_at(View view, View now, View before, uvec2 pixel)
     const uint index = pixel.y * view.width + pixel.x;
     const Ray ray = world_ray(view, pixel);
     Path path = Path(ray.direction, ray.direction, args.trust,
-                     !was_seen(view, args.texels, index, args.sums.at[index].a));
+                     !was_seen(view, index, args.sums.at[index].a));
     if (!path.sky) {
         const uint owner = args.texels.at[index].owner,
                    number = bits_of(owner, 0u, OWNER_INSTANCE_BITS);

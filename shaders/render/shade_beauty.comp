@@ -2,6 +2,7 @@
 #version 460
 #include "prelude.glsl"
 
+#include "fog/fog.glsl"
 #include "light/light.glsl"
 #include "pool.glsl"
 
@@ -29,6 +30,12 @@ void main()
     vec4 seen = vec4(shaded ? light : surface.albedo * (1.0 + surface.glow), 1.0);
     if ((texel.owner & OWNER_SHADOWS_ONLY) != 0u)
         seen = vec4(0.0, 0.0, 0.0, luminance(lit.open - light) / max(luminance(lit.open), 1e-20));
+    if (HAS(VEIL_FOG)) {
+        const vec4 fog = fog_along(args.fog.at[0], args.lighting.at[0].medium.bodies,
+                                   sift(args.sieves, SIEVE_OF_BODIES, vec2(ivec2(place.pixel))),
+                                   ray, Stop(texel.depth, surface.normal));
+        seen.rgb = (1.0 - fog.a) * seen.rgb + seen.a * fog.rgb;
+    }
     if (marked)
         add_to_sums(place, seen);
 }

@@ -51,12 +51,14 @@ Surface surface_of(Texel texel, Ray ray)
                    (texel.owner & OWNER_SHADOWS_ONLY) == 0u);
 }
 
-/* The depth of a texel where only fog has covered the background. */
-const float ONLY_FOG = -1.0;
+void add_to_sum(Sums sums, uint index, vec4 more)
+{
+    LongPairs pairs = LongPairs(sums);
+    pairs.at[index] = longs_of(floatBitsToUint(uintBitsToFloat(words_of(pairs.at[index])) + more));
+}
 
 /* Whether a pixel's texel is of this picture: it is that of the last sample that saw anything. */
-bool was_seen(View view, Texels texels, uint index, float coverage)
+bool was_seen(View view, uint index, float coverage)
 {
-    return (coverage > 0.0 || mark_high_at(view.target, index) != NO_MARK)
-           && texels.at[index].depth != ONLY_FOG;
+    return coverage > 0.0 || mark_high_at(view.target, index) != NO_MARK;
 }

@@ -52,7 +52,5 @@ Texel texel_at(Place place, bool marked)
 
 void add_to_sums(Place place, vec4 seen)
 {
-    LongPairs sums = LongPairs(args.sums);
-    sums.at[place.index] =
-        longs_of(floatBitsToUint(uintBitsToFloat(words_of(sums.at[place.index])) + seen));
+    add_to_sum(args.sums, place.index, seen);
 }

@@ -11,13 +11,3 @@ uvec2 own_pixel(View view)
     const uint runs = (view.width + PASS_GROUP - 1u) / PASS_GROUP, row = group_index() / runs;
     return uvec2((group_index() - row * runs) * PASS_GROUP + gl_LocalInvocationIndex, row);
 }
-
-vec4 sum_at(Sums sums, uint index)
-{
-    return uintBitsToFloat(words_of(LongPairs(sums).at[index]));
-}
-
-void set_sum(Sums sums, uint index, vec4 sum)
-{
-    LongPairs(sums).at[index] = longs_of(floatBitsToUint(sum));
-}

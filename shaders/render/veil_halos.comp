@@ -44,5 +44,5 @@ void main()
     vec3 light = vec3(0.0);
     FOR_EACH_BIT(i, which, light += halo_seen(i, lamps, medium, sight));
     if (which != uvec2(0u))
-        set_sum(args.sums, index, sum_at(args.sums, index) + vec4(light, 0.0));
+        add_to_sum(args.sums, index, vec4(light, 0.0));
 }

@@ -17,7 +17,7 @@ const float HALF_TRUST = 0.012;
 vec2 fog_before(FogGrid grid, vec3 point)
 {
     const vec3 own = axes_project(grid.view.axes, point - grid.view.eye);
-    const Cell cell = grid_fog(grid, own, own, vec3(0.0), vec2(0.0));
+    const Cell cell = grid_fog(grid, own, own, vec3(0.0));
     return cell.amount * vec2(luminance(cell.colour), 1.0);
 }
 
