@@ -10,7 +10,7 @@
 #include "light/lighting.h"
 
 #define FOG_GROUP 64u
-#define FOG_TILE 8u /* a workgroup takes a square of columns with this side */
+#define FOG_TILE 8u /* the side of a square that has that many columns */
 
 /* Each square of columns with this side shares out the samples of a slice, and pools them. */
 #define FOG_SHARERS 3u
@@ -41,7 +41,8 @@ STRUCT(FroxelArguments)
     ADDRESS(FogGrids) grid;
     ADDRESS(Sieves) sieve; /* of the bodies, in the grid's view */
     ADDRESS(Lightings) lighting;
-    ADDRESS(Longs) samples; /* one for each cell */
+    ADDRESS(Longs) from; /* cells */
+    ADDRESS(Longs) to;
 };
 
 #endif

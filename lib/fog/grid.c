@@ -3,13 +3,13 @@
 #include "base/memory.h"
 #include "light/sieve.h"
 
-extern const Shader shader_fog_sample, shader_fog_integrate;
+extern const Shader shader_fog_sample, shader_fog_pool, shader_fog_integrate;
 
 /* Pixels for each column, were the fog to fill the picture. A still fills its grid only once. */
 static const float STILL_PIXELS = 14, FILM_PIXELS = 56;
 static const float FEWEST_COLUMNS = 96 * 64, MOST_COLUMNS = 512 * 288;
 static const float NARROWEST = 1.5f; /* of columns, in pixels */
-static const float MARGIN = 2;       /* columns and slices about the fog */
+static const float MARGIN = 3;       /* columns and slices about the fog */
 enum { SLICES = 64 };
 
 /* Slices are about even up to this share of the subject's distance, and then grow with depth. */
@@ -105,13 +105,17 @@ static void fill(const Froxels *froxels, const FogGrid *grid, const Lights *ligh
         gpu_copy(gpu, &froxels->grids, sizeof *grid, &froxels->grids, 0, sizeof *grid);
     gpu_write(gpu, &froxels->grids, 0, grid, sizeof *grid);
 
-    const FroxelArguments arguments = {froxels->grids.address, froxels->sieve.address,
-                                       lights->buffer.address, froxels->samples.address};
-    const size_t tiles =
-        (size_t)DIVIDE_UP(grid->view.width, FOG_TILE) * DIVIDE_UP(grid->view.height, FOG_TILE);
-    gpu_run(gpu, &SHADER_WITH(shader_fog_sample, sample_features(lights)), &arguments,
-            sizeof arguments, tiles * grid->slices);
-    gpu_run(gpu, &shader_fog_integrate, &arguments, sizeof arguments, tiles);
+    /* Cells go back and forth between two buffers, and end in the grid's own. */
+    const FroxelArguments out = {froxels->grids.address, froxels->sieve.address,
+                                 lights->buffer.address, grid->view.target, froxels->spare.address};
+    const FroxelArguments back = {out.grid, .from = out.to, .to = out.from};
+    const size_t width = grid->view.width, height = grid->view.height;
+    const size_t strips = DIVIDE_UP(width * grid->slices, FOG_GROUP);
+    gpu_run(gpu, &SHADER_WITH(shader_fog_sample, sample_features(lights)), &out, sizeof out,
+            DIVIDE_UP(width, FOG_TILE) * DIVIDE_UP(height, FOG_TILE) * grid->slices);
+    gpu_run(gpu, &shader_fog_pool, &back, sizeof back, strips);
+    gpu_run(gpu, &shader_fog_pool, &out, sizeof out, strips);
+    gpu_run(gpu, &shader_fog_integrate, &back, sizeof back, DIVIDE_UP(width * height, FOG_GROUP));
 }
 
 /* Changes with whatever a Lighting points to. */
@@ -135,7 +139,7 @@ bool froxels_set(Froxels *froxels, const Lights *lights, const World *world, con
         (size_t)grid.view.width * grid.view.height * grid.slices * sizeof(uint64_t);
     if (!gpu_reserve(&froxels->grids, gpu, 2 * sizeof grid, GPU_LOCAL, "fog", err)
         || !gpu_reserve(&froxels->sieve, gpu, sizeof(Sieve), GPU_LOCAL, "fog", err)
-        || !gpu_reserve(&froxels->samples, gpu, bytes, GPU_LOCAL, "fog", err)
+        || !gpu_reserve(&froxels->spare, gpu, bytes, GPU_LOCAL, "fog", err)
         || !gpu_reserve(cells, gpu, bytes, GPU_LOCAL, "fog", err))
         return false;
     grid.view.target = cells->address;

@@ -14,7 +14,7 @@ typedef struct FogInputs {
 /* Starts zeroed. A view has one of its own. */
 typedef struct Froxels {
     GpuBuffer grids; /* a FogGrid for the cells as they are, then one for them as they were */
-    GpuBuffer cells[2], samples, sieve;
+    GpuBuffer cells[2], spare, sieve;
     FogInputs inputs;
     uint64_t version; /* how many times the cells have been filled */
 } Froxels;

@@ -33,7 +33,7 @@ Cell grid_fog(FogGrid grid, vec3 through, vec3 point, vec3 normal)
     const vec2 place =
         clamp(view_project(grid.view, through).xy, vec2(0.0), vec2(last_column(grid)) - 1e-3);
     const vec2 first = floor(place), t = place - first;
-    const float plane = dot(point, normal), pooling = abs(normal.x) + abs(normal.y);
+    const float plane = dot(point, normal), pooling = 2.0 * (abs(normal.x) + abs(normal.y));
 
     Cell sum = NO_FOG;
     [[unroll]] for (int i = 0; i < 4; i++)

@@ -1,46 +1,31 @@
-/* An invocation walks one column from the eye. It pools each slice's samples with those of the
- * columns around, and writes what all the fog up to the end of that slice comes to. */
+/* An invocation walks one column from the eye, and writes what all the fog up to the end of each
+ * slice comes to. */
 #version 460
 #include "prelude.glsl"
 
-#include "columns.glsl"
+#include "cell.glsl"
 
-/* Its amount is the optical depth with noise. */
-Cell pooled(FogGrid grid, ivec2 first, int slice, out float plain)
-{
-    Cell sum = NO_FOG;
-    plain = 0.0;
-    [[unroll]] for (int i = 0; i < int(FOG_SHARERS * FOG_SHARERS); i++)
-    {
-        const ivec2 column = first + ivec2(i % int(FOG_SHARERS), i / int(FOG_SHARERS));
-        const Cell cell = cell_unpack(args.samples.at[cell_index(grid, column, slice)]);
-        const float share = 1.0 / float(FOG_SHARERS * FOG_SHARERS);
-        cell_add(sum, cell, share * cell.thickened);
-        plain += share * cell.amount;
-    }
-    return cell_mean(sum);
-}
+layout(local_size_x = FOG_GROUP) in;
+ARGUMENTS(FroxelArguments, args);
 
 void main()
 {
     FogGrid grid = args.grid.at[0];
-    const ivec3 column = own_column(grid);
-    if (any(greaterThan(column, ivec3(last_column(grid), 0))))
+    const uint columns = grid.view.width * grid.view.height;
+    if (THREAD_INDEX >= columns)
         return;
-    const ivec2 first = clamp(column.xy - 1, ivec2(0), last_column(grid) - 2);
 
     vec3 light = vec3(0.0);
     float opacity = 0.0, noisy = 0.0, plain = 1e-30;
-    int slice = 0;
+    uint slice = 0u;
     do {
-        float more;
-        const Cell cell = pooled(grid, first, slice, more);
-        const float stopped = (1.0 - opacity) * opacity_of(cell.amount);
+        const uint index = slice * columns + THREAD_INDEX;
+        const Cell cell = cell_unpack(args.from.at[index]);
+        const float stopped = (1.0 - opacity) * opacity_of(cell.amount * cell.thickened);
         light += stopped * cell.colour;
         opacity += stopped;
-        noisy += cell.amount;
-        plain += more;
-        grid.view.target.at[cell_index(grid, column.xy, slice)] =
-            cell_pack(Cell(light / max(opacity, 1e-30), opacity, noisy / plain));
-    } while (++slice < int(grid.slices));
+        noisy += cell.amount * cell.thickened;
+        plain += cell.amount;
+        args.to.at[index] = cell_pack(Cell(light / max(opacity, 1e-30), opacity, noisy / plain));
+    } while (++slice < grid.slices);
 }

@@ -1,13 +1,16 @@
 /* An invocation finds the fog in one cell of the grid, and lights one point of it. Each of nine
- * neighbours takes another depth in the slice and another ray to the sky; fog_integrate pools them.
+ * neighbours takes another depth in the slice and another ray to the sky; fog_pool pools them.
  * Nothing here depends on the frame. */
 #version 460
 #include "prelude.glsl"
 
 #include "light/light.glsl"
 
-#include "columns.glsl"
+#include "cell.glsl"
 #include "wisps.glsl"
+
+layout(local_size_x = FOG_GROUP) in;
+ARGUMENTS(FroxelArguments, args);
 
 const uint SHARES = FOG_SHARERS * FOG_SHARERS;
 
@@ -65,10 +68,22 @@ int remainder(int number, uint divisor)
     return number - int(divisor) * int((float(number) + 0.5) / float(divisor));
 }
 
+/* The invocation's cell, which may lie outside the grid. A workgroup takes a square of a slice. */
+ivec3 own_cell(FogGrid grid)
+{
+    const uvec2 tiles = (uvec2(grid.view.width, grid.view.height) + FOG_TILE - 1u) / FOG_TILE;
+    const uint row = group_index() / tiles.x, slice = row / tiles.y;
+    const uvec2 tile = uvec2(group_index() - row * tiles.x, row - slice * tiles.y);
+    return ivec3(
+        tile * FOG_TILE
+            + uvec2(gl_LocalInvocationIndex % FOG_TILE, gl_LocalInvocationIndex / FOG_TILE),
+        slice);
+}
+
 void main()
 {
     FogGrid grid = args.grid.at[0];
-    const ivec3 cell = own_column(grid);
+    const ivec3 cell = own_cell(grid);
     const bool inside = all(lessThanEqual(cell, ivec3(last_column(grid), grid.slices - 1u)));
     const int seat =
         remainder(cell.x, FOG_SHARERS) + int(FOG_SHARERS) * remainder(cell.y, FOG_SHARERS);
@@ -94,7 +109,7 @@ void main()
     const Lit lit = light_surface(args.lighting, grid.view, point, -normalize(ray.direction),
                                   uint(cell.z) * SHARES + share, blend.noisy > 0.0);
     if (inside)
-        args.samples.at[cell_index(grid, cell.xy, cell.z)] =
+        args.to.at[cell_index(grid, cell.xy, cell.z)] =
             cell_pack(Cell(lit.shadowed + lit.sky * lit.clear + blend.glow * mean,
                            min(blend.plain, OPAQUE), blend.noisy / max(blend.plain, 1e-30)));
 }

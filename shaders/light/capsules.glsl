@@ -9,6 +9,10 @@
 /* However small a lamp, it counts as this share of a capsule's radius, which feathers the edge. */
 const float FEATHER = 0.5;
 
+/* A capsule stands for a body, which it must not shadow, and which may carry the lamp. So it
+ * shrinks to this share of the distance to either. */
+const float INSIDE = 0.9;
+
 /* The share of the unit disc that lies below x. */
 float disc_below(float x)
 {
@@ -28,31 +32,37 @@ float under_strip(float apart, float radius)
     return disc_below(apart + radius) - disc_below(apart - radius);
 }
 
-/* The share of a lamp that a capsule hides. The lamp lies `away` along the unit vector `way`. A
- * capsule stands for a body, so it does not shadow what it holds, nor hide a lamp that it holds. */
+float distance_to_axis(vec3 start, vec3 axis)
+{
+    return length(start + clamp(-dot(start, axis) / (dot(axis, axis) + 1e-30), 0.0, 1.0) * axis);
+}
+
+/* The share of a lamp that a capsule hides. The lamp lies `away` along the unit vector `way`. */
 float capsule_hides(Capsule capsule, vec3 point, vec3 way, float away, float lamp_radius)
 {
-    const vec3 start = capsule.from - point, axis = capsule.to - capsule.from;
-    const vec3 across = axis - dot(axis, way) * way;
-    const float square = dot(axis, axis) + 1e-30;
-    const float along =
-        clamp(-dot(start, across) / (dot(across, across) + 1e-6 * square), 0.0, 1.0);
+    const bool flipped = dot(capsule.to - capsule.from, way) < 0.0;
+    const vec3 start = (flipped ? capsule.to : capsule.from) - point,
+               axis = (flipped ? capsule.from : capsule.to) - point - start;
+    const float girth = min(
+        capsule.radius,
+        INSIDE * min(distance_to_axis(start, axis), distance_to_axis(start - away * way, axis)));
+
+    /* Of the part of the axis that is between the two, the point nearest to the light's path. */
+    const float first = dot(start, way), rise = dot(axis, way);
+    const vec2 part = clamp((vec2(0.0, away) - first) / max(rise, 1e-20), 0.0, 1.0);
+    const vec3 across = axis - rise * way;
+    const float along = clamp(
+        -dot(start, across) / (dot(across, across) + 1e-6 * rise * rise + 1e-30), part.x, part.y);
     const vec3 nearest = start + along * axis;
-    const float depth = dot(nearest, way);
+    const float depth = first + along * rise;
 
     /* Lengths are in radii of the lamp's disc, as it appears at that depth. */
-    const float unit = away / max(max(lamp_radius, FEATHER * capsule.radius) * depth, 1e-9 * away);
-    const float apart = max(length(nearest - depth * way) * unit, 1e-4),
-                radius = max(capsule.radius * unit, 1e-4);
+    const float disc = max(lamp_radius, FEATHER * capsule.radius) * depth / away,
+                unit = 1.0 / max(disc, 0.02 * capsule.radius + 1e-20);
+    const float apart = clamp(length(nearest - clamp(depth, 0.0, away) * way) * unit, 1e-4, 1e4),
+                radius = max(girth * unit, 1e-4);
     const vec2 arms = min(vec2(along, 1.0 - along) * (length(across) * unit), 1.0);
-    const float hidden =
-        mix(under_disc(apart, radius), under_strip(apart, radius), 0.5 * (arms.x + arms.y));
-
-    const vec3 own = start + clamp(-dot(start, axis) / square, 0.0, 1.0) * axis;
-    const vec3 from_lamp = start - away * way,
-               lamps = from_lamp + clamp(-dot(from_lamp, axis) / square, 0.0, 1.0) * axis;
-    const float clear = min(length(own), length(lamps)) / max(capsule.radius, 1e-30);
-    return depth > 0.0 && depth < away ? hidden * smoothstep(0.8, 1.0, clear) : 0.0;
+    return mix(under_disc(apart, radius), under_strip(apart, radius), 0.5 * (arms.x + arms.y));
 }
 
 /* There is at least one capsule. */

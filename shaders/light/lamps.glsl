@@ -76,6 +76,21 @@ vec3 lamp_colour(LampLight lamp, vec3 way, vec2 jitter)
     return colour;
 }
 
+/* A spot as fog takes it, where one point stands for all within the angle `blur`: wider, softer,
+ * and as powerful. */
+LampLight blurred(LampLight lamp, float blur)
+{
+    const float rim = 1.0 / lamp.sharp, middle = lamp.edge - 0.5 * rim;
+    const float wider_rim = length(vec2(rim, 2.0 * blur)), wider = max(middle, 0.5 * wider_rim);
+    if (lamp.edge <= 2.0) {
+        lamp.colour *=
+            (middle * middle + 0.05 * rim * rim) / (wider * wider + 0.05 * wider_rim * wider_rim);
+        lamp.edge = wider + 0.5 * wider_rim;
+        lamp.sharp = 1.0 / wider_rim;
+    }
+    return lamp;
+}
+
 /* What goes to the eye from one lamp, and in `share` how much of that no shadow stops. */
 vec3 lamp_light(out float share, LampLight lamp, Medium medium, Surface surface, Finish finish,
                 vec2 disc, vec2 jitter)
@@ -85,6 +100,8 @@ vec3 lamp_light(out float share, LampLight lamp, Medium medium, Surface surface,
     const float away = max(length(from_lamp), 1e-15),
                 beyond = max(away, max(radius, surface.grain));
     const vec3 way = from_lamp / away;
+    if (HAS(LIGHT_MEDIUM) && HAS(LIGHT_SPOTS))
+        lamp = blurred(lamp, 0.5 * surface.grain / beyond);
     const vec3 light = lamp_colour(lamp, way, jitter)
                        * (HAS(LIGHT_DIMMED_LAMPS) ? exp(-medium.haze * away) : 1.0)
                        / (beyond * beyond) * reflect_light(surface, finish, -way, radius / beyond);
