@@ -1,9 +1,9 @@
 /* The grid of lit fog in a view's frustum, and what the passes of fog are given. Shared by C and
  * GLSL.
  *
- * How much light a ray loses is worked out exactly from the bodies' shapes, so edges are as sharp
- * as pixels. The grid gives the rest: the colour of the fog up to each depth, and how far its noise
- * thickens or thins it. */
+ * How much light a ray loses, and to fog of what colour, is worked out from the bodies' shapes, so
+ * edges are as sharp as pixels. The grid gives the rest: the light on the fog up to each depth, and
+ * how far noise thickens or thins it. */
 #ifndef IMPASTO_FROXELS_H
 #define IMPASTO_FROXELS_H
 
@@ -15,13 +15,17 @@
 /* Each square of columns with this side shares out the samples of a slice, and pools them. */
 #define FOG_SHARERS 3u
 
-/* A feature of fog_sample, beside those of lighting.h: some body has noise. */
+/* Features, beside those of lighting.h. Of fog_sample: some body has noise. Of whatever calls
+ * fog_along(): the bodies differ in colour or glow. */
 #define FOG_NOISE 0x400u
+#define FOG_MIXED 0x200u
 
 /* Slice k starts at the depth start * 2^(k / slices_per_stop) - shift. The last has no end. */
 STRUCT(FogGrid)
 {
     View view; /* a pixel for each column; its target holds the cells, slice by slice */
+    ADDRESS(FogBodies) bodies;
+    ADDRESS(Sieves) sieve; /* of those, in that view */
     float start;
     float shift;
     float slices_per_stop;
@@ -39,7 +43,6 @@ BUFFER_ALIGNED(FogGrids, FogGrid, 16);
 STRUCT(FroxelArguments)
 {
     ADDRESS(FogGrids) grid;
-    ADDRESS(Sieves) sieve; /* of the bodies, in the grid's view */
     ADDRESS(Lightings) lighting;
     ADDRESS(Longs) from; /* cells */
     ADDRESS(Longs) to;

@@ -1,5 +1,7 @@
 #include "fog/grid.h"
 
+#include <stddef.h>
+
 #include "base/memory.h"
 #include "light/sieve.h"
 
@@ -14,8 +16,13 @@ enum { SLICES = 64 };
 
 /* Slices are about even up to this share of the subject's distance, and then grow with depth. */
 static const float EVEN_SHARE = 0.25f;
-/* Nothing shows through fog of this optical depth. */
-static const float THICK = 7;
+
+/* What a buffer of Froxels.filled begins with. The cells follow. */
+typedef struct Head {
+    FogGrid grid;
+    Sieve sieve;
+    FogBody bodies[SCENE_FOG_LIMIT];
+} Head;
 
 /* Past this depth there is little to vary the light of endless fog. */
 static float eventful_depth(const Lights *lights, const World *world, const View *camera)
@@ -84,38 +91,47 @@ static FogGrid grid_for(const Lights *lights, const World *world, const View *ca
     };
 }
 
-static uint32_t sample_features(const Lights *lights)
+static uint32_t features_of(const Media *media)
 {
-    uint32_t features = lights->features | LIGHT_MEDIUM;
-    for (size_t i = 0; i < lights->media.body_count; i++)
-        features |= lights->media.bodies[i].noise > 0 ? FOG_NOISE : 0;
+    uint32_t features = 0;
+    for (const FogBody *body = media->bodies; body < media->bodies + media->body_count; body++) {
+        const bool alike = SAME_BYTES(&body->albedo, &media->bodies->albedo, 1)
+                           && body->glow == media->bodies->glow;
+        features |= (body->noise > 0 ? FOG_NOISE : 0) | (alike ? 0 : FOG_MIXED);
+    }
     return features;
 }
 
-static void fill(const Froxels *froxels, const FogGrid *grid, const Lights *lights, Gpu *gpu)
+static Head head_for(FogGrid grid, const Media *media, uint64_t address)
 {
+    grid.view.target = address + sizeof(Head);
+    grid.sieve = address + offsetof(Head, sieve);
+    grid.bodies = address + offsetof(Head, bodies);
     Box bounds[SCENE_FOG_LIMIT];
-    media_bounds(bounds, &lights->media, &grid->view);
-    for (size_t i = 0; i < lights->media.body_count; i++)
+    media_bounds(bounds, media, &grid.view);
+    for (size_t i = 0; i < media->body_count; i++)
         bounds[i] = (Box){sub3(bounds[i].min, vec3(MARGIN, MARGIN, 0)),
                           add3(bounds[i].max, vec3(MARGIN, MARGIN, 0))};
-    const Sieve sieve = sieve_of(bounds, lights->media.body_count, sieve_picture(&grid->view, 0));
-    gpu_write(gpu, &froxels->sieve, 0, &sieve, sizeof sieve);
-    if (froxels->version > 0)
-        gpu_copy(gpu, &froxels->grids, sizeof *grid, &froxels->grids, 0, sizeof *grid);
-    gpu_write(gpu, &froxels->grids, 0, grid, sizeof *grid);
+    Head head = {grid, .sieve = sieve_of(bounds, media->body_count, sieve_picture(&grid.view, 0))};
+    memcpy(head.bodies, media->sent.bodies, sizeof head.bodies);
+    return head;
+}
 
-    /* Cells go back and forth between two buffers, and end in the grid's own. */
-    const FroxelArguments out = {froxels->grids.address, froxels->sieve.address,
-                                 lights->buffer.address, grid->view.target, froxels->spare.address};
+/* Cells go back and forth between two buffers, and end in the grid's own. */
+static void fill(const Froxels *froxels, const FogGrid *grid, const Lights *lights, Gpu *gpu)
+{
+    const uint32_t features =
+        lights->features | LIGHT_MEDIUM | (features_of(&lights->media) & FOG_NOISE);
+    const FroxelArguments out = {froxels->grid, lights->buffer.address, grid->view.target,
+                                 froxels->spare.address};
     const FroxelArguments back = {out.grid, .from = out.to, .to = out.from};
     const size_t width = grid->view.width, height = grid->view.height;
     const size_t strips = DIVIDE_UP(width * grid->slices, FOG_GROUP);
-    gpu_run(gpu, &SHADER_WITH(shader_fog_sample, sample_features(lights)), &out, sizeof out,
+    gpu_run(gpu, &SHADER_WITH(shader_fog_sample, features), &out, sizeof out,
             DIVIDE_UP(width, FOG_TILE) * DIVIDE_UP(height, FOG_TILE) * grid->slices);
-    gpu_run(gpu, &shader_fog_pool, &back, sizeof back, strips);
-    gpu_run(gpu, &shader_fog_pool, &out, sizeof out, strips);
     gpu_run(gpu, &shader_fog_integrate, &back, sizeof back, DIVIDE_UP(width * height, FOG_GROUP));
+    gpu_run(gpu, &shader_fog_pool, &out, sizeof out, strips);
+    gpu_run(gpu, &shader_fog_pool, &back, sizeof back, strips);
 }
 
 /* Changes with whatever a Lighting points to. */
@@ -133,17 +149,19 @@ bool froxels_set(Froxels *froxels, const Lights *lights, const World *world, con
         return true;
 
     Gpu *gpu = world->gpu;
-    FogGrid grid = inputs.grid;
-    GpuBuffer *cells = &froxels->cells[froxels->version % 2];
+    const FogGrid *grid = &inputs.grid;
+    GpuBuffer *filled = &froxels->filled[froxels->version % 2];
     const size_t bytes =
-        (size_t)grid.view.width * grid.view.height * grid.slices * sizeof(uint64_t);
-    if (!gpu_reserve(&froxels->grids, gpu, 2 * sizeof grid, GPU_LOCAL, "fog", err)
-        || !gpu_reserve(&froxels->sieve, gpu, sizeof(Sieve), GPU_LOCAL, "fog", err)
-        || !gpu_reserve(&froxels->spare, gpu, bytes, GPU_LOCAL, "fog", err)
-        || !gpu_reserve(cells, gpu, bytes, GPU_LOCAL, "fog", err))
+        (size_t)grid->view.width * grid->view.height * grid->slices * sizeof(uint64_t);
+    if (!gpu_reserve(&froxels->spare, gpu, bytes, GPU_LOCAL, "fog", err)
+        || !gpu_reserve(filled, gpu, sizeof(Head) + bytes, GPU_LOCAL, "fog", err))
         return false;
-    grid.view.target = cells->address;
-    fill(froxels, &grid, lights, gpu);
+    const Head head = head_for(*grid, &lights->media, filled->address);
+    gpu_write(gpu, filled, 0, &head, sizeof head);
+    froxels->grid_before = froxels->grid;
+    froxels->grid = filled->address;
+    froxels->features = features_of(&lights->media) & FOG_MIXED;
+    fill(froxels, &head.grid, lights, gpu);
     froxels->inputs = inputs;
     froxels->version++;
     return gpu_submit(NULL, gpu, err);

@@ -13,8 +13,9 @@ typedef struct FogInputs {
 
 /* Starts zeroed. A view has one of its own. */
 typedef struct Froxels {
-    GpuBuffer grids; /* a FogGrid for the cells as they are, then one for them as they were */
-    GpuBuffer cells[2], spare, sieve;
+    uint64_t grid, grid_before; /* the FogGrid as it is, and as it was until last filled */
+    uint32_t features;          /* for SHADER_WITH(), on any shader that calls fog_along() */
+    GpuBuffer filled[2], spare;
     FogInputs inputs;
     uint64_t version; /* how many times the cells have been filled */
 } Froxels;

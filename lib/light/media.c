@@ -33,22 +33,26 @@ static FogBody body_of(const Fog *fog, const World *world)
     };
 }
 
-void media_gather(Media *media, const Air *air, const World *world)
+static void add_body(Media *media, const Fog *fog, const World *world)
 {
     const View along_axes = {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .parallel = 1, .focal = 1};
+    const Transform cube = world_transform(world, &fog->place);
+    media->box = box_join(
+        media->box, fog->shape == SHAPE_EVERYWHERE ? ALL_SPACE : sieve_bounds(&along_axes, &cube));
+    media->cubes[media->body_count] = cube;
+    media->bodies[media->body_count++] = body_of(fog, world);
+}
+
+/* Colours blend most truly with the endless bodies last. */
+void media_gather(Media *media, const Air *air, const World *world)
+{
     media->body_count = 0;
     media->box = BOX_EMPTY;
-    for (size_t i = 0; i < air->fog_count; i++) {
-        const FogBody body = body_of(&air->fogs[i], world);
-        if (!(body.density > 1 / FOG_ENDLESS))
-            continue;
-        const Transform cube = world_transform(world, &air->fogs[i].place);
-        const Box box =
-            body.shape == BODY_EVERYWHERE ? ALL_SPACE : sieve_bounds(&along_axes, &cube);
-        media->box = box_join(media->box, box);
-        media->cubes[media->body_count] = cube;
-        media->bodies[media->body_count++] = body;
-    }
+    for (int endless = 0; endless < 2; endless++)
+        for (size_t i = 0; i < air->fog_count; i++)
+            if (air->fogs[i].density > 1 / FOG_ENDLESS
+                && (air->fogs[i].shape == SHAPE_EVERYWHERE) == endless)
+                add_body(media, &air->fogs[i], world);
 }
 
 void media_bounds(Box *bounds, const Media *media, const View *view)

@@ -7,6 +7,9 @@
 /* Fog that has no bounds is taken to end this far off. */
 #define FOG_ENDLESS 1e18f
 
+/* An optical depth that hides what is behind it. */
+#define THICK 7.0f
+
 #define BODY_EVERYWHERE 0u
 #define BODY_BOX 1u
 #define BODY_SPHERE 2u

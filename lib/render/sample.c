@@ -37,7 +37,7 @@ static SampleArguments arguments_for(const Renderer *r, const Ground *ground)
         .texels = r->texels.address,
         .occlusions = r->crevices.table.address,
         .sums = r->sums.address,
-        .fog = r->veil.froxels.grids.address,
+        .fog = r->veil.froxels.grid,
         .sieves = r->veil.sieves.address,
         .ground_colour = point_narrow(ground->colour),
         .ground_height = world_point(&r->world, (Point){0, ground->height, 0}).y,
@@ -71,10 +71,11 @@ static void shade(Renderer *r, const Stage *stage, const View *view, int index)
                          &arguments, sizeof arguments, &r->tile_work, 0);
     crevices_resolve(&r->crevices, r->gpu, &arguments, &r->tile_work);
     painter_underlay(&r->painter, r->gpu);
-    gpu_run_indirect(r->gpu,
-                     &SHADER_WITH(*shader_for(r->options->pass),
-                                  r->lights.features | (r->veil.foggy ? VEIL_FOG : 0)),
-                     &arguments, sizeof arguments, &r->tile_work, 0);
+    gpu_run_indirect(
+        r->gpu,
+        &SHADER_WITH(*shader_for(r->options->pass), r->lights.features | r->veil.froxels.features
+                                                        | (r->veil.foggy ? VEIL_FOG : 0)),
+        &arguments, sizeof arguments, &r->tile_work, 0);
     const bool blurred = stage->camera.aperture > 0 || stage->camera.shutter > 0;
     veil_draw(&r->veil, &r->lights, r->gpu, view, &arguments,
               blurred || index % SAMPLES_PER_BACKGROUND == 0);

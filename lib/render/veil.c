@@ -9,6 +9,7 @@ bool veil_set_fog(Veil *veil, const Lights *lights, const World *world, const Vi
                   int32_t picture, Error *err)
 {
     const uint64_t version = veil->froxels.version;
+    const uint32_t features = veil->froxels.features;
     const size_t bytes = (size_t)camera->width * camera->height * sizeof(float[4]);
     if (!gpu_reserve(&veil->background, world->gpu, bytes, GPU_LOCAL, "fog", err)
         || !froxels_set(&veil->froxels, lights, world, camera, err))
@@ -16,6 +17,7 @@ bool veil_set_fog(Veil *veil, const Lights *lights, const World *world, const Vi
     gpu_fill(world->gpu, &veil->background, 0, bytes, 0);
     veil->foggy = true;
     veil->refilled = version > 0 && veil->froxels.version != version;
+    veil->either = features | veil->froxels.features;
     veil->picture = picture;
     veil->backgrounds = 0;
     return true;
@@ -76,7 +78,8 @@ void veil_draw(Veil *veil, const Lights *lights, Gpu *gpu, const View *view,
         gpu_run(gpu, &SHADER_WITH(shader_veil_halos, features), &arguments, sizeof arguments, runs);
     if (veil->foggy && background) {
         arguments.sums = veil->background.address;
-        gpu_run(gpu, &shader_veil_background, &arguments, sizeof arguments, runs);
+        gpu_run(gpu, &SHADER_WITH(shader_veil_background, veil->froxels.features), &arguments,
+                sizeof arguments, runs);
         veil->backgrounds++;
     }
 }
@@ -88,7 +91,8 @@ void veil_weigh(const Veil *veil, const Lights *lights, Gpu *gpu, const Picture 
         return;
     const TrustArguments arguments = {
         .views = views,
-        .grids = veil->froxels.grids.address,
+        .now = veil->froxels.grid,
+        .before = veil->froxels.grid_before,
         .colour = out + picture->offsets[PLANE_COLOUR],
         .alpha = out + picture->offsets[PLANE_ALPHA],
         .depth = out + picture->offsets[PLANE_DEPTH],
@@ -96,6 +100,6 @@ void veil_weigh(const Veil *veil, const Lights *lights, Gpu *gpu, const Picture 
         .depth_scale = picture->header.depth_scale,
         .sky = lights->sent.sky.above.y,
     };
-    gpu_run(gpu, &shader_veil_trust, &arguments, sizeof arguments,
+    gpu_run(gpu, &SHADER_WITH(shader_veil_trust, veil->either), &arguments, sizeof arguments,
             DIVIDE_UP(picture->sizes[PLANE_WEIGHT] / QUAD, PASS_GROUP));
 }

@@ -13,7 +13,8 @@ typedef struct Veil {
     Froxels froxels;
     GpuBuffer background, sieves, halos;
     bool foggy;
-    bool refilled; /* the fog is not that of the picture before */
+    bool refilled;   /* the fog is not that of the picture before */
+    uint32_t either; /* the features of both */
     int32_t picture;
     uint32_t backgrounds; /* samples in that sum */
 } Veil;

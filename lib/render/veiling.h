@@ -17,7 +17,8 @@ STRUCT(VeilArguments)
 STRUCT(TrustArguments)
 {
     ADDRESS(Views) views;
-    ADDRESS(FogGrids) grids;
+    ADDRESS(FogGrids) now;
+    ADDRESS(FogGrids) before;
     ADDRESS(Words) colour;
     ADDRESS(Words) alpha;
     ADDRESS(Words) depth;

@@ -5,40 +5,42 @@
 #include "fog/froxels.h"
 #include "light/bodies.glsl"
 
-/* A stretch of fog along a column. */
+/* The fog from the eye to the end of a slice. */
 struct Cell {
-    vec3 colour;     /* the light that it sends, over its opacity */
-    float amount;    /* in a sample, its optical depth without noise; in the grid, its opacity */
-    float thickened; /* what noise multiplies its optical depth by */
+    vec3 light;      /* what it would send, were it white and opaque */
+    float weight;    /* the share of light that it scatters */
+    float thickened; /* what noise multiplies the optical depth of noisy bodies by */
 };
 
 uint64_t cell_pack(Cell cell)
 {
     return packUint2x32(
-        uvec2(rgb9e5_pack(cell.colour), packHalf2x16(vec2(sqrt(cell.amount), cell.thickened))));
+        uvec2(rgb9e5_pack(cell.light), packHalf2x16(vec2(sqrt(cell.weight), cell.thickened))));
 }
 
-Cell cell_unpack(uint64_t bits)
+/* Cells are blended by their weights. */
+struct CellSum {
+    vec4 values;
+    float weight;
+};
+
+CellSum cell_at(Longs cells, int index, float share)
 {
-    const uvec2 words = unpackUint2x32(bits);
+    const uvec2 words = unpackUint2x32(cells.at[index]);
     const vec2 halves = unpackHalf2x16(words.y);
-    return Cell(rgb9e5_unpack(words.x), halves.x * halves.x, halves.y);
+    const float weight = share * (halves.x * halves.x + 1e-15);
+    return CellSum(weight * vec4(rgb9e5_unpack(words.x), halves.y), weight);
 }
 
-/* Cells are blended by their amounts, in a sum that starts as NO_FOG. */
-const Cell NO_FOG = Cell(vec3(0.0), 0.0, 0.0);
-
-void cell_add(inout Cell sum, Cell cell, float weight)
+CellSum cell_sum(CellSum a, CellSum b)
 {
-    weight *= cell.amount;
-    sum = Cell(sum.colour + weight * cell.colour, sum.amount + weight,
-               sum.thickened + weight * cell.thickened);
+    return CellSum(a.values + b.values, a.weight + b.weight);
 }
 
-Cell cell_mean(Cell sum)
+Cell cell_mean(CellSum sum)
 {
-    const float share = 1.0 / max(sum.amount, 1e-30);
-    return Cell(sum.colour * share, sum.amount, sum.amount > 0.0 ? sum.thickened * share : 1.0);
+    const vec4 mean = sum.values / sum.weight;
+    return Cell(mean.rgb, sum.weight, mean.w);
 }
 
 int cell_index(FogGrid grid, ivec2 column, int slice)

@@ -3,6 +3,7 @@
 #define FOG_GLSL
 
 #include "cell.glsl"
+#include "layers.glsl"
 
 /* Where a ray ends. */
 struct Stop {
@@ -35,7 +36,7 @@ Cell grid_fog(FogGrid grid, vec3 through, vec3 point, vec3 normal)
     const vec2 first = floor(place), t = place - first;
     const float plane = dot(point, normal), pooling = 2.0 * (abs(normal.x) + abs(normal.y));
 
-    Cell sum = NO_FOG;
+    CellSum sum = CellSum(vec4(0.0), 0.0);
     [[unroll]] for (int i = 0; i < 4; i++)
     {
         const vec2 corner = vec2(i & 1, i >> 1), weights = mix(1.0 - t, t, bvec2(corner));
@@ -47,38 +48,51 @@ Cell grid_fog(FogGrid grid, vec3 through, vec3 point, vec3 normal)
         const int slice = min(int(cells), int(grid.slices) - 2),
                   index = cell_index(grid, ivec2(first + corner), slice);
         const float weight = weights.x * weights.y, further = cells - float(slice);
-        cell_add(sum, cell_unpack(grid.view.target.at[index]), weight * (1.0 - further));
-        cell_add(sum, cell_unpack(grid.view.target.at[index + cell_index(grid, ivec2(0), 1)]),
-                 weight * further);
+        sum = cell_sum(sum, cell_at(grid.view.target, index, weight * (1.0 - further)));
+        sum = cell_sum(sum, cell_at(grid.view.target, index + cell_index(grid, ivec2(0), 1),
+                                    weight * further));
     }
     return cell_mean(sum);
 }
 
-/* `sums` are of optical depths, and of places along the ray by those. */
-void add_crossing(inout vec2 sums, FogBody body, Ray ray, float end)
+/* Sums over the bodies along a ray. */
+struct Depths {
+    float plain, noisy; /* optical depths */
+    vec2 middle;        /* where they stop light, times y */
+};
+
+void add_crossing(inout Depths depths, FogBody body, Ray ray, float end)
 {
     const Crossing crossing =
         cross_body(body, own_ray(body, ray), length(ray.direction), vec2(0.0, end));
-    sums +=
-        crossing.depth * vec2(1.0, mix(crossing.from, crossing.to, 1.0 / (2.0 + crossing.depth)));
+    const float depth = min(crossing.depth, THICK),
+                place = mix(crossing.from, crossing.to, 1.0 / (2.0 + depth));
+    depths.plain += body.noise > 0.0 ? 0.0 : crossing.depth;
+    depths.noisy += body.noise > 0.0 ? crossing.depth : 0.0;
+    depths.middle += min(depth, 1.0) / max(place, 1e-9) * vec2(place, 1.0);
 }
 
 /* The light that fog adds along a ray from near the grid's eye, and its opacity. `which` are the
  * bodies that the ray may meet. */
-vec4 fog_along(FogGrid grid, FogBodies bodies, uvec2 which, Ray ray, Stop stop)
+vec4 fog_along(FogGrid grid, uvec2 which, Ray ray, Stop stop)
 {
     const float end = min(stop.depth, fog_end(grid, ray));
-    vec2 sums = vec2(0.0);
-    FOR_EACH_BIT(i, which, add_crossing(sums, load_body(bodies, i), ray, end));
+    Depths depths = Depths(0.0, 0.0, vec2(0.0));
+    FOR_EACH_BIT(i, which, add_crossing(depths, load_body(grid.bodies, i), ray, end));
 
     /* A ray from the edge of a lens crosses columns; take the one where it meets most fog. */
     const Ray own = Ray(axes_project(grid.view.axes, ray.origin - grid.view.eye),
                         axes_project(grid.view.axes, ray.direction));
-    const float middle = sums.x > 0.0 ? sums.y / sums.x : end;
+    const float middle = depths.middle.y > 1e-30 ? depths.middle.x / depths.middle.y : end;
     const Cell cell =
         grid_fog(grid, own.origin + middle * own.direction, own.origin + end * own.direction,
                  axes_project(grid.view.axes, stop.normal));
-    return opacity_of(sums.x * cell.thickened) * vec4(cell.colour, 1.0);
+
+    const FogBody first = load_body(grid.bodies, 0u);
+    const Layer fog = HAS(FOG_MIXED) ? layers_along(grid.bodies, which, ray, end, cell.thickened)
+                                     : layer_of(first, ray, end, 1.0);
+    return opacity_of(depths.plain + depths.noisy * cell.thickened)
+           * vec4(fog.albedo * cell.light + fog.glow, 1.0);
 }
 
 #endif

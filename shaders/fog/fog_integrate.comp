@@ -3,10 +3,7 @@
 #version 460
 #include "prelude.glsl"
 
-#include "cell.glsl"
-
-layout(local_size_x = FOG_GROUP) in;
-ARGUMENTS(FroxelArguments, args);
+#include "parcel.glsl"
 
 void main()
 {
@@ -15,17 +12,18 @@ void main()
     if (THREAD_INDEX >= columns)
         return;
 
-    vec3 light = vec3(0.0);
-    float opacity = 0.0, noisy = 0.0, plain = 1e-30;
+    vec4 light = vec4(0.0);
+    vec2 noisy = vec2(0.0);
+    float passed = 1.0;
     uint slice = 0u;
     do {
-        const uint index = slice * columns + THREAD_INDEX;
-        const Cell cell = cell_unpack(args.from.at[index]);
-        const float stopped = (1.0 - opacity) * opacity_of(cell.amount * cell.thickened);
-        light += stopped * cell.colour;
-        opacity += stopped;
-        noisy += cell.amount * cell.thickened;
-        plain += cell.amount;
-        args.to.at[index] = cell_pack(Cell(light / max(opacity, 1e-30), opacity, noisy / plain));
+        const int index = int(slice * columns + THREAD_INDEX);
+        const Parcel parcel = parcel_at(index);
+        const float depth = max(parcel.plain + parcel.noisy.y, 1e-30), opacity = opacity_of(depth);
+        light += passed * opacity / depth * parcel.light;
+        passed *= 1.0 - opacity;
+        noisy += parcel.noisy;
+        args.to.at[index] =
+            cell_pack(Cell(light.rgb / max(light.w, 1e-30), light.w, thickening(noisy)));
     } while (++slice < grid.slices);
 }

@@ -6,16 +6,13 @@
 
 #include "light/light.glsl"
 
-#include "cell.glsl"
+#include "parcel.glsl"
 #include "wisps.glsl"
-
-layout(local_size_x = FOG_GROUP) in;
-ARGUMENTS(FroxelArguments, args);
 
 const uint SHARES = FOG_SHARERS * FOG_SHARERS;
 
 /* Cells that are only near a body hold this much of it, so that every ray that meets the body finds
- * its colour. */
+ * its light. */
 const float TRACE = 1e-7;
 
 /* The part of a column that a cell holds. */
@@ -26,12 +23,18 @@ struct Stretch {
     float u;      /* picks the point to be lit */
 };
 
-/* Sums over bodies, by their optical depths. */
+/* Sums over bodies; the last two are by the parcel's weight of light. */
 struct Blend {
-    float plain, noisy; /* the depth without noise, and with it */
-    vec3 albedo, glow;
+    Parcel parcel;
     float forward, place;
 };
+
+/* Where along a crossing the share `u` of the light that it stops has been stopped. */
+float stopping_place(Crossing crossing, float u)
+{
+    const float depth = clamp(crossing.depth, 0.01, THICK);
+    return mix(crossing.from, crossing.to, -log(1.0 - u * (1.0 - exp(-depth))) / depth);
+}
 
 void add_body(inout Blend blend, FogBody body, Stretch stretch)
 {
@@ -46,13 +49,14 @@ void add_body(inout Blend blend, FogBody body, Stretch stretch)
     const Axes axes = body.to_own.axes;
     const vec3 margins = stretch.margin * sqrt(axes.x * axes.x + axes.y * axes.y + axes.z * axes.z);
     const bool near = body.shape == BODY_EVERYWHERE || all(lessThan(abs(point), 1.0 + margins));
-    const float plain = max(crossing.depth, near ? TRACE : 0.0);
-    const float spacing = 0.25 * (stretch.limits.y - stretch.limits.x);
+    const float depth = max(crossing.depth, near ? TRACE : 0.0);
     const float noisy =
-        HAS(FOG_NOISE) ? plain * wisps_at(body, point, max(spacing, 0.1 * stretch.margin)) : plain;
-    blend = Blend(blend.plain + plain, blend.noisy + noisy, blend.albedo + noisy * body.albedo,
-                  blend.glow + noisy * body.glow * body.albedo,
-                  blend.forward + noisy * body.forward, blend.place + noisy * place);
+        HAS(FOG_NOISE) ? depth * wisps_at(body, point, 0.1 * stretch.margin) : depth;
+    const float weight = noisy * max(dot(body.albedo, vec3(1.0 / 3.0)), 1e-4);
+    const Parcel parcel = body.noise > 0.0 ? Parcel(vec4(weight), 0.0, vec2(depth, noisy))
+                                           : Parcel(vec4(weight), depth, vec2(0.0));
+    blend = Blend(parcel_sum(blend.parcel, parcel), blend.forward + weight * body.forward,
+                  blend.place + weight * place);
 }
 
 /* Over the sharers, these are spread evenly round the sphere, and their heights cancel. */
@@ -97,19 +101,17 @@ void main()
     const Stretch stretch =
         Stretch(ray, limits, 3.0 * max((to - from) * length(ray.direction), width), u);
 
-    Blend blend = Blend(0.0, 0.0, vec3(0.0), vec3(0.0), 0.0, 0.0);
-    FogBodies bodies = args.lighting.at[0].medium.bodies;
-    FOR_EACH_BIT(i, inside && from < end ? sift(args.sieve, 0u, vec2(cell.xy)) : uvec2(0u),
-                 add_body(blend, load_body(bodies, i), stretch));
+    Blend blend = Blend(NO_PARCEL, 0.0, 0.0);
+    FOR_EACH_BIT(i, inside && from < end ? sift(grid.sieve, 0u, vec2(cell.xy)) : uvec2(0u),
+                 add_body(blend, load_body(grid.bodies, i), stretch));
 
-    const float mean = 1.0 / max(blend.noisy, 1e-30);
+    const float weight = blend.parcel.light.w, mean = 1.0 / max(weight, 1e-30);
     const Surface point = point_in_fog(ray.origin + max(blend.place * mean, width) * ray.direction,
-                                       any_way(share, uint(cell.z)), blend.albedo * mean,
-                                       blend.forward * mean, max(0.4 * (to - from), width));
+                                       any_way(share, uint(cell.z)), blend.forward * mean,
+                                       max(0.4 * (to - from), width));
     const Lit lit = light_surface(args.lighting, grid.view, point, -normalize(ray.direction),
-                                  uint(cell.z) * SHARES + share, blend.noisy > 0.0);
+                                  uint(cell.z) * SHARES + share, weight > 0.0);
+    blend.parcel.light.rgb *= lit.shadowed + lit.sky * lit.clear;
     if (inside)
-        args.to.at[cell_index(grid, cell.xy, cell.z)] =
-            cell_pack(Cell(lit.shadowed + lit.sky * lit.clear + blend.glow * mean,
-                           min(blend.plain, OPAQUE), blend.noisy / max(blend.plain, 1e-30)));
+        args.to.at[cell_index(grid, cell.xy, cell.z)] = parcel_pack(blend.parcel);
 }

@@ -52,8 +52,8 @@ vec3 halo_along(out float middle, Medium medium, Halo halo, LampLight lamp, Ray 
     [[unroll]] for (int i = 0; i < HALO_STEPS; i++)
     {
         const float aside = core * way.y / max(way.x, 1e-7);
-        const Surface point = point_in_fog(ray.origin + (nearest + aside) * ray.direction,
-                                           vec3(0.0), vec3(1.0), 0.0, grain);
+        const Surface point =
+            point_in_fog(ray.origin + (nearest + aside) * ray.direction, vec3(0.0), 0.0, grain);
         const uint own_serial = serial * uint(HALO_STEPS) + uint(i);
         float share;
         const vec3 light = lamp_light(share, lamp, medium, point, finish_of(point, -ray.direction),

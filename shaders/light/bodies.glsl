@@ -6,7 +6,8 @@
 #include "view/load.glsl"
 #include "view/rays.glsl"
 
-const float OPAQUE = 1e4; /* an optical depth that nothing passes, and sums of which stay finite */
+/* An optical depth that nothing passes, whatever its noise, and sums of which stay finite. */
+const float OPAQUE = 1e4;
 
 FogBody load_body(FogBodies bodies, uint index)
 {
@@ -76,11 +77,21 @@ float opacity_of(float x)
     return x < 0.02 ? x * (1.0 - x * (0.5 - x / 6.0)) : 1.0 - exp(-x);
 }
 
-/* The part of a ray that holds a body's fog. */
+/* A body's fog along a ray, as an even stretch that would stop light at about the same places. */
 struct Crossing {
     float from, to;
-    float depth; /* optical */
+    float depth; /* optical; the stretch holds no more than THICK of it */
 };
+
+/* How far a ray goes to pass through THICK, if it ever does. It starts in a density of
+ * `density` * exp(-thinning), and the thinning grows at `rate`. */
+float thick_run(float density, float thinning, float rate)
+{
+    const float even = log(THICK / density) + thinning, bend = even + log(abs(rate) + 1e-30);
+    const float curved = rate < 0.0 ? max(bend, 0.0) + log(1.0 + exp(-abs(bend)))
+                                    : -log(max(1.0 - exp(min(bend, 0.0)), 1e-30));
+    return bend < -6.0 ? exp(min(even, 42.0)) : curved / (abs(rate) + 1e-30);
+}
 
 /* `own` is the ray in the body's space, and `pace` its length in the world. */
 Crossing cross_body(FogBody body, Ray own, float pace, vec2 limits)
@@ -90,19 +101,17 @@ Crossing cross_body(FogBody body, Ray own, float pace, vec2 limits)
                                                   : limits;
     const float from = clamp(span.x, limits.x, limits.y), to = clamp(span.y, from, limits.y);
 
-    /* Measured from the denser end, where the density has fallen `thinning` times by e. */
+    /* The depth is measured from the denser end. */
     const float rate = body.falloff * own.direction.y, fall = abs(rate) * (to - from);
-    const float thinning = body.falloff * own.origin.y + rate * (rate < 0.0 ? to : from);
+    const float thinning = body.falloff * own.origin.y + rate * from;
     const float run = fall > 1e-6 ? opacity_of(fall) / abs(rate) : to - from;
-    const float depth = min(body.density * pace * run, 1e20) * exp(min(-thinning, 40.0));
-    return Crossing(from, rate > 0.0 ? min(to, from + 4.0 / rate) : to, min(depth, OPAQUE));
-}
+    const float depth =
+        min(body.density * pace * run, 1e20) * exp(min((rate < 0.0 ? fall : 0.0) - thinning, 40.0));
 
-/* Where along a crossing the share `u` of the light that it stops has been stopped. */
-float stopping_place(Crossing crossing, float u)
-{
-    const float depth = max(crossing.depth, 0.01);
-    return mix(crossing.from, crossing.to, -log(1.0 - u * (1.0 - exp(-depth))) / depth);
+    const float end = min(to, from + thick_run(body.density * pace, thinning, rate)),
+                most = 2.0 / (abs(rate) + 1e-30);
+    return Crossing(rate < 0.0 ? max(from, end - most) : from,
+                    rate < 0.0 ? end : min(end, from + most), min(depth, OPAQUE));
 }
 
 float body_depth(FogBody body, Ray ray, float pace, float end)

@@ -20,10 +20,10 @@ struct Surface {
     bool probed; /* false where baked light is not to be used */
 };
 
-/* `forward` is from -1 to 1. It stands for the fog within `grain` of it. */
-Surface point_in_fog(vec3 position, vec3 any_way, vec3 albedo, float forward, float grain)
+/* `forward` is from -1 to 1. It is white, and stands for the fog within `grain` of it. */
+Surface point_in_fog(vec3 position, vec3 any_way, float forward, float grain)
 {
-    return Surface(position, any_way, albedo, forward, 0.0, 0.0, grain, 0.0, vec4(0.0), true);
+    return Surface(position, any_way, vec3(1.0), forward, 0.0, 0.0, grain, 0.0, vec4(0.0), true);
 }
 
 /* A surface as seen from one direction. */

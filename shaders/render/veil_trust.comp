@@ -17,14 +17,17 @@ const float HALF_TRUST = 0.012;
 vec2 fog_before(FogGrid grid, vec3 point)
 {
     const vec3 own = axes_project(grid.view.axes, point - grid.view.eye);
-    const Cell cell = grid_fog(grid, own, own, vec3(0.0));
-    return cell.amount * vec2(luminance(cell.colour), 1.0);
+    const float depth = max(own.z, 1e-3 * (abs(own.x) + abs(own.y)) + 1e-30);
+    const vec4 fog =
+        fog_along(grid, sift(grid.sieve, 0u, view_project(grid.view, vec3(own.xy, depth)).xy),
+                  Ray(grid.view.eye, (point - grid.view.eye) / depth), Stop(depth, vec3(0.0)));
+    return vec2(luminance(fog.rgb), fog.a);
 }
 
 void main()
 {
     View view = args.views.at[VIEW_NOW];
-    FogGrid now = args.grids.at[0], before = args.grids.at[1];
+    FogGrid now = args.now.at[0], before = args.before.at[0];
     const uint quad = THREAD_INDEX, across = plane_pitch(view.width) / QUAD;
     const uint y = quad / across, first = (quad - y * across) * QUAD;
     if (y >= view.height)
