@@ -34,7 +34,7 @@ STRUCT(FogGrid)
     float ground; /* the height at which fog ends */
     vec2 spare;
 };
-ASSERT_SIZE(FogGrid, 160);
+ASSERT_SIZE(FogGrid, 176);
 
 #ifdef VULKAN
 BUFFER_ALIGNED(FogGrids, FogGrid, 16);

@@ -47,7 +47,7 @@ STRUCT(Capsule)
     vec3 from;
     float radius;
     vec3 to;
-    uint spare;
+    float spare; /* were it laid out as a ProbeGrid is, SPIRV-Tools 2023.1 would mix the two up */
 };
 ASSERT_SIZE(Capsule, 32);
 

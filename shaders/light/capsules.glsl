@@ -72,7 +72,7 @@ float capsules_pass(Medium medium, vec3 point, vec3 way, float away, float lamp_
     uint i = 0u;
     do {
         Reader r = reader_at(uint64_t(medium.capsules), i, Capsule_bytes);
-        const Capsule capsule = Capsule(read_vec3(r), read_float(r), read_vec3(r), read_uint(r));
+        const Capsule capsule = Capsule(read_vec3(r), read_float(r), read_vec3(r), read_float(r));
         share *= 1.0 - capsule_hides(capsule, point, way, away, lamp_radius);
     } while (++i < medium.capsule_count);
     return share;
