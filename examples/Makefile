@@ -21,7 +21,7 @@ SCULPTS := $(OUT)/still-life.png $(OUT)/fox.png $(OUT)/knob.png $(OUT)/shell.png
 .SECONDARY:
 
 stills: $(SCULPTS) $(OUT)/knob.stl $(STEPS) $(OUT)/landscape.png $(OUT)/night.png
-stills: $(OUT)/canyon.png
+stills: $(OUT)/canyon.png $(OUT)/canyon-baked.png
 films: $(OUT)/wave.y4m $(OUT)/film.y4m
 
 $(OUT):
@@ -74,8 +74,10 @@ $(OUT)/night.png: $(OUT)/night.pack
 $(OUT)/film.y4m: $(OUT)/film.pack
 	$(call PICTURE,,--bloom)
 
-$(OUT)/canyon.pack: $(addprefix $(OUT)/,butte.vq sand.vq boulder.vq fox.vq)
-$(OUT)/canyon.png: $(OUT)/canyon.pack
+$(OUT)/canyon.pack: $(addprefix $(OUT)/,butte.vq vault.vq sand.vq boulder.vq fox.vq)
+$(OUT)/canyon-baked.pack: $(OUT)/canyon.pack
+	splat-bake -o $@ $<
+$(OUT)/canyon.png $(OUT)/canyon-baked.png: %.png: %.pack
 	$(call PICTURE,,--bloom)
 
 JPEG = -quality 82 -sampling-factor 1x1 -strip $(HERE)pictures/$(1).jpg

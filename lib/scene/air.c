@@ -100,6 +100,16 @@ bool air_set(Air *air, const Scene *scene, const Affine *table, double time, int
     return true;
 }
 
+double fog_extent(const Fog *fog, Point direction)
+{
+    const Point own = {point_dot(fog->place.x, direction), point_dot(fog->place.y, direction),
+                       point_dot(fog->place.z, direction)};
+    return point_dot(fog->place.at, direction)
+           + (fog->shape == SHAPE_BOX      ? fabs(own.x) + fabs(own.y) + fabs(own.z)
+              : fog->shape == SHAPE_SPHERE ? point_length(own)
+                                           : -INFINITY);
+}
+
 void air_hold_fog(Air *air, const Air *held)
 {
     for (size_t i = 0; i < held->fog_count; i++)

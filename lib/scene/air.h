@@ -40,6 +40,9 @@ bool air_add_line(Scene *scene, const Statement *line, Error *err);
 bool air_set(Air *air, const Scene *scene, const Affine *table, double time, int32_t frame,
              Error *err);
 
+/* How far a fog reaches along a direction; -INFINITY if it has no shape. */
+double fog_extent(const Fog *fog, Point direction);
+
 /* Gives one moment the fog of another, of the same scene. */
 void air_hold_fog(Air *air, const Air *held);
 

@@ -104,13 +104,26 @@ static bool instance_reach(Reach *reach, const Surveyor *surveyor, const SceneIn
     return true;
 }
 
+/* Of the boxes and spheres of fog. */
+static bool fog_reach(Reach *reach, const Scene *scene, const Moment *moment, Error *err)
+{
+    Air air = {0};
+    const bool ok = air_set(&air, scene, &AFFINE_IDENTITY, moment->time, moment->frame, err);
+    for (size_t f = 0; ok && f < air.fog_count; f++)
+        for (int i = 0; i < reach->count; i++)
+            reach->farthest[i] =
+                fmax(reach->farthest[i], fog_extent(&air.fogs[f], reach->directions[i]));
+    air_free(&air);
+    return ok;
+}
+
 /* Over moments spread through the film, with the turntable turning if `turning`. */
 static bool scene_reach(Reach *reach, const Surveyor *surveyor, bool turning, Error *err)
 {
     const Scene *scene = surveyor->scene;
     const int64_t span = scene->last - scene->first, steps = LESSER(span, MOMENTS);
     for (int i = 0; i < reach->count; i++)
-        reach->farthest[i] = scene->instance_count ? -INFINITY : point_length(reach->directions[i]);
+        reach->farthest[i] = -INFINITY;
     for (int64_t step = 0; step <= steps; step++) {
         Moment moment = stage_moment(scene, scene->shots,
                                      scene->first + (int32_t)(span * step / GREATER(steps, 1)), 0);
@@ -118,7 +131,12 @@ static bool scene_reach(Reach *reach, const Surveyor *surveyor, bool turning, Er
         for (size_t i = 0; i < (step ? scene->changing_count : scene->instance_count); i++)
             if (!instance_reach(reach, surveyor, &scene->instances[i], &moment, err))
                 return false;
+        if (scene->instance_count == 0 && !fog_reach(reach, scene, &moment, err))
+            return false;
     }
+    for (int i = 0; i < reach->count; i++)
+        if (reach->farthest[i] == -INFINITY)
+            reach->farthest[i] = point_length(reach->directions[i]);
     return true;
 }
 
@@ -132,7 +150,7 @@ static bool measure_box(Survey *survey, Point *size, const Surveyor *surveyor, E
     *size = (Point){far[0] + far[3], far[1] + far[4], far[2] + far[5]};
     survey->centre = (Point){(far[0] - far[3]) / 2, (far[1] - far[4]) / 2, (far[2] - far[5]) / 2};
     survey->radius = point_length(*size) / 2;
-    if (survey->radius == 0) /* a single splat */
+    if (survey->radius == 0 && surveyor->scene->instance_count) /* a single splat */
         survey->radius =
             surveyor->scene->store.assets[surveyor->scene->instances->asset].head.voxel;
     survey->lowest = surveyor->scene->instance_count ? -far[4] : 0;

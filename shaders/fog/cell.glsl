@@ -8,7 +8,7 @@
 /* The fog from the eye to the end of a slice. */
 struct Cell {
     vec3 light;      /* what it would send, were it white and opaque */
-    float weight;    /* the share of light that it scatters */
+    float weight;    /* the share of light that it would scatter without noise */
     float thickened; /* what noise multiplies the optical depth of noisy bodies by */
 };
 

@@ -14,7 +14,7 @@ void main()
 
     vec4 light = vec4(0.0);
     vec2 noisy = vec2(0.0);
-    float passed = 1.0;
+    float passed = 1.0, weight = 0.0, plainly_passed = 1.0;
     uint slice = 0u;
     do {
         const int index = int(slice * columns + THREAD_INDEX);
@@ -23,7 +23,11 @@ void main()
         light += passed * opacity / depth * parcel.light;
         passed *= 1.0 - opacity;
         noisy += parcel.noisy;
+
+        const float plainly_stopped = plainly_passed * opacity_of(parcel.plain + parcel.noisy.x);
+        weight += plainly_stopped * parcel.light.w / depth;
+        plainly_passed -= plainly_stopped;
         args.to.at[index] =
-            cell_pack(Cell(light.rgb / max(light.w, 1e-30), light.w, thickening(noisy)));
+            cell_pack(Cell(light.rgb / max(light.w, 1e-30), weight, thickening(noisy)));
     } while (++slice < grid.slices);
 }

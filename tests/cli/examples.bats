@@ -10,8 +10,8 @@ build() {
 
 @test "every still builds, and no two are the same" {
     build stills
-    [ "$(find out -name '*.png' | wc -l)" = 10 ]
-    [ "$(md5sum out/*.png | cut -c 1-32 | sort -u | wc -l)" = 10 ]
+    [ "$(find out -name '*.png' | wc -l)" = 12 ]
+    [ "$(md5sum out/*.png | cut -c 1-32 | sort -u | wc -l)" = 12 ]
     [ "$(grep -Ec '^instance (oak|cypress) ' out/forest.scene)" = 10000 ]
     [ "$(grep -c '^lamp ' out/street.scene)" -ge 64 ]
     build -q stills
