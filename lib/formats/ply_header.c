@@ -119,8 +119,9 @@ static bool read_line(Ply *ply, bool *has_format, const Word *keyword, Span rest
     }
     if (is(keyword, "element"))
         return read_element(ply, rest, err);
+    /* Blender 2.4 wrote its "Created by" line with no keyword. */
     if (ply->element_count == 0)
-        return unexpected(ply, keyword, "element", err);
+        return is(keyword, "created") || unexpected(ply, keyword, "element", err);
     return is(keyword, "property")
                ? read_property(ply, rest, err)
                : unexpected(ply, keyword, "element, property, comment or end_header", err);

@@ -29,13 +29,13 @@ static bool says_solid(Bytes start)
     return fair_next(&text, &keyword, &line) && span_is(keyword, "solid");
 }
 
-/* Its normal is zero or of unit length, and its corners are of a size that things have. */
+/* Its corners are of a size that things have. Its normal may be anything. */
 static bool is_likely_facet(const uint8_t *bytes)
 {
     vec3 v[4];
     memcpy(v, bytes, sizeof v);
-    const float normal = length(v[0]), size = length(v[1]) + length(v[2]) + length(v[3]);
-    return (normal == 0 || absf(normal - 1) < 0.01f) && size > 1e-9f && size < 1e12f;
+    const float size = length(v[1]) + length(v[2]) + length(v[3]);
+    return size > 1e-9f && size < 1e12f;
 }
 
 bool stl_recognise(Bytes start)
@@ -47,7 +47,7 @@ bool stl_recognise(Bytes start)
     size_t likely = 0;
     for (size_t i = 0; i < seen; i++)
         likely += is_likely_facet(start.data + HEAD_BYTES + i * FACET_BYTES);
-    return says_solid(start) || 2 * likely > seen
+    return says_solid(start) || (is_binary(start) && 2 * likely > seen)
            || start.size == HEAD_BYTES + (size_t)count_of(start) * FACET_BYTES;
 }
 

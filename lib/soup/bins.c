@@ -46,7 +46,15 @@ static bool touches(const Facet *facet, const Block *block, const Bins *bins)
     return true;
 }
 
-/* Counts the triangle in its bins, and lists it there if the numbers have their room. */
+/* Counts a triangle in a bin, and lists it there if the numbers have their room. */
+static inline void enter_bin(size_t *ends, const Bins *bins, uint32_t number, const int32_t at[3])
+{
+    const int32_t bin = (at[2] * bins->counts[1] + at[1]) * bins->counts[0] + at[0];
+    if (bins->numbers)
+        bins->numbers[ends[bin]] = number;
+    ends[bin]++;
+}
+
 static void enter(size_t *ends, const Bins *bins, const Facet *facet, uint32_t number, Block block,
                   bool is_large)
 {
@@ -57,11 +65,7 @@ static void enter(size_t *ends, const Bins *bins, const Facet *facet, uint32_t n
         if (block.high[axis] - block.low[axis] > block.high[widest] - block.low[widest])
             widest = axis;
     if (block.low[widest] == block.high[widest]) {
-        const int32_t bin =
-            (block.low[2] * bins->counts[1] + block.low[1]) * bins->counts[0] + block.low[0];
-        if (bins->numbers)
-            bins->numbers[ends[bin]] = number;
-        ends[bin]++;
+        enter_bin(ends, bins, number, block.low);
         return;
     }
     Block upper = block;
@@ -78,7 +82,7 @@ static void enter_facet(size_t *ends, const Bins *bins, const Facet *facet, uint
     if (!isfinite(sum.x + sum.y + sum.z))
         return;
     Block block;
-    bool is_large = false;
+    bool is_large = false, is_whole = true;
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
         double range[2];
@@ -89,9 +93,13 @@ static void enter_facet(size_t *ends, const Bins *bins, const Facet *facet, uint
             return;
         block.low[axis] = (int32_t)GREATER(low, 0);
         block.high[axis] = (int32_t)LESSER(high, bins->counts[axis] - 1);
+        is_whole &= block.low[axis] == block.high[axis];
         is_large |= high - low > 0.5;
     }
-    enter(ends, bins, facet, number, block, is_large);
+    if (is_whole)
+        enter_bin(ends, bins, number, block.low);
+    else
+        enter(ends, bins, facet, number, block, is_large);
 }
 
 static void enter_all(const Bins *bins, const Layout *layout, Roll roll)

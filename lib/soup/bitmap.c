@@ -73,12 +73,16 @@ static bool add_levels(Bitmap *bitmap, Error *err)
     return true;
 }
 
+bool bitmap_recognise(Bytes file)
+{
+    return stbi_info_from_memory(file.data, (int)LESSER(file.size, INT_MAX), NULL, NULL, NULL);
+}
+
 bool bitmap_decode(Bitmap *bitmap, const char *mesh_name, Error *err)
 {
     BitmapLevel *first = bitmap->levels;
     const int size = (int)LESSER(bitmap->file_size, INT_MAX);
-    if (!stbi_info_from_memory(bitmap->file, size, &first->width, &first->height, NULL))
-        return true;
+    stbi_info_from_memory(bitmap->file, size, &first->width, &first->height, NULL);
     if (first->width > BITMAP_SIDE_LIMIT || first->height > BITMAP_SIDE_LIMIT)
         return fail(err, "%s: the texture %s passes the limit of %d pixels a side; shrink it",
                     mesh_name, bitmap->name, BITMAP_SIDE_LIMIT);

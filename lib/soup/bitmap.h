@@ -25,7 +25,7 @@ typedef struct Bitmap {
     uint8_t *file; /* its bytes, until they are decoded */
     size_t file_size;
     BitmapLevel levels[BITMAP_LEVELS]; /* each half the size of the one before */
-    int level_count;                   /* zero if the file is of no format that we know */
+    int level_count;
 } Bitmap;
 
 typedef enum Wrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } Wrap;
@@ -42,7 +42,10 @@ typedef struct Footprint {
     vec2 step;
 } Footprint;
 
-/* Makes the levels from the file. It fails only for a damaged file, or one past the limit. */
+/* Whether a file is of a format that can be decoded. */
+bool bitmap_recognise(Bytes file);
+
+/* Makes the levels from such a file. */
 bool bitmap_decode(Bitmap *bitmap, const char *mesh_name, Error *err);
 
 /* Places run from 0 to 1 across and up the picture. The arguments are how far a place moves with

@@ -66,6 +66,7 @@ bool companion_find(char path[PATH_MAX], const char *name, const char *beside)
     snprintf(plain, sizeof plain, "%s", name);
     for (char *c = plain; (c = strchr(c, '\\'));)
         *c = '/';
+    beside = beside && is_file(beside) ? beside : NULL;
     if (search(path, plain, beside))
         return true;
     unescape(plain);

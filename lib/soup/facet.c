@@ -87,8 +87,8 @@ static void dress_map(Facet *facet, Map map, const Soup *soup)
     const Mapping *mapping = &facet->copy->shell->skin.maps[map];
     const vec2 *uvs = facet->copy->shell->uvs[mapping->uv_set];
     const Bitmap *bitmap = mapping->bitmap && uvs ? &soup->bitmaps[mapping->bitmap - 1] : NULL;
-    facet->bitmaps[map] = bitmap && bitmap->level_count > 0 ? bitmap : NULL;
-    if (!facet->bitmaps[map])
+    facet->bitmaps[map] = bitmap;
+    if (!bitmap)
         return;
     vec2 *places = facet->places[map];
     for (int i = 0; i < 3; i++)

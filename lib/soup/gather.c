@@ -18,6 +18,7 @@ typedef struct Visit {
     Point edges[3];    /* each from the corner of its number to the next */
     double scales[3];  /* one over their squared lengths */
     double heights[3]; /* of the opposite corners above them */
+    double reaches[3]; /* along each axis, from a hit to its voxel's centre */
     bool is_tiny, needs_look;
     Look middle; /* of a tiny one, for which it stands throughout */
 } Visit;
@@ -33,6 +34,13 @@ static bool beats(const Hit *later, const Hit *earlier)
     if (later->is_owned != earlier->is_owned)
         return later->is_owned;
     return dot(later->offset, later->offset) < dot(earlier->offset, earlier->offset);
+}
+
+/* Whether a hit beats all that are off an edge of this face, and at least this far away. */
+static inline bool outdoes_edges(const Hit *hit, vec3 face, double squared_distance)
+{
+    return (hit->is_owned && dot(hit->offset, hit->offset) <= squared_distance)
+           || (hit->is_foot && dot(hit->face, face) > PARALLEL);
 }
 
 static bool are_layers(const Hit *a, const Hit *b, bool one_copy)
@@ -111,7 +119,8 @@ static inline Point to_edges(const Visit *visit, Point p, const double clear[3])
     return best;
 }
 
-static inline void visit_voxel(const Visit *visit, size_t voxel, Point centre)
+static inline __attribute__((always_inline)) void visit_voxel(const Visit *visit, size_t voxel,
+                                                              Point centre)
 {
     const Facet *facet = &visit->facet;
     Point from = point_sub(centre, facet->corners[0]);
@@ -123,10 +132,11 @@ static inline void visit_voxel(const Visit *visit, size_t voxel, Point centre)
         return;
     const bool is_foot = least >= -SLACK;
     Sheet *sheet = sheet_facing(visit->tile, voxel, visit->face);
-    if (!is_foot && sheet && sheet->top.is_foot && dot(sheet->top.face, visit->face) > PARALLEL)
+    const double height = point_dot(from, facet->normal);
+    if (!is_foot && sheet
+        && outdoes_edges(&sheet->top, visit->face, height * height + least * least))
         return;
 
-    const double height = point_dot(from, facet->normal);
     const Point way =
         is_foot ? point_scale(facet->normal, -height) : to_edges(visit, centre, clear);
     const double reach = GREATER(fabs(way.x), GREATER(fabs(way.y), fabs(way.z)));
@@ -143,10 +153,10 @@ static inline void visit_voxel(const Visit *visit, size_t voxel, Point centre)
 }
 
 /* The first and last of the tile's voxels on an axis whose centres are within reach of a range. */
-static inline void voxels_near(int32_t out[2], const double range[2], const Cube *cube, int axis)
+static inline void voxels_near(int32_t out[2], const double range[2], const Visit *visit, int axis)
 {
-    const double start = cube->corner[axis] + 0.5;
-    const double low = range[0] - FACET_REACH - start, high = range[1] + FACET_REACH - start;
+    const double start = visit->tile->cube.corner[axis] + 0.5, reach = visit->reaches[axis];
+    const double low = range[0] - reach - start, high = range[1] + reach - start;
     out[0] = (int32_t)(LESSER(GREATER(low, -0.5), TILE_VOXELS) + 1);
     out[1] = (int32_t)(LESSER(GREATER(high, -1), TILE_VOXELS - 1) + 1) - 1;
 }
@@ -172,20 +182,22 @@ static void range_in_row(double range[2], const Visit *visit, int along, int acr
 
 /* Goes over the columns of voxels along axis `z` that the facet comes near. It is inlined for each
  * such axis. */
-static inline __attribute__((always_inline)) void scan(const Visit *visit, int z)
+static inline __attribute__((always_inline)) void scan(Visit *visit, int z)
 {
     static const size_t strides[3] = {1, TILE_VOXELS, TILE_VOXELS * TILE_VOXELS};
     const Facet *facet = &visit->facet;
     const Cube *cube = &visit->tile->cube;
     const int x = (z + 1) % 3, y = (z + 2) % 3;
+    const double steep = 1 / point_along(facet->normal, z);
     int32_t box[3][2];
     double range[2], centre[3];
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
+        const double lean = fabs(point_along(facet->normal, axis) * steep);
+        visit->reaches[axis] = GREATER(FACET_REACH * lean, 0.5 + SLACK);
         facet_range(range, facet, axis);
-        voxels_near(box[axis], range, cube, axis);
+        voxels_near(box[axis], range, visit, axis);
     }
-    const double steep = 1 / point_along(facet->normal, z);
     const double level = point_dot(facet->normal, facet->corners[0]) * steep;
     const double slope_x = point_along(facet->normal, x) * steep;
     const double slope_y = point_along(facet->normal, y) * steep;
@@ -196,12 +208,12 @@ static inline __attribute__((always_inline)) void scan(const Visit *visit, int z
         centre[y] = cube->corner[y] + j + 0.5;
         if (row[1] - row[0] > 3) {
             range_in_row(range, visit, x, y, centre[y]);
-            voxels_near(row, range, cube, x);
+            voxels_near(row, range, visit, x);
         }
         for (int32_t i = row[0]; i <= row[1]; i++) {
             centre[x] = cube->corner[x] + i + 0.5;
             const double middle = level - slope_x * centre[x] - slope_y * centre[y];
-            voxels_near(column, (double[]){middle - spread, middle + spread}, cube, z);
+            voxels_near(column, (double[]){middle - spread, middle + spread}, visit, z);
             for (int32_t k = GREATER(column[0], box[z][0]); k <= LESSER(column[1], box[z][1]);
                  k++) {
                 centre[z] = cube->corner[z] + k + 0.5;

@@ -11,6 +11,7 @@ typedef struct Corner {
     uint32_t before, after;
     uint32_t reflex; /* not this corner's own: a slot in the list of those that may be reflex */
     bool is_cut;
+    bool is_blocked; /* it was no ear, and its neighbours are still the same */
 } Corner;
 
 typedef struct Ring {
@@ -91,7 +92,8 @@ static void clip(uint32_t (*triangles)[3], Ring *ring, const uint32_t *indices, 
     for (uint32_t at = 1, passed = 0; count >= 3;) {
         const uint32_t before = corners[at].before, after = corners[at].after;
         is_tangled |= passed > count;
-        if (count > 3 && !is_tangled && !is_ear(ring, at)) {
+        if (count > 3 && !is_tangled && (corners[at].is_blocked || !is_ear(ring, at))) {
+            corners[at].is_blocked = true;
             at = after;
             passed++;
             continue;
@@ -99,6 +101,7 @@ static void clip(uint32_t (*triangles)[3], Ring *ring, const uint32_t *indices, 
         memcpy(triangles++, (uint32_t[]){indices[before], indices[at], indices[after]},
                sizeof *triangles);
         corners[at].is_cut = true;
+        corners[before].is_blocked = corners[after].is_blocked = false;
         corners[before].after = after;
         corners[after].before = before;
         at = corners[after].after;

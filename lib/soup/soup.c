@@ -65,6 +65,10 @@ bool soup_map_bytes(Mapping *mapping, Soup *soup, const char *name, Bytes file, 
 {
     if (share_bitmap(mapping, soup, name, use))
         return true;
+    if (!bitmap_recognise(file)) {
+        soup_note_missing(soup, name, " (not PNG, JPEG, TGA or BMP)");
+        return true;
+    }
     if (!RESERVE(soup->bitmaps, soup->bitmap_capacity, soup->bitmap_count + 1, err))
         return false;
     Bitmap *bitmap = &soup->bitmaps[soup->bitmap_count++];
@@ -118,12 +122,9 @@ bool soup_decode(Soup *soup, Error *err)
     for (size_t i = 0; i < soup->bitmap_count; i++)
         bitmap_decode(&soup->bitmaps[i], soup->name, &errors[i]);
 
-    for (size_t i = 0; i < soup->bitmap_count; i++) {
+    for (size_t i = 0; i < soup->bitmap_count; i++)
         if (errors[i].failed)
             error_record(err, "%s", errors[i].message);
-        else if (soup->bitmaps[i].level_count == 0)
-            soup_note_missing(soup, soup->bitmaps[i].name, " (not PNG, JPEG, TGA or BMP)");
-    }
     free(errors);
     return !err->failed;
 }

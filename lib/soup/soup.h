@@ -83,7 +83,8 @@ bool shell_add_face(Shell *shell, const uint32_t *corners, size_t count, size_t 
 bool soup_add_copy(Soup *soup, size_t shell, const Affine *place, Error *err);
 
 /* These give a mapping a picture, shared with any other of the same name and use. The second
- * looks for its file near the one at `beside`; if there is none, it goes on the missing list. */
+ * looks for its file near the one at `beside`; one that is not found, or is of an unknown
+ * format, goes on the missing list. */
 bool soup_map_bytes(Mapping *mapping, Soup *soup, const char *name, Bytes file, BitmapUse use,
                     Error *err);
 bool soup_map_file(Mapping *mapping, Soup *soup, const char *name, const char *beside,
@@ -91,7 +92,7 @@ bool soup_map_file(Mapping *mapping, Soup *soup, const char *name, const char *b
 
 void soup_note_missing(Soup *soup, const char *name, const char *remark);
 
-/* Decodes the pictures. Those of unknown formats go on the missing list. */
+/* Decodes the pictures. */
 bool soup_decode(Soup *soup, Error *err);
 
 void shell_free(Shell *shell);
