@@ -33,6 +33,7 @@ AIDS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/aids/*.c))
 FUZZED := $(basename $(wildcard tests/fuzz/read_*.c))
 FUZZERS := $(FUZZED:%=$(BUILD)/%)
 MOCKS := $(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/mocks/*.c))
+PEERS := $(BUILD)/peers/openvdb $(BUILD)/peers/gl-points
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/*/*.c)) \
 	$(patsubst %.comp,$(BUILD)/%.o,$(wildcard shaders/*/*.comp))
 # The evaluator's kernels are built again for each instruction set that it may pick at run time.
@@ -42,6 +43,8 @@ SIMD_SETS := $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>&1)),avx2 avx512
 SIMD_OBJECTS := $(foreach kernel,kernels band_kernel,$(SIMD_SETS:%=$(BUILD)/lib/eval/$(kernel)-%.o))
 C_FILES := $(wildcard cmd/*.c lib/*/*.c tests/*/*.c)
 FORMATTED := $(C_FILES) $(wildcard lib/*/*.h tests/*/*.h shaders/*.glsl shaders/*/*)
+# The peers' drivers are not linted, since only the benchmark has their headers.
+FORMATTED += $(wildcard tests/bench/peers/*.c*)
 SCRIPTS := $(wildcard .ci/run .ci/packages tests/run tests/*/run tests/fuzz/sow \
 	tests/*/*.bats tests/*/*.bash)
 
@@ -82,7 +85,7 @@ fuzzers: $(FUZZERS)
 
 bench:
 	@.ci/packages install build run
-	@$(MAKE) all $(AIDS)
+	@$(MAKE) all $(AIDS) $$(.ci/packages check peers 2>/dev/null && echo $(PEERS))
 	@tests/bench/run $(BUILD) $(ROWS:%='%')
 
 lint:
@@ -148,6 +151,17 @@ $(FUZZERS): %: %.o $(addprefix $(BUILD)/tests/fuzz/,harness.o import.o rehearse.
 $(MOCKS): $(BUILD)/%.so: %.c | needs
 	@mkdir -p $(@D)
 	@$(COMPILE) -fno-sanitize=all -fno-openmp -fPIC -shared -o $@ $<
+
+# A peer gets every advantage that its compiler has.
+$(BUILD)/peers/openvdb: tests/bench/peers/openvdb.cpp
+	@mkdir -p $(@D)
+	@echo '  c++   $<'
+	@$(CXX) -std=c++17 -O2 -march=native -fno-math-errno -ftree-vectorize -o $@ $< -lopenvdb -ltbb -lImath
+
+$(BUILD)/peers/gl-points: tests/bench/peers/gl-points.c
+	@mkdir -p $(@D)
+	@echo '  cc    $<'
+	@$(COMPILE) -o $@ $< -lOSMesa
 
 # glslc has no -MP; these let the build go on when a header is deleted.
 %.h %.glsl: ;

@@ -62,5 +62,5 @@ device_row() {
         return
     done
     print_line "$1" '' '' '' \
-        "$(evaluate_stats "$3" <stats | sort -g | sed -n "$(((RUNS + 1) / 2))p") $4" "$2 --stats"
+        "$(evaluate_stats "$3" <stats | median) $4" "$2 --stats"
 }

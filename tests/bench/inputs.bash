@@ -51,6 +51,11 @@ make_input() {
     *.bricks) make_input "$stem.sdf" && sdf-eval --voxel 0.002 --emit bricks "$stem.sdf" -o "$1" ;;
     *.clusters) make_input "$stem.points" && splat-cluster "$stem.points" -o "$1" ;;
     *.vq) make_input "$stem.clusters" && splat-vq "$stem.clusters" -o "$1" ;;
+    *.zlib) make_input "$stem.clusters" && splat-vq -z zlib "$stem.clusters" -o "$1" ;;
+    in/nowhere.*) ln -s /dev/null "$1" ;;
+    *.ply) make_input "$stem.sdf" && openvdb 0.002 "$stem.sdf" points >"$1" ;;
+    *.drc) make_input "$stem.ply" &&
+        draco_encoder -point_cloud -i "$stem.ply" -qp 12 -qn 6 -cl 0 -o "$1" >/dev/null ;;
     *.frames) make_input "$stem.vq" && splat-render "$stem.vq" -o "$1" ;;
     *.crowd | *.film | *.wall) make_input in/clay-8274.vq && "${1##*.}" "$name" | splat-scene -o "$1" ;;
     *.pack) MAKEFLAGS='' make -s -f "$examples/Makefile" OUT=in "$1" ;;

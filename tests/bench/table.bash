@@ -14,7 +14,7 @@ is_wanted() {
 
 # print_line NAME WALL PROCESSOR PEAK RESULT COMMAND
 print_line() {
-    printf '%-24s %7s %7s %7s  %-26s %s\n' "$@"
+    printf '%-24s %7s %7s %7s  %-28s %s\n' "$@"
 }
 
 print_head() {
@@ -23,7 +23,7 @@ print_head() {
     echo "Device:    ${IMPASTO_DEVICE:-auto}, of"
     splat-render -d list | sed 's/^/           /'
     echo "Medians of $RUNS runs, or of as many as begin within $PATIENCE s."
-    echo "The peak is that of a pipe's largest stage."
+    echo "The peak is that of a pipe's largest stage. Ratios are the other's figure over ours."
     echo
     print_line row 'wall s' 'cpu s' 'peak MB' result command
 }
@@ -37,9 +37,14 @@ print_failed() {
     status=1
 }
 
-# calculate FORMAT EXPRESSION
+# calculate FORMAT EXPRESSIONS
 calculate() {
-    awk "BEGIN { printf \"$1\", ($2) }"
+    awk "BEGIN { printf(\"$1\", $2) }"
+}
+
+# Of numbers, one a line.
+median() {
+    sort -g | awk '{ line[NR] = $0 } END { print line[int((NR + 1) / 2)] }'
 }
 
 finish() {
