@@ -2,16 +2,17 @@
 
 enum { SCALE_STEPS = 4 }; /* of a weight, to each doubling */
 
+/* The odds of a rare symbol cost more to store than they save, so they are rough, or left out. */
 uint8_t rans_weight(uint32_t count)
 {
-    if (count == 0)
+    if (count < 2)
         return 0;
     const uint32_t octave = 31 - (uint32_t)__builtin_clz(count);
     const uint64_t eighths = (uint64_t)count * 2 * SCALE_STEPS >> octave;
-    return (uint8_t)(SCALE_STEPS * (octave + 2) + (eighths + 1) / 2);
+    return (uint8_t)(SCALE_STEPS * octave + (count < 32 ? SCALE_STEPS + 1 : (eighths + 1) / 2));
 }
 
-/* A symbol that was never seen counts for a 32nd of one that was seen once. */
+/* A symbol that is left out counts as an eighth of a sighting. */
 static uint64_t weight_share(uint8_t weight)
 {
     return weight ? (uint64_t)(SCALE_STEPS + weight % SCALE_STEPS) << weight / SCALE_STEPS % 32 : 1;
