@@ -6,7 +6,7 @@
 #include "cull.glsl"
 
 /* Blocks that are loaded together, so that a GPU waits for memory only once. */
-const uint STRIDE = 16u;
+const uint STRIDE = ON_CPU ? 1u : 16u;
 
 void load_counts(out uint64_t counts[STRIDE], uint first, uint end)
 {
