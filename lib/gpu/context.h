@@ -6,7 +6,7 @@
 #include "gpu/gpu.h"
 
 enum {
-    GPU_BATCHES = 4,        /* submissions in flight */
+    GPU_BATCHES = 16,       /* submissions in flight: enough that two pictures can be */
     GPU_TIMED_LIMIT = 2048, /* dispatches in one submission, when they are timed */
     GPU_SHADER_LIMIT = 256,
 };

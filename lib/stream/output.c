@@ -12,7 +12,7 @@
 #include "stream/frames.h"
 #include "stream/temporary.h"
 
-enum { PIPE_BYTES = 1 << 20 };
+enum { PIPE_BYTES = 1 << 20, LEAST_GIFT = 64 << 10 };
 
 static bool cannot_write(const Output *out, Error *err)
 {
@@ -54,7 +54,8 @@ bool output_open(Output *out, const char *path, Error *err)
     *out = (Output){.name = "stdout", .fd = STDOUT_FILENO};
     if (!path || strcmp(path, "-") == 0) {
         out->is_open = true;
-        fcntl(out->fd, F_SETPIPE_SZ, PIPE_BYTES); /* only a pipe has a size to set */
+        out->is_pipe =
+            fcntl(out->fd, F_SETPIPE_SZ, PIPE_BYTES) > 0; /* only a pipe has a size to set */
         return true;
     }
     out->pattern = path;
@@ -91,9 +92,15 @@ bool output_is_one_file(const Output *out)
 bool output_write(Output *out, const void *data, size_t size, Error *err)
 {
     for (size_t done = 0; done < size;) {
-        const ssize_t put = write(out->fd, (const uint8_t *)data + done, size - done);
+        const uint8_t *rest = (const uint8_t *)data + done;
+        const bool gives = out->is_pipe && size >= LEAST_GIFT;
+        const ssize_t put = gives ? gift_write(&out->gift, out->fd, rest, size - done)
+                                  : write(out->fd, rest, size - done);
         if (put >= 0)
             done += (size_t)put;
+        else if (gives && errno != EINTR)
+            out->is_pipe =
+                false; /* some sandboxes forbid it; write() will say what else is wrong */
         else if (errno != EINTR)
             return cannot_write(out, err);
     }
@@ -129,6 +136,7 @@ void output_close(Output *out)
 {
     if (out->is_open && out->pattern)
         close(out->fd);
+    gift_free(&out->gift);
     temporary_remove(out->temporary);
     free(out->final);
     out->is_open = false;

@@ -7,11 +7,14 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "stream/gift.h"
 
 typedef struct Output {
     const char *pattern; /* the path as given; NULL for standard output */
     bool numbered;       /* the pattern has a place for the frame number */
     bool is_open;
+    bool is_pipe;
+    Gift gift;
     int fd;
     uint64_t written;    /* bytes in the current file */
     char name[PATH_MAX]; /* of the current file, for messages */

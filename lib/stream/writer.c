@@ -7,7 +7,7 @@
 #include "stream/chunk.h"
 
 /* Small enough to stay in cache between the checksum and the write. */
-enum { ARRAY_CHUNK_BYTES = 512 << 10 };
+enum { ARRAY_CHUNK_BYTES = 512 << 10, CHECKED_TOGETHER = 16 };
 
 Packed stream_pack(Codec codec, uint32_t tag, const void *data, size_t size, void *room)
 {
@@ -39,16 +39,28 @@ static bool write_plain(StreamWriter *writer, uint32_t tag, const void *data, si
     return stream_put(writer, stream_pack(CODEC_NONE, tag, data, size, NULL), err);
 }
 
+static bool write_plain_chunks(StreamWriter *writer, uint32_t tag, const uint8_t *data, size_t size,
+                               size_t step, size_t count, Error *err)
+{
+    for (size_t first = 0; first < count && !err->failed; first += CHECKED_TOGETHER) {
+        Packed chunks[CHECKED_TOGETHER];
+        const size_t end = LESSER(first + CHECKED_TOGETHER, count);
+#pragma omp parallel for if (end - first > 2)
+        for (size_t i = first; i < end; i++)
+            chunks[i - first] = stream_pack(CODEC_NONE, tag, size ? data + i * step : NULL,
+                                            LESSER(step, size - i * step), NULL);
+        for (size_t i = first; i < end && !err->failed; i++)
+            stream_put(writer, chunks[i - first], err);
+    }
+    return !err->failed;
+}
+
 /* Writes `size` bytes as `count` chunks of `step` bytes, the last of them shorter. */
 static bool write_chunks(StreamWriter *writer, uint32_t tag, const uint8_t *data, size_t size,
                          size_t step, size_t count, Error *err)
 {
-    if (writer->codec == CODEC_NONE) {
-        for (size_t i = 0; i < count && !err->failed; i++)
-            write_plain(writer, tag, size ? data + i * step : NULL, LESSER(step, size - i * step),
-                        err);
-        return !err->failed;
-    }
+    if (writer->codec == CODEC_NONE)
+        return write_plain_chunks(writer, tag, data, size, step, count, err);
 #pragma omp parallel for ordered schedule(dynamic) if (count > 1)
     for (size_t i = 0; i < count; i++) {
         const size_t part = LESSER(step, size - i * step);
