@@ -5,19 +5,17 @@
 
 extern const Shader shader_bake_direct, shader_bake_bounce, shader_bake_gather, shader_bake_glow;
 
-enum {
-    EARLY_RAYS = 32,
-    LATE_RAYS = 96,
-    FINAL_RAYS = 512,
-    GLOW_RAYS = 256,
-    MOST_EARLY_BOUNCES = 30
-};
+enum { EARLY_RAYS = 32, LATE_RAYS = 64, GLOW_RAYS = 256, MOST_EARLY_BOUNCES = 30 };
+enum { FEWEST_FINAL_RAYS = 256, MOST_FINAL_RAYS = 1024 };
 /* A probe in the open lights only fog and what moves, and gets one in so many of the last rays. */
 enum { OPEN_THRIFT = 4 };
 enum { SHADOW_PIXELS = 768 };
 
 /* Light has settled when a bounce changes the probes by less than this share, in the mean. */
 static const double SETTLED = 0.025;
+
+/* The last bounce gets enough rays to leave about this much noise, before it is smoothed. */
+static const double FINAL_NOISE = 0.035;
 
 /* Shares of the whole job: at the start, after the early bounces, and at the end. */
 static const double BEGUN = 0.1, WARM = 0.35, DONE = 0.8;
@@ -237,16 +235,31 @@ static bool gather_all(Solver *s, const Shader *shader, uint rays, double until,
            && gather(s, shader, SETTING_OPEN, rays / OPEN_THRIFT, err);
 }
 
+/* A bounce with other rays shows how noisy the early ones were. An even spread of rays gains by
+ * about the 3/4 power of their number. Returns how many the last bounce needs; zero on failure. */
+static uint rehearse(Solver *s, Error *err)
+{
+    s->share = 0;
+    const Gathered *sums =
+        gather(s, &shader_bake_gather, SETTING_NEAR, LATE_RAYS, err) && reflect(s, err)
+            ? read_back(s, &s->sums, err)
+            : NULL;
+    if (!sums)
+        return 0;
+    const double step = OPEN_THRIFT * SLICE_RAYS,
+                 rays = EARLY_RAYS * pow(mean_change(s, sums) / FINAL_NOISE, 4.0 / 3);
+    return (uint)fmin(fmax(step * ceil(rays / step), FEWEST_FINAL_RAYS), MOST_FINAL_RAYS);
+}
+
 static bool finish(Solver *s, Error *err)
 {
     Oven *oven = s->oven;
-    s->share = 0;
-    report_count(oven->report, "bounces", 2);
-    const Gathered *sums = gather(s, &shader_bake_gather, SETTING_NEAR, LATE_RAYS, err)
-                                   && reflect(s, err)
-                                   && gather_all(s, &shader_bake_gather, FINAL_RAYS, DONE, err)
+    const uint rays = rehearse(s, err);
+    const Gathered *sums = rays > 0 && gather_all(s, &shader_bake_gather, rays, DONE, err)
                                ? read_back(s, &s->sums, err)
                                : NULL;
+    report_count(oven->report, "bounces", 2);
+    report_count(oven->report, "final_rays", rays);
     if (!sums)
         return false;
     bury(s, sums, MOST_BACKS);

@@ -1,6 +1,7 @@
 #include "light/probes.h"
 
 #include "base/memory.h"
+#include "light/atlas.h"
 
 _Static_assert(FENCE_LIMIT == PROBE_FENCES, "LightProbe.fences");
 
@@ -30,51 +31,20 @@ bool probes_send(Probes *probes, const World *world, const Baked *baked, const L
     return true;
 }
 
-static void unpack_fences(LightProbe *all, const Baked *baked)
-{
-    const uint32_t *next = baked->fences;
-    for (size_t i = 0, count = baked_probes(baked); i < count; i++)
-        for (uint32_t k = 0; k < PROBE_FENCES; k++)
-            all[i].fences[k] =
-                baked->fence_counts[i] != BURIED && k < baked->fence_counts[i] ? *next++ : NO_FENCE;
-}
-
-static vec3 band_of(vec3 texel, vec3 mean)
-{
-    return mul3(mean, sub3(scale3(texel, 1 / BAND_ZERO), vec3(1, 1, 1)));
-}
-
-/* `first` is the chart's first probe. */
-static void unpack_chart(LightProbe *all, const Baked *baked, const BakedChart *chart, size_t first)
-{
-    const size_t band_blocks = baked_probes(baked) / BLOCK_TEXELS;
-#pragma omp parallel for
-    for (size_t block = 0; block < chart_probes(chart) / BLOCK_TEXELS; block++) {
-        Block ambient, bands[BANDS];
-        bc6h_decode(&ambient, &baked->ambient[first / BLOCK_TEXELS + block]);
-        for (size_t i = 0; i < BANDS; i++)
-            bc1_decode(&bands[i], baked->bands[i * band_blocks + first / BLOCK_TEXELS + block]);
-        for (size_t i = 0; i < BLOCK_TEXELS; i++) {
-            const size_t index = first + chart_probe_of(chart, block, i);
-            const vec3 mean = scale3(ambient.texels[i], chart->gain);
-            const Harmonics light = {mean, band_of(bands[0].texels[i], mean),
-                                     band_of(bands[1].texels[i], mean),
-                                     band_of(bands[2].texels[i], mean)};
-            all[index] = probe_with_light(all[index], light, baked->fence_counts[index] == BURIED);
-        }
-    }
-}
-
 static bool send_bake(Probes *probes, const World *world, const Baked *baked, Error *err)
 {
-    LightProbe *all = memory_zeroed(baked_probes(baked), sizeof *all, err);
-    if (!all)
-        return false;
-    unpack_fences(all, baked);
-    for (size_t i = 0, first = 0; i < baked->chart_count;
-         first += chart_probes(&baked->charts[i++]))
-        unpack_chart(all, baked, &baked->charts[i], first);
-    const bool ok = probes_send(probes, world, baked, all, err);
+    const size_t count = baked_probes(baked);
+    Harmonics *light = atlas_decode(baked, err);
+    LightProbe *all = memory_zeroed(count, sizeof *all, err);
+    const uint32_t *fence = baked->fences;
+    for (size_t i = 0; light && all && i < count; i++) {
+        const bool buried = baked->fence_counts[i] == BURIED;
+        for (uint32_t k = 0; k < PROBE_FENCES; k++)
+            all[i].fences[k] = !buried && k < baked->fence_counts[i] ? *fence++ : NO_FENCE;
+        all[i] = probe_with_light(all[i], light[i], buried);
+    }
+    const bool ok = light && all && probes_send(probes, world, baked, all, err);
+    free(light);
     free(all);
     return ok;
 }

@@ -1,6 +1,7 @@
 /* From the light that was found to what the stream holds. */
 #include "bake/oven.h"
 #include "base/memory.h"
+#include "light/atlas.h"
 
 /* A chart's brightest probe is stored as this. Halves below 2^-14 are evenly spaced, so black lies
  * only so far below it, and a block that holds both sides of a wall keeps some precision. */
@@ -92,6 +93,35 @@ static void pack_chart(const Oven *oven, BakedChart *chart, size_t first)
         pack_block(oven, chart, first, block);
 }
 
+/* In white matte that faces either way along the band's axis, summed over both and all channels. */
+static double band_error(Harmonics apart, vec3 band)
+{
+    const vec3 toward = add3(apart.mean, scale3(band, 2)), away = sub3(apart.mean, scale3(band, 2));
+    return absf(toward.x) + absf(toward.y) + absf(toward.z) + absf(away.x) + absf(away.y)
+           + absf(away.z);
+}
+
+/* The mean, over the lit probes near surfaces, of each one's error as a share of its light. */
+static bool report_loss(const Oven *oven, Error *err)
+{
+    Harmonics *decoded = atlas_decode(&oven->baked, err);
+    double loss = 0, lit = 0;
+    for (size_t i = 0, count = baked_probes(&oven->baked); decoded && i < count; i++) {
+        const Harmonics apart = harmonics_mix(decoded[i], 1, oven->light[i], -1);
+        const double light = dot(oven->light[i].mean, vec3(6, 6, 6));
+        if (oven->sites[i].setting == SETTING_NEAR && light > 0) {
+            loss += fmin((band_error(apart, apart.x) + band_error(apart, apart.y)
+                          + band_error(apart, apart.z))
+                             / light,
+                         1);
+            lit++;
+        }
+    }
+    report_count(oven->report, "atlas_loss_ppm", round(1e6 * loss / fmax(lit, 1)));
+    free(decoded);
+    return decoded != NULL;
+}
+
 bool oven_pack(Oven *oven, Error *err)
 {
     Baked *baked = &oven->baked;
@@ -109,5 +139,5 @@ bool oven_pack(Oven *oven, Error *err)
             baked->fences[baked->fence_count++] = oven->probes[i].fences[count++];
         baked->fence_counts[i] = buried ? BURIED : count;
     }
-    return true;
+    return !oven->report->wants_stats || report_loss(oven, err);
 }
