@@ -7,8 +7,8 @@ extern const Shader shader_bake_occlusion, shader_bake_spread;
 
 /* Cells in its reach, if all models together then have no more than so many facets. */
 static const float FINEST_CELLS = 8, FEWEST_CELLS = 3, FACETS = 250000, MOST_CELLS = 1 << 26;
-/* It reaches no farther than this share of a model's size. */
-static const float LONGEST_REACH = 0.25f;
+/* It reaches this many spacings, but no farther than this share of a model's size. */
+static const float REACH_SPACINGS = 1.3f, LONGEST_REACH = 0.25f;
 enum { SPREAD_CLUSTERS = 4096 };
 
 /* Shares of the whole job, at the start and at the end. */
@@ -64,13 +64,13 @@ static double facets_of(const Subject *subject)
     return subject->model ? subject->model->outline.splats * side * side : 0;
 }
 
-static void choose_cells(Subject *subjects, size_t count, double spacing)
+static void choose_cells(Subject *subjects, size_t count, double reach)
 {
     double facets = 0;
     for (Subject *s = subjects; s < subjects + count; s++) {
         if (!s->model)
             continue;
-        s->reach = (float)fmin(spacing / exp(s->log_scales / s->instances),
+        s->reach = (float)fmin(reach / exp(s->log_scales / s->instances),
                                LONGEST_REACH * box_longest(box_of(s)));
         s->cell = maxf(s->reach / FINEST_CELLS, 2 * s->voxel);
         facets += facets_of(s);
@@ -162,7 +162,7 @@ bool oven_occlude(Oven *oven, Scene *scene, Error *err)
     Subject *subjects = memory_zeroed(count, sizeof *subjects, err);
     bool ok = subjects && note_instances(subjects, scene, oven->world.survey, err);
     if (ok)
-        choose_cells(subjects, count, oven->baked.charts->spacing);
+        choose_cells(subjects, count, REACH_SPACINGS * oven->baked.charts->spacing);
     ok = ok && occlude_all(&hider, subjects, (uint32_t)count, err);
     shell_free(&hider.shell);
     free(subjects);

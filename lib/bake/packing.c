@@ -7,6 +7,9 @@
  * only so far below it, and a block that holds both sides of a wall keeps some precision. */
 static const float BRIGHTEST = 4;
 
+/* Neighbours whose steps out of a solid differ by this many spacings may be on its two sides. */
+static const float PARTED = 0.7f;
+
 static bool sees(const Oven *oven, size_t probe, size_t other, vec3 step)
 {
     const vec3 there = add3(step, oven->sites[other].moved);
@@ -18,7 +21,8 @@ static bool sees(const Oven *oven, size_t probe, size_t other, vec3 step)
 
 static bool see_each_other(const Oven *oven, size_t a, size_t b, vec3 step)
 {
-    return sees(oven, a, b, step) && sees(oven, b, a, scale3(step, -1));
+    return length(sub3(oven->sites[a].moved, oven->sites[b].moved)) < PARTED
+           && sees(oven, a, b, step) && sees(oven, b, a, scale3(step, -1));
 }
 
 /* A probe blends with its two neighbours along an axis, or with neither, so a slope is kept. */

@@ -1,31 +1,20 @@
 #include "bake/siting.h"
 
+#include "bake/slabs.h"
 #include "base/memory.h"
 
 /* Lengths here are in spacings, from the probe's place in the lattice. It lights what is within one
- * along each axis, and takes note of facets up to REACH. */
-static const float REACH = 1.35f, FENCED = 1.1f;
-static const float CLEARANCE = 0.15f;
-/* A surface with less area than this gets no fence: light goes round it. */
-static const float LEAST_WALL = 0.45f;
+ * along each axis, and keeps this far from surfaces. */
+static const float FENCED = 1.1f, CLEARANCE = 0.2f;
+/* Light goes round most things, and a fence would only show as an edge on them. One is put up for a
+ * surface of at least this area, if behind it lies so much that is foreign, or of a wall's far
+ * side. */
+static const float LEAST_WALL = 0.45f, LEAST_FOREIGN = 0.2f, LEAST_FAR_SIDE = 1.5f;
 /* A fence stands for facets this near to its plane: loosely at first, so that each wall gets one,
  * and then more closely, while there are fences to spare. */
 static const float LOOSE = 0.25f, CLOSE = 0.05f;
 
 enum { MOVES = 4, TRIES = 10 };
-
-typedef struct Slab {
-    vec3 normal, centre;
-    Box box;
-    float area, distance;
-    bool settled;
-} Slab;
-
-/* The opaque facets about one probe. */
-typedef struct Slabs {
-    Slab *at;
-    size_t count, capacity;
-} Slabs;
 
 vec3 site_place(const ProbeGrid *grid, size_t index)
 {
@@ -39,98 +28,18 @@ size_t site_count(const ProbeGrid *grid)
     return ((size_t)grid->last.x + 1) * ((size_t)grid->last.y + 1) * ((size_t)grid->last.z + 1);
 }
 
-static float largest(vec3 v)
-{
-    return maxf(absf(v.x), maxf(absf(v.y), absf(v.z)));
-}
-
-/* `corner` is the cell's, and `scale` its side. */
-static Slab slab_of(Facet facet, vec3 corner, float scale)
-{
-    const vec3 normal = facet_normal(facet), low = facet_corner(facet.low),
-               high = facet_corner(facet.high);
-    const vec3 middle = scale3(add3(low, high), 0.5f), size = min3(sub3(high, low), vec3(1, 1, 1));
-    const vec3 centre = add3(middle, scale3(normal, facet.offset - dot(middle, normal)));
-    const float area = absf(normal.x) * size.y * size.z + absf(normal.y) * size.z * size.x
-                       + absf(normal.z) * size.x * size.y;
-    return (Slab){normal,
-                  add3(corner, scale3(centre, scale)),
-                  {add3(corner, scale3(low, scale)), add3(corner, scale3(high, scale))},
-                  .area = area * scale * scale};
-}
-
-/* `brick` is its corner, in cells from the probe. */
-static void add_brick(Slabs *slabs, const Shell *shell, size_t index, vec3 brick, float scale,
-                      Error *err)
-{
-    const uint32_t *cell = shell->parts.cells + shell->firsts[index];
-    for (uint64_t bits = shell->bricks[index]; bits; bits &= bits - 1, cell++) {
-        const vec3 corner = add3(brick, shell_first_cell(bits));
-        const Facet *facets = shell->parts.facets + (*cell >> CELL_COUNT_BITS);
-        const uint32_t count = bits_of(*cell, 0, CELL_COUNT_BITS);
-        if (largest(add3(corner, vec3(0.5f, 0.5f, 0.5f))) * scale > REACH + 0.25f * scale
-            || !RESERVE(slabs->at, slabs->capacity, slabs->count + count, err))
-            continue;
-        for (const Facet *facet = facets; facet < facets + count; facet++)
-            if (byte_fraction(facet->plane, 3) > 0.6f)
-                slabs->at[slabs->count++] = slab_of(*facet, scale3(corner, scale), scale);
-    }
-}
-
-static void find_slabs(Slabs *slabs, const Shell *shell, vec3 position, float spacing, Error *err)
-{
-    const float scale = shell->grid.cell / spacing;
-    const vec3 at = scale3(sub3(position, shell->grid.corner), 1 / shell->grid.cell);
-    const Box box = box_grown((Box){at, at}, REACH / scale);
-    const int *size = shell->size;
-    slabs->count = 0;
-    for (int z = shell_clamp(box.min.z, size[2]) & ~3; z <= shell_clamp(box.max.z, size[2]); z += 4)
-        for (int y = shell_clamp(box.min.y, size[1]) & ~3; y <= shell_clamp(box.max.y, size[1]);
-             y += 4)
-            for (int x = shell_clamp(box.min.x, size[0]) & ~3; x <= shell_clamp(box.max.x, size[0]);
-                 x += 4)
-                add_brick(slabs, shell, shell_brick(shell, x, y, z),
-                          sub3(vec3((float)x, (float)y, (float)z), at), scale, err);
-}
-
-static float height_over(const Slab *slab, vec3 point)
-{
-    return dot(sub3(point, slab->centre), slab->normal);
-}
-
-/* Of two sides of a sheet, the one that faces the point is the nearer. */
-static void measure(const Slabs *slabs, vec3 point)
-{
-    for (Slab *slab = slabs->at; slab < slabs->at + slabs->count; slab++) {
-        const float height = height_over(slab, point);
-        const vec3 foot = sub3(point, scale3(slab->normal, height));
-        const vec3 aside = sub3(min3(max3(foot, slab->box.min), slab->box.max), foot);
-        slab->distance = sqrtf(height * height + dot(aside, aside)) + (height < 0 ? 0.02f : 0);
-    }
-}
-
-/* NULL if all are settled. */
-static Slab *nearest_of(const Slabs *slabs)
-{
-    Slab *nearest = NULL;
-    for (Slab *slab = slabs->at; slab < slabs->at + slabs->count; slab++)
-        if (!slab->settled && (!nearest || slab->distance < nearest->distance))
-            nearest = slab;
-    return nearest;
-}
-
 /* Leaves the slabs measured from where it ends. */
 static vec3 step_out(const Slabs *slabs)
 {
     vec3 point = {0};
-    measure(slabs, point);
+    slabs_measure(slabs, point);
     for (int i = 0; i < MOVES; i++) {
-        const Slab *nearest = nearest_of(slabs);
-        const float height = height_over(nearest, point);
+        const Slab *nearest = slabs_nearest(slabs);
+        const float height = slab_height(nearest, point);
         if (height >= 0 && nearest->distance >= 0.95f * CLEARANCE)
             break;
         point = add3(point, scale3(nearest->normal, CLEARANCE - height));
-        measure(slabs, point);
+        slabs_measure(slabs, point);
     }
     return point;
 }
@@ -138,7 +47,7 @@ static vec3 step_out(const Slabs *slabs)
 static bool lies_along(const Slab *slab, const Slab *plane, float cosine, float gap)
 {
     return dot(slab->normal, plane->normal) > cosine
-           && absf(height_over(plane, slab->centre)) < gap;
+           && absf(slab_height(plane, slab->centre)) < gap;
 }
 
 /* The mean plane of the slabs that are much like this one, and the area of those that are roughly.
@@ -159,35 +68,57 @@ static Slab wall_through(const Slabs *slabs, const Slab *seed)
     return (Slab){normalize(normal), scale3(centre, 1 / close), .area = loose};
 }
 
+/* Sets its distance to how far behind it the fence may stand, which spares its recesses. */
+static bool needs_fence(Slab *wall, const Slabs *slabs)
+{
+    float foreign = 0, far_side = 0, depth = SLAB_REACH;
+    for (const Slab *slab = slabs->at; slab < slabs->at + slabs->count; slab++) {
+        const float height = slab_height(wall, slab->centre),
+                    facing = dot(slab->normal, wall->normal);
+        const bool is_foreign = slab->foreign && facing < 0.7f, is_far_side = facing < -0.95f;
+        if (height > CLOSE || !(is_foreign || is_far_side))
+            continue;
+        foreign += is_foreign ? slab->area : 0;
+        far_side += is_far_side ? slab->area : 0;
+        depth = minf(depth, -height);
+    }
+    if (wall->area < LEAST_WALL || (foreign < LEAST_FOREIGN && far_side < LEAST_FAR_SIDE))
+        return false;
+    wall->distance = maxf(depth - slabs->cell / 2, 0);
+    return true;
+}
+
 static uint32_t fence_of(const Slab *wall)
 {
-    const float offset = -dot(wall->centre, wall->normal), scale = 1 / maxf(absf(offset), 1);
+    const float offset = wall->distance - dot(wall->centre, wall->normal),
+                scale = 1 / maxf(absf(offset), 1);
     return signed_bytes(scale3(wall->normal, scale))
            | signed_bytes(vec3(offset * scale, 0, 0)) << 24;
 }
 
-static void settle_by(const Slabs *slabs, const Slab *wall, float gap)
+static void settle_by(const Slabs *slabs, const Slab *wall, float gap, bool fenced)
 {
     for (Slab *slab = slabs->at; slab < slabs->at + slabs->count; slab++)
         slab->settled |= lies_along(slab, wall, 0.7f, gap)
-                         || (wall->area >= LEAST_WALL && height_over(wall, slab->centre) < CLOSE);
+                         || (fenced && slab_height(wall, slab->centre) < CLOSE);
 }
 
 /* Adds to `count` walls, from the nearest, and returns how many there are. */
 static size_t add_walls(Slab *walls, size_t count, const Slabs *slabs, vec3 point, float gap)
 {
     for (Slab *slab = slabs->at; slab < slabs->at + slabs->count; slab++)
-        slab->settled = height_over(slab, point) <= 0 || largest(slab->centre) > FENCED;
+        slab->settled = slab_height(slab, point) <= 0 || largest_part(slab->centre) > FENCED;
     for (size_t i = 0; i < count; i++)
-        settle_by(slabs, &walls[i], gap);
+        settle_by(slabs, &walls[i], gap, true);
     for (int i = 0; i < TRIES && count < PROBE_FENCES; i++) {
-        Slab *seed = nearest_of(slabs);
+        Slab *seed = slabs_nearest(slabs);
         if (!seed)
             break;
         walls[count] = wall_through(slabs, seed);
         seed->settled = true;
-        settle_by(slabs, &walls[count], gap);
-        count += walls[count].area >= LEAST_WALL;
+        const bool fenced = needs_fence(&walls[count], slabs);
+        settle_by(slabs, &walls[count], gap, fenced);
+        count += fenced;
     }
     return count;
 }
@@ -196,11 +127,14 @@ static size_t add_walls(Slab *walls, size_t count, const Slabs *slabs, vec3 poin
 static Site site_among(uint32_t *fences, const Slabs *slabs, float floor)
 {
     const vec3 moved = slabs->count > 0 ? step_out(slabs) : vec3(0, 0, 0);
-    const bool buried = moved.y < floor || length(moved) > REACH;
+    const bool buried = moved.y < floor || length(moved) > SLAB_REACH
+                        || (slabs->count > 0 && !slabs_explore(slabs, moved));
     Slab walls[PROBE_FENCES];
     size_t count = 0;
     if (slabs->count > 0 && !buried)
-        count = add_walls(walls, add_walls(walls, 0, slabs, moved, LOOSE), slabs, moved, CLOSE);
+        count = add_walls(walls, 0, slabs, moved, LOOSE);
+    if (count > 0)
+        count = add_walls(walls, count, slabs, moved, CLOSE);
     for (size_t i = 0; i < PROBE_FENCES; i++)
         fences[i] = i < count ? fence_of(&walls[i]) : NO_FENCE;
     return (Site){moved, buried ? SETTING_BURIED : slabs->count > 0 ? SETTING_NEAR : SETTING_OPEN};
@@ -215,7 +149,7 @@ bool sites_choose(Site *sites, LightProbe *probes, const ProbeGrid *grid, const 
 #pragma omp for schedule(dynamic, 256)
         for (size_t i = 0; i < site_count(grid); i++) {
             const vec3 position = add3(grid->corner, scale3(site_place(grid, i), grid->spacing));
-            find_slabs(&slabs, shell, position, grid->spacing, err);
+            slabs_find(&slabs, shell, position, grid->spacing, err);
             sites[i] = site_among(probes[i].fences, &slabs, (ground - position.y) / grid->spacing);
         }
         free(slabs.at);

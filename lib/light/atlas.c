@@ -7,6 +7,8 @@
  * ambient band, and this much of the others over it. What lies farther off is a true edge. */
 static const float AMBIENT_SLACK = 0.04f, BAND_SLACK = 0.07f;
 
+static const float BORROWED = 0.7f;
+
 /* One chart. Until the last step, its directional bands are over the ambient one. */
 typedef struct Page {
     const BakedChart *chart;
@@ -64,6 +66,24 @@ static void ease_along(Page page, size_t stride, size_t count)
         ease_line(page, line / stride * stride * count + line % stride, stride, count);
 }
 
+/* A crack may have only buried probes about it. Each takes a share of its dimmest neighbour's
+ * light, so that the crack is not black, and no wall leaks. */
+static Harmonics borrowed(Page page, size_t probe)
+{
+    const BakedChart *chart = page.chart;
+    const int x = (int)(probe % chart->x), z = (int)(probe / chart->x % chart->z),
+              y = (int)(probe / chart->x / chart->z);
+    vec3 dimmest = {INFINITY, INFINITY, INFINITY};
+    for (size_t j = (size_t)GREATER(y - 1, 0); j < LESSER((size_t)y + 2, chart->y); j++)
+        for (size_t k = (size_t)GREATER(z - 1, 0); k < LESSER((size_t)z + 2, chart->z); k++)
+            for (size_t i = (size_t)GREATER(x - 1, 0); i < LESSER((size_t)x + 2, chart->x); i++) {
+                const size_t other = (j * chart->z + k) * chart->x + i;
+                if (page.fence_counts[other] != BURIED)
+                    dimmest = min3(dimmest, page.light[other].mean);
+            }
+    return (Harmonics){.mean = isinf(dimmest.x) ? vec3(0, 0, 0) : scale3(dimmest, BORROWED)};
+}
+
 static void decode_chart(Page page, const Baked *baked, size_t first_block)
 {
     const BakedChart *chart = page.chart;
@@ -77,6 +97,10 @@ static void decode_chart(Page page, const Baked *baked, size_t first_block)
         const vec3 mean = scale3(own.mean, chart->gain);
         page.light[i] = (Harmonics){mean, mul3(mean, own.x), mul3(mean, own.y), mul3(mean, own.z)};
     }
+#pragma omp parallel for
+    for (size_t i = 0; i < chart_probes(chart); i++)
+        if (page.fence_counts[i] == BURIED)
+            page.light[i] = borrowed(page, i);
 }
 
 Harmonics *atlas_decode(const Baked *baked, Error *err)

@@ -9,7 +9,9 @@
 
 ARGUMENTS(SurfelArguments, args);
 
-const float LIFT = 0.3; /* in cells */
+/* In cells. Where a surface bends, a facet overhangs the next, whose rays meet its back close by.
+ */
+const float LIFT = 0.35, OVERHANG = 0.9;
 
 void main()
 {
@@ -30,7 +32,11 @@ void main()
 
         /* What lies farther off the probes have seen. With this weight, matte under an even light
          * loses just what it should, though the harmonics have no second order. */
-        const float near = hit.facet == NO_FACET ? 0.0 : 1.0 - hit.distance / args.reach;
+        const float far = hit.distance / args.reach,
+                    near = hit.facet == NO_FACET
+                                   || (hit.behind && hit.distance < OVERHANG * shell.cell)
+                               ? 0.0
+                               : 1.0 - far * far;
         hidden += vec4(direction, 1.0) * (near / (1.0 + 2.0 * dot(direction, normal)));
     }
     shell.values.at[index] = packSnorm4x8(hidden * (2.0 / float(SLICE_RAYS)));

@@ -9,9 +9,12 @@
  * away over this distance before a fence; and the foot of that slope is this wide. */
 const float PROBE_LIFT = 0.08, FENCE_SLOPE = 0.12, FENCE_FOOT = 0.01;
 
+/* Out of 127: enough to outweigh only probes that are fenced off. */
+const float BURIED_WEIGHT = 0.05;
+
 /* What hides a surface at close range is lit much as it is, and sends it about this share of what
  * its own colour would. */
-const float CLOSE_BOUNCE = 0.8;
+const float CLOSE_BOUNCE = 0.6;
 
 /* The baked light at a point. A point in fog scatters `light.mean`. */
 struct Ambience {
@@ -54,7 +57,7 @@ Harmonics lattice_light(LightProbes probes, ProbeGrid lattice, vec3 place, vec3 
         const uvec4 light = words_of(LongPairs(probes).at[2u * index]);
         const vec3 apart = within - vec3(corner), near = max(1.0 - abs(apart), 0.0);
         const vec4 x = bytes_of(light.y);
-        const float weight = (near.x * near.y * near.z + 1e-4) * x.w
+        const float weight = (near.x * near.y * near.z + 1e-4) * max(x.w, BURIED_WEIGHT)
                              * fence_weight(words_of(LongPairs(probes).at[2u * index + 1u]),
                                             apart + PROBE_LIFT * normal);
         const vec3 mean = weight * rgb9e5_unpack(light.x), step = mean / 127.0;
