@@ -2,7 +2,7 @@
 #   make            the stills
 #   make films      the claymation and the short film, as Y4M
 #   make pictures   the README's pictures; this needs ImageMagick
-# RENDER passes options to splat-render, such as RENDER='-s 1920x1080 -n 128'.
+# RENDER passes options to splat-render, such as RENDER='-s 1920x1080 -n 128'; BAKE to splat-bake.
 
 OUT ?= out
 HERE := $(dir $(realpath $(lastword $(MAKEFILE_LIST))))
@@ -15,13 +15,14 @@ PICTURE = splat-render $(RENDER) $(1) $< | splat-taa $(2) -o $@
 
 STEPS := $(foreach step,0 0.3 0.6 0.9,$(OUT)/steps-$(step).png)
 SCULPTS := $(OUT)/still-life.png $(OUT)/fox.png $(OUT)/knob.png $(OUT)/shell.png
+LIT := $(foreach scene,canyon cave,$(OUT)/$(scene).png $(OUT)/$(scene)-baked.png)
 
 .PHONY: stills films pictures clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
 stills: $(SCULPTS) $(OUT)/knob.stl $(STEPS) $(OUT)/landscape.png $(OUT)/night.png
-stills: $(OUT)/canyon.png $(OUT)/canyon-baked.png
+stills: $(LIT)
 films: $(OUT)/wave.y4m $(OUT)/film.y4m
 
 $(OUT):
@@ -75,9 +76,10 @@ $(OUT)/film.y4m: $(OUT)/film.pack
 	$(call PICTURE,,--bloom)
 
 $(OUT)/canyon.pack: $(addprefix $(OUT)/,butte.vq vault.vq sand.vq boulder.vq fox.vq)
-$(OUT)/canyon-baked.pack: $(OUT)/canyon.pack
-	splat-bake -o $@ $<
-$(OUT)/canyon.png $(OUT)/canyon-baked.png: %.png: %.pack
+$(OUT)/cave.pack: $(OUT)/grotto.vq
+$(OUT)/%-baked.pack: $(OUT)/%.pack
+	splat-bake $(BAKE) -o $@ $<
+$(LIT): %.png: %.pack
 	$(call PICTURE,,--bloom)
 
 JPEG = -quality 82 -sampling-factor 1x1 -strip $(HERE)pictures/$(1).jpg

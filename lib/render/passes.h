@@ -79,9 +79,9 @@ STRUCT(SampleArguments)
     vec3 ground_colour;
     float ground_height;
     uint ground_owner;
-    uint pass;     /* a Pass */
-    float pooling; /* of sky rays among neighbours, from 0 to 1 */
-    uint spare;
+    uint pass;           /* a Pass */
+    float pooling;       /* of sky rays among neighbours, from 0 to 1 */
+    uint changing_count; /* the instances that change come first */
 };
 
 STRUCT(PlaneArguments)

@@ -42,6 +42,7 @@ static SampleArguments arguments_for(const Renderer *r, const Ground *ground)
         .ground_colour = point_narrow(ground->colour),
         .ground_height = world_point(&r->world, (Point){0, ground->height, 0}).y,
         .ground_owner = OWNER_GROUND | (ground->kind == GROUND_SHADOWS ? OWNER_SHADOWS_ONLY : 0),
+        .changing_count = (uint)r->scene->changing_count,
         .pass = r->options->pass,
         .pooling = clampf(2 - (float)samples_in_image(r->options) / POOLED_SAMPLES, 0, 1),
     };

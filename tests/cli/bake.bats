@@ -86,9 +86,10 @@ ABOVE='camera at=0,1000,0 look=0,0,0 fov=0.22918'
         done
         bake "${scene[@]}" "${view[@]}"
         shoot <baked
-        near "$(mean r 'abs(x) < 8 && y > -9 && y < -8') / $(mean r 'abs(x) > 28 && y > -9 && y < -8')" 0 0 || true
-        echo "$lines $(mean r 'abs(x) < 8 && y > -9 && y < -8') $(mean r 'abs(x) > 28 && y > -9 && y < -8')" >&3
+        shares+=("$(mean "r / $(mean r 'abs(x) > 28 && y > -9 && y < -8')" 'abs(x) < 8 && y > -9 && y < -8')")
     done
+    near "${shares[0]},${shares[2]}" 0.4,0.4 0.1
+    near "${shares[1]}" 0.6 0.2
 }
 
 @test "the probes turn with a turntable" {

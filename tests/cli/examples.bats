@@ -5,13 +5,14 @@ load common
 load pictures
 
 build() {
-    MAKEFLAGS='' make -s -j2 -f "$ROOT/examples/Makefile" OUT=out EVAL='-r 48' RENDER='-s 64x36 -n 1 --history 0' "$@"
+    MAKEFLAGS='' make -s -j2 -f "$ROOT/examples/Makefile" OUT=out EVAL='-r 48' RENDER='-s 64x36 -n 1 --history 0' \
+        BAKE="-e 'probes size=20,10,20' -e 'set probes spacing=3'" "$@"
 }
 
 @test "every still builds, and no two are the same" {
     build stills
-    [ "$(find out -name '*.png' | wc -l)" = 12 ]
-    [ "$(md5sum out/*.png | cut -c 1-32 | sort -u | wc -l)" = 12 ]
+    [ "$(find out -name '*.png' | wc -l)" = 14 ]
+    [ "$(md5sum out/*.png | cut -c 1-32 | sort -u | wc -l)" = 14 ]
     [ "$(grep -Ec '^instance (oak|cypress) ' out/forest.scene)" = 10000 ]
     [ "$(grep -c '^lamp ' out/street.scene)" -ge 64 ]
     build -q stills
