@@ -13,12 +13,15 @@
 #define BATCH_TILES_LIMIT 1024u
 #define BATCH_ROW 256u /* workgroups in a row of an indirect dispatch */
 
-/* Each splits cells of one level, or works on leaves. */
+/* In order. */
 #define PASS_TILES 0u
 #define PASS_BLOCKS 1u
 #define PASS_TRIM 2u
-#define PASS_SPLATS 3u
-#define PASS_NONE 4u
+#define PASS_LEAVES 3u /* to starts, or to bricks */
+#define PASS_SETTLE 4u
+#define PASS_NONE 5u
+
+#define SETTLE_GROUP 64u
 
 #define SPLAT_WORDS 7u
 
@@ -32,10 +35,25 @@ STRUCT(BatchCell)
     uint key; /* its tile's place in the batch, then six bits for each level below */
     uint first_entry;
     uint entry_count;
-    uint full_count; /* of entries, before a leaf is trimmed */
-    uint live[2];    /* of a trimmed leaf: the voxels that may hold surface, a bit each */
+    uint full_count;   /* of entries, before a leaf is trimmed */
+    uint live[2];      /* of a trimmed leaf: the voxels that may hold surface, a bit each */
+    uint first_staged; /* of a leaf with starts */
 };
-ASSERT_SIZE(BatchCell, 36);
+ASSERT_SIZE(BatchCell, 40);
+
+/* Where a splat sets out from. Starts queue in `ordered`, which the last pass is the first to need:
+ * those of rough voxels from its front, and those of smooth ones from its back. */
+STRUCT(Start)
+{
+    vec3 position;
+    vec3 normal;
+    uint source; /* its leaf's place in `cells` << 8 | its rank in the leaf */
+};
+ASSERT_SIZE(Start, 28);
+
+/* A leaf's span is its place in `staged` << 32 | its words, with this added for each start that
+ * found no surface. Such a start leaves a gap: a splat whose shape is zero. */
+#define SPAN_GAP 0x10000u
 
 /* Part of an array. `used` goes on counting past `size`, which is a failure. */
 STRUCT(Room)
@@ -58,11 +76,14 @@ STRUCT(Ledger)
     uint leaf_entries; /* in the lists of all leaves */
     uint bricks;
     uint tile_words[BATCH_TILES_LIMIT];
+    uint rough_starts;
+    uint smooth_starts;
 };
 
 #ifdef VULKAN
 BUFFER(BatchCells, BatchCell);
 BUFFER(Ledgers, Ledger);
+BUFFER(Starts, Start);
 BUFFER(StagedSplats, Splat);
 #endif
 
@@ -74,7 +95,7 @@ STRUCT(Batch)
     ADDRESS(BatchCells) cells;
     ADDRESS(Ledgers) ledger;
     ADDRESS(Words) block_words; /* by key; zeroed first */
-    ADDRESS(Longs) leaf_spans;  /* by key, zeroed first: a place in `staged` << 32 | words */
+    ADDRESS(Longs) leaf_spans;  /* the same */
     ADDRESS(StagedSplats) staged;
     ADDRESS(Words) ordered;
     Style style;

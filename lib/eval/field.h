@@ -7,21 +7,27 @@
 
 #define HALF_DIAGONAL 0.8661f /* of a voxel */
 
+#ifdef VULKAN
+#define ONLY_PLAIN_CORES HAS(FEATURE_PLAIN_CORES)
+#else
+#define ONLY_PLAIN_CORES false
+#endif
+
 /* The cores that have pieces. */
-LANED Sample chained_core(List list, uint e, real3 p, float reach, float rivals)
+LANED Sample chained_core(List list, Edit edit, real3 p, float rivals)
 {
-    const uint core = list.edits.at[e].core;
+    const uint core = edit.core;
 
     const Sample axis = column(p, 0.0f);
     real3 q = p;
     if (core != CORE_STROKE)
         q = core == CORE_LATHE ? real3(axis.distance, 0.0f, p.y) : real3(p.x, 0.0f, p.z);
-    Sample s = chain(q, list.pieces, list.edits.at[e].first_piece, list.edits.at[e].piece_count,
-                     core != CORE_STROKE, rivals);
+    Sample s =
+        chain(q, list.pieces, edit.first_piece, edit.piece_count, core != CORE_STROKE, rivals);
     if (core == CORE_LATHE)
         s = revolved(s, axis);
     else if (core == CORE_EXTRUDE)
-        s = extruded(s, p, reach);
+        s = extruded(s, p, edit.size.y);
     return s;
 }
 
@@ -36,47 +42,47 @@ LANED Sample elliptic_core(real3 p, vec3 size, bool oval, float inset)
 }
 
 /* The cores that have axes of their own, at a point in that space. */
-LANED Sample turned_core(List list, uint e, real3 p, float rivals)
+LANED Sample turned_core(List list, Edit edit, real3 p, float rivals)
 {
-    const uint core = list.edits.at[e].core;
-    const vec3 size = list.edits.at[e].size; /* whole: lavapipe 22.3 reads a lone Y or Z as X */
+    const uint core = edit.core;
+    const vec3 size = edit.size;
     if (core == CORE_BOX)
         return box(p, size);
     if (core == CORE_CYLINDER)
         return extruded(column(p, size.x), p, size.y);
-    if (core == CORE_RING)
+    if (core == CORE_RING || ONLY_PLAIN_CORES)
         return ring(p, size.x);
     if (core == CORE_ELLIPSOID || core == CORE_OVAL)
-        return elliptic_core(p, size, core == CORE_OVAL, list.edits.at[e].round);
+        return elliptic_core(p, size, core == CORE_OVAL, edit.round);
     if (core == CORE_SUPER)
-        return superellipsoid(p, size, list.edits.at[e].power);
+        return superellipsoid(p, size, edit.power);
     if (core == CORE_PYRAMID)
-        return pyramid(p, size, list.edits.at[e].ridge);
-    return chained_core(list, e, p, size.y, rivals);
+        return pyramid(p, size, edit.ridge);
+    return chained_core(list, edit, p, rivals);
 }
 
-/* The shape of the edit at place `e` in list.edits. `rivals` is RIVAL_REACH if the margin is
+/* The shape of one of the list's edits. `rivals` is RIVAL_REACH if the margin is
  * wanted, and otherwise zero. */
-LANED Sample shape_at(List list, uint e, real3 p, float rivals)
+LANED Sample shape_at(List list, Edit edit, real3 p, float rivals)
 {
-    const uint core = list.edits.at[e].core;
-    const real3 offset = minus(p, spread3(list.edits.at[e].centre));
+    const uint core = edit.core;
+    const real3 offset = minus(p, spread3(edit.centre));
     Sample s;
     if (core == CORE_POINT) {
         s = radial(offset);
     } else if (core == CORE_SEGMENT) {
-        s = segment(offset, list.edits.at[e].x, list.edits.at[e].size.x);
+        s = segment(offset, edit.x, edit.size.x);
     } else {
-        const real3 x = spread3(list.edits.at[e].x);
-        const real3 y = spread3(list.edits.at[e].y);
-        const real3 z = spread3(list.edits.at[e].z);
-        s = turned_core(list, e, real3(inner(x, offset), inner(y, offset), inner(z, offset)),
+        const real3 x = spread3(edit.x);
+        const real3 y = spread3(edit.y);
+        const real3 z = spread3(edit.z);
+        s = turned_core(list, edit, real3(inner(x, offset), inner(y, offset), inner(z, offset)),
                         rivals);
         s.gradient = stepped(stepped(times(x, s.gradient.x), y, s.gradient.y), z, s.gradient.z);
     }
-    s.distance -= list.edits.at[e].round;
+    s.distance -= edit.round;
 
-    const float wall = list.edits.at[e].hollow;
+    const float wall = edit.hollow;
     if (wall > 0.0f) {
         s.distance += 0.5f * wall;
         s = slab(s, 0.5f * wall);
@@ -126,12 +132,12 @@ LANED Matter matter_at(List list, real3 p, bool coloured)
     m.colour = m.finish = real3(0.0f, 0.0f, 0.0f);
     m.opacity = spread(0.0f);
     for (uint i = 0u; i < list.count; i++) {
-        const uint e = list.entries.at[i];
-        const uint operation = list.edits.at[e].operation;
+        const Edit edit = list_edit(list, i);
+        const uint operation = edit.operation;
         if (!coloured && operation == EDIT_PAINT)
             continue;
-        const float blend = list.edits.at[e].blend;
-        const Sample shape = shape_at(list, e, p, coloured ? 0.0f : RIVAL_REACH);
+        const float blend = edit.blend;
+        const Sample shape = shape_at(list, edit, p, coloured ? 0.0f : RIVAL_REACH);
         if (coloured && (operation == EDIT_ADD || operation == EDIT_PAINT)) {
             /* Where two hard shapes share a face the first keeps it, whatever the rounding. */
             const real lead =
@@ -139,11 +145,10 @@ LANED Matter matter_at(List list, real3 p, bool coloured)
             const float tie = operation == EDIT_ADD ? list.grain : -2.0f * list.grain;
             const real share = blend > 0.0f ? between(0.5f + lead * (0.5f / blend), 0.0f, 1.0f)
                                             : pick(below(tie, lead), 1.0f, 0.0f);
-            const real3 finish =
-                real3(list.edits.at[e].gloss, list.edits.at[e].metal, list.edits.at[e].glow);
-            m.colour = stepped(m.colour, minus(spread3(list.edits.at[e].colour), m.colour), share);
+            const real3 finish = real3(edit.gloss, edit.metal, edit.glow);
+            m.colour = stepped(m.colour, minus(spread3(edit.colour), m.colour), share);
             m.finish = stepped(m.finish, minus(finish, m.finish), share);
-            m.opacity += (list.edits.at[e].opacity - m.opacity) * share;
+            m.opacity += (edit.opacity - m.opacity) * share;
         }
         if (operation != EDIT_PAINT)
             m.field = applied(m.field, shape, operation, blend);
@@ -166,11 +171,10 @@ STRUCT(Verdict)
 
 /* Over a cell of radius R each side of a union moves by at most R, so a lead of more than the
  * blend's width and 2R holds all over it. A cut that wins leaves earlier edits their colour. */
-LANED Verdict judge(List list, uint e, real3 centre, real solid, float radius)
+LANED Verdict verdict_on(Edit edit, Sample shape, real solid, float radius)
 {
-    const uint operation = list.edits.at[e].operation;
-    const float blend = list.edits.at[e].blend;
-    const Sample shape = shape_at(list, e, centre, 0.0f);
+    const uint operation = edit.operation;
+    const float blend = edit.blend;
     Sample before = empty_space();
     before.distance = solid;
 
@@ -187,6 +191,11 @@ LANED Verdict judge(List list, uint e, real3 centre, real solid, float radius)
     v.matters = below(-doubt, lead);
     v.decides = below(operation == EDIT_ADD ? doubt : 4.0f * FAR, lead);
     return v;
+}
+
+LANED Verdict judge(List list, Edit edit, real3 centre, real solid, float radius)
+{
+    return verdict_on(edit, shape_at(list, edit, centre, 0.0f), solid, radius);
 }
 
 /* The centre of a cell `size` voxels wide, whose first voxel is `first`. */

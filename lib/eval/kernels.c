@@ -28,7 +28,7 @@ static uint64_t split(Bearing *bearings, const Cell *cell, const Style *style)
         Bearing bearing = {0};
         for (const uint32_t *v = wanted; v < wanted + wanted_count; v++) {
             const Verdict verdict =
-                judge(list, list.entries.at[i], centres[*v], distances[*v], radius);
+                judge(list, list_edit(list, i), centres[*v], distances[*v], radius);
             distances[*v] = verdict.distance;
             bearing.matters |= (uint64_t)lane_bits(verdict.matters) << *v * LANES;
             bearing.decides |= (uint64_t)lane_bits(verdict.decides) << *v * LANES;
@@ -92,8 +92,8 @@ static void find_faces(Feet *starts, const List *list, const Triples *rough, uin
     triples_pad(&centres, SEEDS * count);
     triples_pad(&feet.positions, SEEDS * count);
     for (uint32_t i = 0; i < SEEDS * count; i += LANES) {
-        const Foot foot =
-            seed_foot(*list, triples_load(&centres, i), triples_load(&feet.positions, i));
+        const real3 seed = triples_load(&feet.positions, i);
+        const Foot foot = seed_foot(triples_load(&centres, i), seed, field_at(*list, seed));
         triples_store(&feet.positions, i, foot.position);
         triples_store(&feet.normals, i, foot.normal);
         lanes_store(feet.heights + i, foot.height);
@@ -104,9 +104,15 @@ static void find_faces(Feet *starts, const List *list, const Triples *rough, uin
         Seeds seeds;
         UNROLLED for (uint32_t seed = 0; seed < SEEDS; seed++) seeds.feet[seed] =
             feet_load(&feet, seed * count + i);
-        const Faces faces = faces_of(seeds);
-        UNROLLED for (uint32_t f = 0; f < FACES; f++) feet_append(
-            starts, faces.feet[f], both(has_foot(faces.feet[f]), lanes_before(i, count)));
+        for (uint32_t f = 0; f < FACES; f++) {
+            const Foot leader = deepest_seed(seeds);
+            if (!any_lane(both(has_foot(leader), lanes_before(i, count))))
+                break;
+            const Face face = face_of(seeds, leader);
+            feet_append(starts, face.foot, both(has_foot(face.foot), lanes_before(i, count)));
+            UNROLLED for (uint32_t seed = 0; seed < SEEDS; seed++) seeds.feet[seed].height =
+                face.heights_left[seed];
+        }
     }
 }
 
@@ -167,7 +173,7 @@ static uint32_t splats(Splat *out, const Cell *leaf, const Style *style)
     uint32_t rough_count = starts.count = 0;
     for (uint32_t i = 0; i < count; i += LANES) {
         const real3 centre = triples_load(&centres, i);
-        const Voxel voxel = voxel_at(list, centre);
+        const Voxel voxel = voxel_of(centre, field_at(list, centre));
         const flag is_rough = both(voxel.is_rough, lanes_before(i, count));
         feet_append(&starts, voxel.foot, both(voxel.is_smooth, lanes_before(i, count)));
         triples_append(&rough, rough_count, centre, is_rough);

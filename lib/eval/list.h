@@ -18,10 +18,13 @@
  * numbers never lie midway between two samples, where rounding would choose between them. */
 #define VOXEL_CENTRE 0.4637f
 
+/* A shader with this feature knows no core past CORE_RING, and is the quicker for it. */
+#define FEATURE_PLAIN_CORES 1u
+
 #ifdef VULKAN
 layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer Edits
 {
-    Edit at[];
+    EditWords at[];
 };
 layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer Pieces
 {
@@ -50,6 +53,12 @@ STRUCT(List)
     uint count;
     float grain; /* a length that rounding errors stay well below */
 };
+
+#ifdef VULKAN
+#define list_edit(list, i) edit_from((list).edits.at[(list).entries.at[i]])
+#else
+#define list_edit(list, i) (list).edits.at[(list).entries.at[i]]
+#endif
 
 /* What is wanted of the surface. */
 STRUCT(Style)

@@ -14,6 +14,7 @@
 #define FACES 3u /* the most splats that a voxel has */
 #define SETTLE_STEPS 4u
 
+#define SEED_REACH (0.5f * HALF_DIAGONAL) /* from the centre of its voxel */
 #define OWN_REACH 0.51f    /* half a voxel, and a little, so that no point falls between two */
 #define SAME_FACE 0.7f     /* the least cosine between two normals of one face */
 #define THIN_PART 0.62f    /* a thinner part may have no seed on one of its sides */
@@ -50,9 +51,9 @@ STRUCT(Voxel)
     flag is_rough;  /* and may hold surface */
 };
 
-LANED Voxel voxel_at(List list, real3 centre)
+/* `s` is the field at its centre. */
+LANED Voxel voxel_of(real3 centre, Sample s)
 {
-    const Sample s = field_at(list, centre);
     Voxel v;
     v.foot = foot_of(centre, s);
     v.is_rough = both(below(s.margin, 0.0f), below(magnitude(s.distance), HALF_DIAGONAL));
@@ -66,10 +67,10 @@ SHARED float seed_offset(uint seed, uint axis)
     return (seed >> axis & 1u) != 0u ? 0.25f : -0.25f;
 }
 
-/* A seed's foot, if that lies in the seed's voxel. */
-LANED Foot seed_foot(List list, real3 centre, real3 seed)
+/* A seed's foot, if that lies in the seed's voxel. `s` is the field at the seed. */
+LANED Foot seed_foot(real3 centre, real3 seed, Sample s)
 {
-    Foot foot = foot_of(seed, field_at(list, seed));
+    Foot foot = foot_of(seed, s);
     const real3 offset = minus(foot.position, centre);
     const real reach =
         greater(magnitude(offset.x), greater(magnitude(offset.y), magnitude(offset.z)));
@@ -82,41 +83,45 @@ STRUCT(Seeds)
     Foot feet[SEEDS];
 };
 
-STRUCT(Faces)
+/* The deepest seed leads a face, since one that is outside may lie off an edge, with a normal that
+ * is of neither face. It has no foot if no seed is left. */
+LANED Foot deepest_seed(Seeds seeds)
 {
-    Foot feet[FACES];
+    Foot deepest = seeds.feet[0];
+    UNROLLED for (uint i = 1u; i < SEEDS; i++)
+    {
+        const flag deeper = below(seeds.feet[i].height, deepest.height);
+        deepest.height = pick(deeper, seeds.feet[i].height, deepest.height);
+        deepest.normal = pick3(deeper, seeds.feet[i].normal, deepest.normal);
+    }
+    return deepest;
+}
+
+STRUCT(Face)
+{
+    Foot foot;
+    real heights_left[SEEDS]; /* FAR for the seeds that are now on a face */
 };
 
-/* Groups the seeds' feet by normal, and gives the mean of each group. The deepest seed leads each,
- * since one that is outside may lie off an edge, with a normal that is of neither face. */
-LANED Faces faces_of(Seeds seeds)
+/* The mean of the feet whose normals are like the leader's. */
+LANED Face face_of(Seeds seeds, Foot leader)
 {
-    Faces faces;
-    UNROLLED for (uint f = 0u; f < FACES; f++)
+    Face face;
+    real3 sum = real3(0.0f, 0.0f, 0.0f);
+    real count = spread(0.0f);
+    UNROLLED for (uint i = 0u; i < SEEDS; i++)
     {
-        Foot face = seeds.feet[0];
-        UNROLLED for (uint i = 1u; i < SEEDS; i++)
-        {
-            const flag deeper = below(seeds.feet[i].height, face.height);
-            face.height = pick(deeper, seeds.feet[i].height, face.height);
-            face.normal = pick3(deeper, seeds.feet[i].normal, face.normal);
-        }
-        const real3 base = face.position;
-        real3 sum = real3(0.0f, 0.0f, 0.0f);
-        real count = spread(0.0f);
-        UNROLLED for (uint i = 0u; i < SEEDS; i++)
-        {
-            const flag joins = both(has_foot(seeds.feet[i]),
-                                    below(SAME_FACE, inner(seeds.feet[i].normal, face.normal)));
-            sum = pick3(joins, plus(sum, minus(seeds.feet[i].position, base)), sum);
-            count += pick(joins, 1.0f, 0.0f);
-            seeds.feet[i].height = pick(joins, FAR, seeds.feet[i].height);
-        }
-        face.position = stepped(base, sum, 1.0f / greater(count, 1.0f));
-        face.height = pick(below(0.0f, count), face.height, FAR);
-        faces.feet[f] = face;
+        const Foot foot = seeds.feet[i];
+        const flag joins =
+            both(has_foot(foot), below(SAME_FACE, inner(foot.normal, leader.normal)));
+        sum = pick3(joins, plus(sum, minus(foot.position, leader.position)), sum);
+        count += pick(joins, 1.0f, 0.0f);
+        face.heights_left[i] = pick(joins, FAR, foot.height);
     }
-    return faces;
+    face.foot.position = stepped(leader.position, sum, 1.0f / greater(count, 1.0f));
+    face.foot.normal = leader.normal;
+    face.foot.height = pick(below(0.0f, count), leader.height, FAR);
+    return face;
 }
 
 /* A splat, before it is packed. */

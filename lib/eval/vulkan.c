@@ -3,8 +3,8 @@
 #include "brick/bricks.h"
 #include "splat/points.h"
 
-extern const Shader shader_eval_split, shader_eval_trim, shader_eval_splats, shader_eval_bricks,
-    shader_eval_order;
+extern const Shader shader_eval_split, shader_eval_trim, shader_eval_starts, shader_eval_settle,
+    shader_eval_bricks, shader_eval_order;
 
 _Static_assert(sizeof(Splat) == SPLAT_WORDS * sizeof(uint32_t), "must match GLSL");
 
@@ -124,7 +124,7 @@ static void upload_tiles(Vulkan *v, const Run *run)
 static void run_pass(Vulkan *v, Batch *batch, uint pass, const Shader *shader, uint level)
 {
     batch->pass = pass;
-    gpu_run_indirect(v->gpu, shader, batch, sizeof *batch, &v->ledger,
+    gpu_run_indirect(v->gpu, &SHADER_WITH(*shader, v->features), batch, sizeof *batch, &v->ledger,
                      offsetof(Ledger, groups) + level * sizeof(Groups));
 }
 
@@ -152,51 +152,62 @@ static bool start_batch(Vulkan *v, const Volume *volume, const Run *run, Error *
     };
     run_pass(v, &batch, PASS_TILES, &shader_eval_split, 0);
     run_pass(v, &batch, PASS_BLOCKS, &shader_eval_split, 1);
-    if (!volume->for_bricks)
+    if (volume->for_bricks) {
+        run_pass(v, &batch, PASS_LEAVES, &shader_eval_bricks, 2);
+    } else {
         run_pass(v, &batch, PASS_TRIM, &shader_eval_trim, 2);
-    run_pass(v, &batch, PASS_SPLATS, volume->for_bricks ? &shader_eval_bricks : &shader_eval_splats,
-             2);
+        run_pass(v, &batch, PASS_LEAVES, &shader_eval_starts, 2);
+        batch.pass = PASS_SETTLE;
+        gpu_run(v->gpu, &SHADER_WITH(shader_eval_settle, v->features), &batch, sizeof batch,
+                DIVIDE_UP(run->room.splats, SETTLE_GROUP));
+    }
     batch.pass = PASS_NONE;
     gpu_run(v->gpu, &shader_eval_order, &batch, sizeof batch, blocks);
     gpu_copy(v->gpu, &v->ledger_copy, 0, &v->ledger, 0, sizeof(Ledger));
     return gpu_submit(NULL, v->gpu, err);
 }
 
-/* A chunk of bricks is one tile's. */
-static bool write_bricks(const Vulkan *v, size_t count, Error *err)
-{
-    const uint32_t *words = v->readback.mapped, *const end = words + count;
-    for (const uint32_t *size = v->tile_words; words < end; words += *size++)
-        if (*size > 0
-            && !stream_write(v->native->writer, TAG_BRICKS, words, *size * sizeof *words, err))
-            return false;
-    return true;
-}
-
+/* Each tile's words are a chunk, as they are natively. */
 static bool write_arrived(Vulkan *v, const Volume *volume, Error *err)
 {
-    const size_t count = v->unwritten;
-    v->unwritten = 0;
+    const size_t count = v->unwritten_tiles;
+    v->unwritten_tiles = 0;
     if (count == 0 || !gpu_wait(v->gpu, v->arrival, err))
         return count == 0;
-    return volume->for_bricks
-               ? write_bricks(v, count, err)
-               : points_write(v->native->writer, v->readback.mapped, count / SPLAT_WORDS, err);
+
+    StreamWriter *writer = v->native->writer;
+    const uint32_t tag = volume->for_bricks ? TAG_BRICKS : TAG_POINTS;
+    const size_t *starts = v->tile_starts;
+    uint8_t *room = memory_array(writer->codec ? starts[count] : 0, 1, err);
+    if (!room)
+        return false;
+    Packed chunks[BATCH_TILES_LIMIT];
+#pragma omp parallel for schedule(dynamic, 4)
+    for (size_t i = 0; i < count; i++)
+        chunks[i] = stream_pack(writer->codec, tag, (uint8_t *)v->readback.mapped + starts[i],
+                                starts[i + 1] - starts[i], writer->codec ? room + starts[i] : NULL);
+    for (size_t i = 0; i < count && !err->failed; i++)
+        stream_put(writer, chunks[i], err);
+    free(room);
+    return !err->failed;
 }
 
 static bool fetch_words(Vulkan *v, const Volume *volume, const Ledger *ledger, const Run *run,
                         Error *err)
 {
-    for (size_t i = 0; i < run->count; i++)
-        v->unwritten += v->tile_words[i] = ledger->tile_words[i];
+    size_t bytes = 0;
+    for (size_t i = 0; i < run->count; i++) {
+        bytes += ledger->tile_words[i] * sizeof(uint32_t);
+        if (ledger->tile_words[i] > 0)
+            v->tile_starts[++v->unwritten_tiles] = bytes;
+    }
     Tally *tally = v->native->tally;
-    tally->splats += volume->for_bricks ? 0 : v->unwritten / SPLAT_WORDS;
+    tally->splats += volume->for_bricks ? 0 : bytes / sizeof(Splat);
     tally->bricks += ledger->bricks;
-    tally->bytes += v->unwritten * sizeof(uint32_t);
+    tally->bytes += bytes;
     tally->leaves += ledger->cells[LEVELS - 1].used;
     tally->entries += ledger->leaf_entries;
 
-    const size_t bytes = v->unwritten * sizeof(uint32_t);
     if (!gpu_reserve(&v->readback, v->gpu, bytes, GPU_READBACK, "finished splats", err))
         return false;
     gpu_copy(v->gpu, &v->readback, 0, &v->ordered, 0, bytes);
@@ -245,6 +256,14 @@ bool vulkan_write(Vulkan *v, const Volume *volume, const Cell *tiles, size_t cou
     return write_arrived(v, volume, err);
 }
 
+static bool has_only_plain_cores(const Volume *volume)
+{
+    for (uint32_t i = 0; i < volume->list.count; i++)
+        if (volume->edits[i].core > CORE_RING)
+            return false;
+    return true;
+}
+
 bool vulkan_set_volume(Vulkan *v, const Volume *volume, Error *err)
 {
     const size_t edit_bytes = volume->list.count * sizeof(Edit);
@@ -256,6 +275,7 @@ bool vulkan_set_volume(Vulkan *v, const Volume *volume, Error *err)
     gpu_write(v->gpu, &v->pieces, 0, volume->pieces, piece_bytes);
     if (v->batch_splats == 0) /* a batch's room bounds its work too, so a weak device gets less */
         v->batch_splats = gpu_device(v->gpu)->type == DEVICE_DISCRETE ? 1 << 22 : 1 << 18;
-    v->crowding = 1; /* so that a frame's chunks do not depend on the frames before it */
+    v->features = has_only_plain_cores(volume) ? FEATURE_PLAIN_CORES : 0;
+    v->crowding = 1; /* so that a frame's batches do not depend on the frames before it */
     return true;
 }

@@ -15,9 +15,10 @@ typedef struct Vulkan {
 
     GpuBuffer edits, pieces, entries, cells, ledger, block_words, leaf_spans, staged, ordered;
     GpuBuffer upload, ledger_copy, readback;
-    double crowding;  /* the last batch's need for room, over what was expected */
-    size_t unwritten; /* words that are on their way to `readback` */
-    uint32_t tile_words[BATCH_TILES_LIMIT]; /* how many of them each tile has */
+    uint32_t features;      /* of the shaders that evaluate this volume */
+    double crowding;        /* the last batch's need for room, over what was expected */
+    size_t unwritten_tiles; /* whose words are on their way to `readback`; none is empty */
+    size_t tile_starts[BATCH_TILES_LIMIT + 1]; /* there, in bytes; and then the end */
     GpuTicket arrival;
 } Vulkan;
 

@@ -50,6 +50,26 @@ STRUCT(Edit)
 };
 ASSERT_SIZE(Edit, 128);
 
+#ifdef VULKAN
+#define EDIT_QUADS 8u
+
+/* An edit as shaders load it. NVIDIA's compiler (580) would fetch an Edit a word at a time. */
+struct EditWords {
+    uvec4 quads[EDIT_QUADS];
+};
+
+Edit edit_from(EditWords words)
+{
+    const uvec4 u[] = words.quads;
+    const vec4 f[] = vec4[](uintBitsToFloat(u[0]), uintBitsToFloat(u[1]), uintBitsToFloat(u[2]),
+                            uintBitsToFloat(u[3]), uintBitsToFloat(u[4]), uintBitsToFloat(u[5]),
+                            uintBitsToFloat(u[6]), uintBitsToFloat(u[7]));
+    return Edit(f[0].xyz, u[0].w, f[1].xyz, u[1].w, f[2].x, f[2].y, f[2].z, f[2].w, f[3].xyz,
+                vec3(f[3].w, f[4].xy), vec3(f[4].zw, f[5].x), f[5].yzw, f[6].x, f[6].y, f[6].z,
+                f[6].w, f[7].xy, u[7].z, u[7].w);
+}
+#endif
+
 #define PIECE_DENT_BEFORE 1u /* in an outline, the corner at its start is concave */
 #define PIECE_DENT_AFTER 2u
 #define PIECE_BOX 4u /* it is no sweep, but a box at `start` of size `along`, grown by `radius` */

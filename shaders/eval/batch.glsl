@@ -40,12 +40,17 @@ ivec3 child_first(BatchCell cell, uint child, int size)
     return ivec3(cell.x, cell.y, cell.z) + steps * size;
 }
 
-/* Run by one invocation, once a leaf's words are in `staged`. */
+void add_to_sums(uint key, uint words)
+{
+    atomicAdd(batch.block_words.at[key / CHILDREN], words);
+    atomicAdd(LEDGER.tile_words[key / (CHILDREN * CHILDREN)], words);
+}
+
+/* Run by one invocation, once a leaf has its place in `staged`. */
 void note_staged(BatchCell leaf, uint first, uint words)
 {
     batch.leaf_spans.at[leaf.key] = uint64_t(first) << 32 | words;
-    atomicAdd(batch.block_words.at[leaf.key / CHILDREN], words);
-    atomicAdd(LEDGER.tile_words[leaf.key / (CHILDREN * CHILDREN)], words);
+    add_to_sums(leaf.key, words);
 }
 
 /* lavapipe 22.3 allows a shader 65,535 loop iterations in all, and after them silently runs every

@@ -1,6 +1,7 @@
 #version 460
 /* Copies `staged` to `ordered`, in order of key. A workgroup takes a block, whose place is the sum
- * of the words of the tiles before its own, and of the blocks before it in that tile. */
+ * of the words of the tiles before its own, and of the blocks before it in that tile.
+ * All its invocations copy each leaf, except that one with gaps is left to a single one. */
 #include "prelude.glsl"
 
 #include "batch.glsl"
@@ -9,6 +10,17 @@ layout(local_size_x = CHILDREN) in;
 
 shared uint words_before;
 shared uint64_t spans[CHILDREN];
+
+void copy_past_gaps(uint to, uint64_t span)
+{
+    const uint count = uint(span) % SPAN_GAP / SPLAT_WORDS + uint(span) / SPAN_GAP;
+    StagedSplats ordered = StagedSplats(batch.ordered);
+    for (uint i = 0u; i < count; i++) {
+        const Splat splat = batch.staged.at[uint(span >> 32) + i];
+        if (splat.shape != 0u)
+            ordered.at[to++] = splat;
+    }
+}
 
 void main()
 {
@@ -27,12 +39,15 @@ void main()
     barrier();
 
     Words staged = Words(batch.staged);
-    uint to = words_before;
+    uint to = words_before, own_place = 0u;
     for (uint leaf = 0u; leaf < CHILDREN; leaf++) {
         const uint from = uint(spans[leaf] >> 32) * SPLAT_WORDS;
         const uint words = uint(spans[leaf]);
-        for (uint i = lane; i < words; i += CHILDREN)
+        for (uint i = lane; i < words && words < SPAN_GAP; i += CHILDREN)
             batch.ordered.at[to + i] = staged.at[from + i];
-        to += words;
+        own_place = leaf == lane ? to : own_place;
+        to += words % SPAN_GAP;
     }
+    if (uint(spans[lane]) >= SPAN_GAP)
+        copy_past_gaps(own_place / SPLAT_WORDS, spans[lane]);
 }
