@@ -28,6 +28,18 @@ char *arena_copy(Arena *arena, const void *data, size_t size, Error *err)
     return copy ? memcpy(copy, data, size) : NULL;
 }
 
+void arena_adopt(Arena *arena, Arena *other)
+{
+    char *oldest = NULL;
+    for (char *block = other->block; block; memcpy(&block, oldest, sizeof block))
+        oldest = block;
+    if (oldest) {
+        memcpy(oldest, &arena->block, sizeof arena->block);
+        *arena = *other;
+        *other = (Arena){0};
+    }
+}
+
 void arena_free(Arena *arena)
 {
     while (arena->block) {

@@ -17,4 +17,7 @@ void *arena_take(Arena *arena, size_t size, Error *err);
 /* A copy of `size` bytes, with a zero after them; NULL on failure. */
 char *arena_copy(Arena *arena, const void *data, size_t size, Error *err);
 
+/* Takes over all that `other` holds, and leaves it empty. */
+void arena_adopt(Arena *arena, Arena *other);
+
 void arena_free(Arena *arena);

@@ -1,12 +1,17 @@
 /* From files and lines to statements. */
 #include "base/memory.h"
+#include "base/relay.h"
 #include "stream/reader.h"
 #include "text/form.h"
 #include "text/set.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-enum { FIRST_LOOK = 4096 };
+enum {
+    FIRST_LOOK = 4096,
+    PART_BYTES = 64 << 10,
+    OUT_OF_TURN = -1, /* in place of the depth of includes, for lines that are read ahead */
+};
 
 static bool read_input(Text *text, Input *input, int depth, Error *err);
 
@@ -54,6 +59,8 @@ static bool read_statement(Text *text, Statement statement, const Split *split, 
 {
     if (!form_match(&statement, text->language, split, err))
         return false;
+    if (depth == OUT_OF_TURN && (statement.form == &form_set || statement.form == &form_include))
+        return fail(err, "this line must wait for its turn");
     if (statement.form == &form_set)
         return set_apply(text, &statement, split, err);
     if (!read_values(&statement, text, split, err))
@@ -70,30 +77,113 @@ static bool read_statement(Text *text, Statement statement, const Split *split, 
     return true;
 }
 
-static bool read_lines(Text *text, TextSource source, uint32_t line, Bytes bytes, int depth,
-                       Error *err)
+/* `place` has the first line's source and number, and is left at the line after the last. */
+static bool read_run(Text *text, Statement *place, Bytes bytes, int depth, Error *err)
 {
-    TextSource *kept = arena_take(&text->arena, sizeof *kept, err);
     char *cursor = arena_copy(&text->arena, bytes.data, bytes.size, err);
-    if (!kept || !cursor)
+    if (!cursor)
         return false;
-    *kept = source;
 
     Split split = {0};
-    for (bool ok = true; ok && *cursor; line++) {
+    for (bool ok = true; ok && *cursor; place->line++) {
         /* Files joined with cat have a mark at the start of each. */
         if (strncmp(cursor, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
             cursor += strlen(BYTE_ORDER_MARK);
         char *end = cursor + strcspn(cursor, "\r\n");
         char *next = end + (*end != 0) + (*end == '\r' && end[1] == '\n');
         *end = 0;
-        const Statement at = {.source = kept, .line = line};
-        ok = split_line(&split, cursor, &at, err)
-             && (!split.word || read_statement(text, at, &split, depth, err));
+        ok = split_line(&split, cursor, place, err)
+             && (!split.word || read_statement(text, *place, &split, depth, err));
         cursor = next;
     }
     free(split.pairs);
     return !err->failed;
+}
+
+/* A long text is cut into parts, which threads read ahead. A part that has a fault, or a line whose
+ * meaning depends on those before it, is read again in its turn. */
+typedef struct Reading {
+    Text *text;
+    const TextSource *source;
+    Statement place;
+    Bytes left;
+    int depth;
+} Reading;
+
+typedef struct Part {
+    Bytes bytes;
+    Text text;
+    Statement place; /* counted from line 0 */
+    bool is_read;
+} Part;
+
+static bool cut_part(void *job, void *scratch, size_t turn, Error *err)
+{
+    (void)turn, (void)err;
+    Reading *r = job;
+    const size_t least = LESSER(r->left.size, PART_BYTES);
+    const uint8_t *end = memchr(r->left.data + least, '\n', r->left.size - least);
+    const size_t size = end ? (size_t)(end + 1 - r->left.data) : r->left.size;
+    *(Part *)scratch = (Part){.bytes = {r->left.data, size},
+                              .text.language = r->text->language,
+                              .place.source = r->source};
+    r->left = (Bytes){r->left.data + size, r->left.size - size};
+    return size > 0;
+}
+
+static bool read_ahead(void *job, void *scratch, size_t turn, Error *err)
+{
+    (void)job, (void)turn, (void)err;
+    Part *part = scratch;
+    part->is_read = read_run(&part->text, &part->place, part->bytes, OUT_OF_TURN, &(Error){0})
+                    && part->text.file_count == 0;
+    return true;
+}
+
+static bool join_part(void *job, void *scratch, size_t turn, Error *err)
+{
+    (void)turn;
+    Reading *r = job;
+    Part *part = scratch;
+    Text *text = r->text;
+    const size_t count = text->count + part->text.count;
+    if (!part->is_read || count > text->language->statement_limit)
+        return read_run(text, &r->place, part->bytes, r->depth, err);
+    if (!RESERVE(text->statements, text->capacity, count, err))
+        return false;
+    for (size_t i = 0; i < part->text.count; i++) {
+        text->statements[text->count] = part->text.statements[i];
+        text->statements[text->count++].line += r->place.line;
+    }
+    r->place.line += part->place.line;
+    arena_adopt(&text->arena, &part->text.arena);
+    return true;
+}
+
+static void free_part(void *scratch)
+{
+    text_free(&((Part *)scratch)->text);
+}
+
+static bool read_lines(Text *text, TextSource source, uint32_t line, Bytes bytes, int depth,
+                       Error *err)
+{
+    TextSource *kept = arena_take(&text->arena, sizeof *kept, err);
+    if (!kept)
+        return false;
+    *kept = source;
+    Reading reading = {text, kept, {.source = kept, .line = line}, bytes, depth};
+    const size_t parts = DIVIDE_UP(bytes.size, PART_BYTES);
+    if (parts < 2)
+        return read_run(text, &reading.place, bytes, depth, err);
+    return relay_run(&(Relay){.job = &reading,
+                              .turns = parts,
+                              .scratch_size = sizeof(Part),
+                              .fetch = cut_part,
+                              .work = read_ahead,
+                              .deliver = join_part,
+                              .finish = free_part},
+                     err);
 }
 
 static bool check_is_text(const Text *text, const Input *input, Bytes bytes, Error *err)

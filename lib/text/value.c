@@ -50,6 +50,26 @@ static bool wrong_count(const Key *key, const char *text, const Statement *at, E
     return text_fail(at, err, "%s=%.60s; it takes %s", key->name, text, wanted[key->type]);
 }
 
+/* strtod(), but quick for a plain decimal of up to 15 digits: that is one exact double divided by
+ * another, and so rounds correctly (Clinger, 1990). */
+static double read_number(const char *text, const char **end)
+{
+    double digits = 0, divisor = 1;
+    const char *first = text + (*text == '-'), *c = first;
+    for (; *c >= '0' && *c <= '9'; c++)
+        digits = 10 * digits + (*c - '0');
+    const bool has_digit = c > first;
+    for (c += *c == '.'; *c >= '0' && *c <= '9'; c++, divisor *= 10)
+        digits = 10 * digits + (*c - '0');
+    *end = c;
+    if (has_digit && c - first <= 15 && (!*c || *c == ','))
+        return (*text == '-' ? -digits : digits) / divisor;
+    char *rest = NULL;
+    const double number = strtod(text, &rest);
+    *end = rest;
+    return number;
+}
+
 static bool parse_numbers(double *out, uint32_t width, const Key *key, const char *text,
                           const Statement *at, Error *err)
 {
@@ -58,8 +78,8 @@ static bool parse_numbers(double *out, uint32_t width, const Key *key, const cha
         return wrong_count(key, text, at, err);
     const char *cursor = text;
     for (uint32_t i = 0; i < count; i++) {
-        char *end = NULL;
-        out[i] = strtod(cursor, &end);
+        const char *end = NULL;
+        out[i] = read_number(cursor, &end);
         const char *next = end + strspn(end, " \t");
         if (end == cursor || (*next && *next != ',') || !isfinite(out[i]))
             return text_fail(at, err, "%s: '%.*s' is not a number; write one such as -0.25",
