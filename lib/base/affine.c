@@ -1,7 +1,7 @@
 #include "base/affine.h"
 
-/* Turns the pair (a, b) from the first axis towards the second. */
-static void turn(double *a, double *b, double degrees)
+/* Turns each pair (a, b) from the first axis towards the second. */
+static void turn(double a[3], double b[3], double degrees)
 {
     if (degrees == 0)
         return;
@@ -9,24 +9,20 @@ static void turn(double *a, double *b, double degrees)
     const bool square = fmod(degrees, 90) == 0;
     const double c = square ? round(cos(radians)) : cos(radians);
     const double s = square ? round(sin(radians)) : sin(radians);
-    const double first = c * *a - s * *b;
-    *b = s * *a + c * *b;
-    *a = first;
-}
-
-static Point rotate(Point v, Point degrees)
-{
-    turn(&v.y, &v.z, degrees.x);
-    turn(&v.z, &v.x, degrees.y);
-    turn(&v.x, &v.y, degrees.z);
-    return v;
+    for (int i = 0; i < 3; i++) {
+        const double first = c * a[i] - s * b[i];
+        b[i] = s * a[i] + c * b[i];
+        a[i] = first;
+    }
 }
 
 Affine affine_place(Point at, Point degrees, Point scale)
 {
-    return (Affine){rotate((Point){scale.x, 0, 0}, degrees),
-                    rotate((Point){0, scale.y, 0}, degrees),
-                    rotate((Point){0, 0, scale.z}, degrees), at};
+    double x[3] = {scale.x, 0, 0}, y[3] = {0, scale.y, 0}, z[3] = {0, 0, scale.z};
+    turn(y, z, degrees.x);
+    turn(z, x, degrees.y);
+    turn(x, y, degrees.z);
+    return (Affine){{x[0], y[0], z[0]}, {x[1], y[1], z[1]}, {x[2], y[2], z[2]}, at};
 }
 
 Affine affine_compose(const Affine *outer, const Affine *inner)

@@ -32,10 +32,14 @@ typedef struct Reach {
     Error *err;
 } Reach;
 
+static float far_side(const Reach *r, const Cell *cell)
+{
+    return (float)(cell->first[r->axis] + (r->sign > 0 ? cell->size : 0)) * r->sign;
+}
+
 static bool promises(const Reach *r, const Cell *cell)
 {
-    const float edge = (float)(cell->first[r->axis] + (r->sign > 0 ? cell->size : 0)) * r->sign;
-    return minf(edge, r->ceiling - 0.5f) > r->best + NO_GAIN;
+    return minf(far_side(r, cell), r->ceiling - 0.5f) > r->best + NO_GAIN;
 }
 
 static void reach_leaf(Reach *r, const Cell *leaf)
@@ -72,16 +76,18 @@ static void reach_cell(Reach *r, const Cell *cell, Children *children)
     }
 }
 
-static void reach_volume(Reach *r)
+/* A layer of the cells at a time, from the farthest. */
+static void reach_cells(Reach *r, const Cell *cells, size_t count)
 {
-    Cell roots[ROOTS_LIMIT];
-    const size_t count = refine_roots(roots, r->volume);
-    for (int is_far = 1; is_far >= 0; is_far--) {
-        for (const Cell *root = roots; root < roots + count; root++) {
-            const bool is_high = root->first[r->axis] != roots->first[r->axis];
-            if ((is_high == (r->sign > 0)) == is_far && promises(r, root))
-                reach_cell(r, root, r->walk.levels);
+    for (float layer = INFINITY; layer > r->best;) {
+        float next = -INFINITY;
+        for (const Cell *cell = cells; cell < cells + count; cell++) {
+            if (far_side(r, cell) < layer)
+                next = maxf(next, far_side(r, cell));
+            else if (far_side(r, cell) == layer && promises(r, cell))
+                reach_cell(r, cell, r->walk.levels);
         }
+        layer = next;
     }
 }
 
@@ -112,9 +118,16 @@ static bool reach_frame(Reach *reaches, Volume *volume, const Pose *pose, const 
     }
     if (open_count == 0 || !volume_set(volume, pose, grid, err))
         return !err->failed;
-#pragma omp parallel for schedule(dynamic) if (open_count > 1 && pose->count > 16)
-    for (int i = 0; i < open_count; i++)
-        reach_volume(open[i]);
+
+    /* The roots have every edit, so they are split once for all directions. */
+    Cell roots[ROOTS_LIMIT];
+    Generation top;
+    if (generation_find(&top, volume, roots, refine_roots(roots, volume), err)) {
+#pragma omp parallel for schedule(dynamic) if (open_count > 1 && pose->count > FEW_EDITS)
+        for (int i = 0; i < open_count; i++)
+            reach_cells(open[i], top.cells, top.count);
+    }
+    generation_free(&top);
     return !err->failed;
 }
 

@@ -23,11 +23,10 @@ Cell cell_child(const Cell *parent, uint32_t index)
     return child;
 }
 
-/* Writes the child's list at `entries`, and may write one entry past it. */
-static Cell take_child(uint32_t *entries, const Children *children, uint32_t index)
+Cell children_take(Children *children, uint32_t index)
 {
     const List *all = &children->parent.list;
-    uint32_t count = 0;
+    uint32_t *entries = children->entries, count = 0;
     for (uint32_t i = 0, end = all->count; i < end; i++) {
         entries[count] = all->entries.at[i];
         count += (children->bearings[i].matters >> index & 1) != 0;
@@ -36,11 +35,6 @@ static Cell take_child(uint32_t *entries, const Children *children, uint32_t ind
     child.list.entries.at = entries;
     child.list.count = count;
     return child;
-}
-
-Cell children_take(Children *children, uint32_t index)
-{
-    return take_child(children->entries, children, index);
 }
 
 static void children_free(Children *children)
@@ -95,16 +89,56 @@ static bool family_find(Family *family, Children *children, const Volume *volume
 {
     if (!children_find(children, volume, cell, err))
         return false;
-    size_t total = 1;
+    uint32_t counts[CHILDREN] = {0}, *ends[CHILDREN] = {0};
+    size_t total = 0;
     for (uint32_t i = 0; i < cell->list.count; i++)
-        total += (size_t)__builtin_popcountll(children->bearings[i].matters);
+        for (uint64_t child = children->bearings[i].matters; child; child &= child - 1, total++)
+            counts[__builtin_ctzll(child)]++;
     uint32_t *entries = family->entries = memory_array(total, sizeof *entries, err);
-    for (uint64_t live = children->live; entries && live; live &= live - 1) {
-        const Cell child = take_child(entries, children, (uint32_t)__builtin_ctzll(live));
-        family->cells[family->count++] = child;
-        entries += child.list.count;
+    if (!entries)
+        return false;
+    for (uint64_t live = children->live; live; live &= live - 1) {
+        const uint32_t index = (uint32_t)__builtin_ctzll(live);
+        Cell *child = &family->cells[family->count++];
+        *child = cell_child(cell, index);
+        child->list.entries.at = ends[index] = entries;
+        child->list.count = counts[index];
+        entries += counts[index];
     }
-    return entries;
+    for (uint32_t i = 0; i < cell->list.count; i++)
+        for (uint64_t child = children->bearings[i].matters; child; child &= child - 1)
+            *ends[__builtin_ctzll(child)]++ = cell->list.entries.at[i];
+    return true;
+}
+
+bool generation_find(Generation *next, const Volume *volume, const Cell *cells, size_t count,
+                     Error *err)
+{
+    Family *families = memory_zeroed(count, sizeof *families, err);
+    *next = (Generation){memory_array(count, CHILDREN * sizeof(Cell), err), .families = families};
+    if (!families || !next->cells)
+        return false;
+    next->family_count = count;
+#pragma omp parallel if (count > 1 && volume->list.count > FEW_EDITS)
+    {
+        Children children = {0};
+#pragma omp for schedule(dynamic) nowait
+        for (size_t i = 0; i < count; i++)
+            family_find(&families[i], &children, volume, &cells[i], err);
+        children_free(&children);
+    }
+    for (size_t i = 0; i < count; next->count += families[i++].count)
+        memcpy(next->cells + next->count, families[i].cells, families[i].count * sizeof(Cell));
+    return !err->failed;
+}
+
+void generation_free(Generation *generation)
+{
+    for (size_t i = 0; i < generation->family_count; i++)
+        free(generation->families[i].entries);
+    free(generation->families);
+    free(generation->cells);
+    *generation = (Generation){0};
 }
 
 typedef struct Descent {
@@ -119,28 +153,11 @@ static bool descend(const Descent *d, const Cell *cells, size_t count, double fr
 /* `from` and `to` are the shares of the volume that are done before and after these cells. */
 static bool descend_group(const Descent *d, const Cell *cells, size_t count, double from, double to)
 {
-    Family *families = memory_zeroed(count, sizeof *families, d->err);
-    Cell *next = memory_array(count, CHILDREN * sizeof *next, d->err);
-    if (families && next) {
-#pragma omp parallel if (count > 1)
-        {
-            Children children = {0};
-#pragma omp for schedule(dynamic) nowait
-            for (size_t i = 0; i < count; i++)
-                family_find(&families[i], &children, d->volume, &cells[i], d->err);
-            children_free(&children);
-        }
-        size_t next_count = 0;
-        for (size_t i = 0; i < count; next_count += families[i++].count)
-            memcpy(next + next_count, families[i].cells, families[i].count * sizeof *next);
-        if (!d->err->failed && next_count > 0)
-            descend(d, next, next_count, from, to);
-    }
-    for (size_t i = 0; families && i < count; i++)
-        free(families[i].entries);
-    free(families);
-    free(next);
-    return !d->err->failed;
+    Generation next;
+    const bool ok = generation_find(&next, d->volume, cells, count, d->err)
+                    && (next.count == 0 || descend(d, next.cells, next.count, from, to));
+    generation_free(&next);
+    return ok;
 }
 
 static bool descend(const Descent *d, const Cell *cells, size_t count, double from, double to)

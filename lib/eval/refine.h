@@ -1,10 +1,11 @@
 /* Cutting a volume into ever smaller cells near its surface, each with only the edits that can
- * change it. This is the native back end's; shaders/eval/split.comp does the same below tiles. */
+ * change it. This is the native back end's; eval_split.comp does the same below tiles. */
 #pragma once
 
 #include "eval/volume.h"
 
 enum {
+    FEW_EDITS = 16, /* too few to be worth waking threads to split large cells */
     ROOTS_LIMIT = 8,
     LEVELS_LIMIT = 8, /* of cells above leaves; enough for GRID_LIMIT */
 };
@@ -35,6 +36,20 @@ void walk_free(Walk *walk);
 
 /* Cells of one size, above that of a tile, that cover the volume's box. Returns how many. */
 size_t refine_roots(Cell roots[ROOTS_LIMIT], const Volume *volume);
+
+/* The live children of some cells, in order, each with a list of its own. */
+typedef struct Generation {
+    Cell *cells;
+    size_t count;
+    struct Family *families; /* one for each parent; they own the lists */
+    size_t family_count;
+} Generation;
+
+/* Splits the cells side by side. Call generation_free() even after a failure. */
+bool generation_find(Generation *next, const Volume *volume, const Cell *cells, size_t count,
+                     Error *err);
+
+void generation_free(Generation *generation);
 
 /* Takes a run of tiles, whose lists last until it returns. `done` is the share of the volume that
  * is finished with them. */

@@ -9,6 +9,7 @@
 #define FARTHEST 1e9          /* an edit, or a blend, beyond this many voxels is as good as there */
 
 enum { NEAR_ORIGIN = 4096, ORIGIN_STEP = 1024 }; /* in voxels */
+enum { MANY_EDITS = 10000 }; /* that repay waking the threads */
 
 Grid grid_over(const Extent *extent, double voxel)
 {
@@ -113,6 +114,7 @@ bool volume_set(Volume *volume, const Pose *pose, const Grid *grid, Error *err)
         || !RESERVE(volume->entries, volume->entry_capacity, pose->count, err)
         || !RESERVE(volume->pieces, volume->piece_capacity, pose->piece_count, err))
         return false;
+#pragma omp parallel for if (pose->count > MANY_EDITS)
     for (size_t i = 0; i < pose->count; i++) {
         volume->edits[i] = edit_in_voxels(&pose->edits[i], grid, grain);
         volume->entries[i] = (uint32_t)i;

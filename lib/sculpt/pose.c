@@ -1,12 +1,16 @@
 #include "sculpt/pose.h"
 
+#include "base/relay.h"
 #include "sculpt/language.h"
 #include "sculpt/shape.h"
+
+enum { RUNS = 128, RUN_LINES = 256 }; /* about the most runs, and the fewest lines in one */
 
 /* A pose in the making. */
 typedef struct Poser {
     Pose *pose;
     double frame;
+    double copies; /* of all lines so far, those that were flattened included */
     double widest_blend, blend_sum, stretch; /* how far blends can swell the solid */
     Error *err;
 } Poser;
@@ -119,17 +123,90 @@ static bool add_copies(Poser *poser, const Statement *line, const Statement *lev
     return true;
 }
 
-static bool reserve_edits(Pose *pose, const Sculpt *sculpt, double frame, Error *err)
+static bool add_lines(Poser *poser, const Statement *lines, size_t count)
 {
-    double count = 0;
-    for (size_t i = 0; i < sculpt->line_count; i++) {
-        const Statement *line = &sculpt->text.statements[i];
-        count += shape_of(line) == SHAPE_NONE ? 0 : copy_count(line, frame);
-        if (count > SCULPT_EDITS_LIMIT)
-            return text_fail(line, err, "this passes the limit of %d edits, copies included",
+    Pose *pose = poser->pose;
+    for (const Statement *line = lines; line < lines + count; line++) {
+        if (shape_of(line) == SHAPE_NONE)
+            continue;
+        poser->copies += copy_count(line, poser->frame);
+        if (poser->copies > SCULPT_EDITS_LIMIT)
+            return text_fail(line, poser->err, "this passes the limit of %d edits, copies included",
                              SCULPT_EDITS_LIMIT);
+        if (!RESERVE(pose->edits, pose->capacity, (size_t)poser->copies, poser->err)
+            || !add_copies(poser, line, line, NULL))
+            return false;
     }
-    return RESERVE(pose->edits, pose->capacity, (size_t)count, err);
+    return true;
+}
+
+/* Threads pose runs of lines ahead, each as a sculpt of its own. A run that has a fault, or that
+ * intersects what came before it, is posed in its turn instead. */
+typedef struct Posing {
+    Poser whole;
+    const Sculpt *sculpt;
+    size_t run_lines;
+} Posing;
+
+typedef struct Run {
+    const Statement *lines;
+    size_t count;
+    Pose pose;
+    Poser poser;
+    bool is_posed;
+    Error err;
+} Run;
+
+static bool pose_ahead(void *job, void *scratch, size_t turn, Error *err)
+{
+    (void)err;
+    const Posing *p = job;
+    const size_t first = turn * p->run_lines;
+    Run *run = scratch;
+    *run = (Run){.lines = p->sculpt->text.statements + first,
+                 .count = LESSER(p->sculpt->line_count - first, p->run_lines),
+                 .pose.extent = EXTENT_EMPTY,
+                 .poser = {&run->pose, p->whole.frame, .err = &run->err}};
+    bool stands_alone = true;
+    for (const Statement *line = run->lines; line < run->lines + run->count; line++)
+        stands_alone &= shape_of(line) == SHAPE_NONE || line->word != EDIT_INTERSECT;
+    run->is_posed = stands_alone && add_lines(&run->poser, run->lines, run->count);
+    return true;
+}
+
+static bool append_pose(Pose *pose, const Pose *more, Error *err)
+{
+    if (!RESERVE(pose->edits, pose->capacity, pose->count + more->count, err)
+        || !RESERVE(pose->pieces, pose->piece_capacity, pose->piece_count + more->piece_count, err))
+        return false;
+    for (size_t i = 0; i < more->count; i++) {
+        pose->edits[pose->count] = more->edits[i];
+        pose->edits[pose->count++].edit.first_piece += (uint32_t)pose->piece_count;
+    }
+    for (size_t i = 0; i < more->piece_count; i++)
+        pose->pieces[pose->piece_count++] = more->pieces[i];
+    pose->extent = extent_joined(pose->extent, more->extent);
+    return true;
+}
+
+static bool join_run(void *job, void *scratch, size_t turn, Error *err)
+{
+    (void)turn;
+    Poser *whole = &((Posing *)job)->whole;
+    const Run *run = scratch;
+    if (!run->is_posed || whole->copies + run->poser.copies > SCULPT_EDITS_LIMIT
+        || whole->pose->piece_count + run->pose.piece_count > POSE_PIECES_LIMIT)
+        return add_lines(whole, run->lines, run->count);
+    whole->copies += run->poser.copies;
+    whole->widest_blend = GREATER(whole->widest_blend, run->poser.widest_blend);
+    whole->blend_sum += run->poser.blend_sum;
+    whole->stretch = GREATER(whole->stretch, run->poser.stretch);
+    return append_pose(whole->pose, &run->pose, err);
+}
+
+static void free_run(void *scratch)
+{
+    pose_free(&((Run *)scratch)->pose);
 }
 
 bool pose_set(Pose *pose, const Sculpt *sculpt, int32_t frame, Error *err)
@@ -139,18 +216,20 @@ bool pose_set(Pose *pose, const Sculpt *sculpt, int32_t frame, Error *err)
     pose->is_set = false;
     pose->count = pose->piece_count = 0;
     pose->extent = EXTENT_EMPTY;
-    if (!reserve_edits(pose, sculpt, frame, err))
-        return false;
 
-    Poser poser = {.pose = pose, .frame = frame, .stretch = 1, .err = err};
-    for (size_t i = 0; i < sculpt->line_count; i++) {
-        const Statement *line = &sculpt->text.statements[i];
-        if (shape_of(line) != SHAPE_NONE && !add_copies(&poser, line, line, NULL))
-            return false;
-    }
+    const size_t lines = sculpt->line_count;
+    Posing p = {{pose, frame, .stretch = 1, .err = err}, sculpt, GREATER(lines / RUNS, RUN_LINES)};
+    const Relay relay = {.job = &p,
+                         .turns = DIVIDE_UP(lines, p.run_lines),
+                         .scratch_size = sizeof(Run),
+                         .work = pose_ahead,
+                         .deliver = join_run,
+                         .finish = free_run};
+    if (!RESERVE(pose->edits, pose->capacity, lines, err) || !relay_run(&relay, err))
+        return false;
     /* One blend lowers the distance by at most a quarter of its width, and no run of them takes it
      * further below the nearest shape's than the widest one's width. */
-    const double swell = fmin(poser.blend_sum / 4, poser.widest_blend) * poser.stretch;
+    const double swell = fmin(p.whole.blend_sum / 4, p.whole.widest_blend) * p.whole.stretch;
     pose->extent = extent_grown(pose->extent, swell);
     pose->frame = frame;
     return pose->is_set = true;
