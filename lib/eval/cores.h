@@ -6,6 +6,8 @@
 #include "eval/sample.h"
 
 #define ELLIPSOID_STEPS 6
+#define ELLIPSOID_SETTLED 0.003f /* a step of a smaller share leaves an error of about its square \
+                                  */
 
 LANED Sample between_planes(real coordinate, vec3 axis, float reach)
 {
@@ -71,7 +73,10 @@ LANED Sample ellipsoid(real3 p, vec3 size)
         const real3 w = real3(lever.x * r.x, lever.y * r.y, lever.z * r.z);
         const real3 squares = real3(w.x * w.x, w.y * w.y, w.z * w.z);
         const real sum = squares.x + squares.y + squares.z;
-        shift += greater(root(sum) - 1.0f, 0.0f) * sum / inner(squares, r);
+        const real gain = greater(root(sum) - 1.0f, 0.0f) * sum / inner(squares, r);
+        shift += gain;
+        if (!any_lane(below(ELLIPSOID_SETTLED * shift, gain)))
+            break;
     }
     const real3 away = real3(q.x * (shift / (shift + excess.x)), q.y * (shift / (shift + excess.y)),
                              q.z * (shift / (shift + excess.z))); /* from the medial disc */

@@ -13,22 +13,30 @@
 #define ONLY_PLAIN_CORES false
 #endif
 
+/* An offset from the edit's centre, in its core's space. */
+LANED real3 turned(Edit edit, real3 offset)
+{
+    return real3(inner(spread3(edit.x), offset), inner(spread3(edit.y), offset),
+                 inner(spread3(edit.z), offset));
+}
+
+/* From a core's space to that of its pieces. */
+LANED real3 chain_point(Edit edit, real3 p)
+{
+    if (edit.core == CORE_STROKE)
+        return p;
+    return edit.core == CORE_LATHE ? real3(column(p, 0.0f).distance, 0.0f, p.y)
+                                   : real3(p.x, 0.0f, p.z);
+}
+
 /* The cores that have pieces. */
 LANED Sample chained_core(List list, Edit edit, real3 p, float rivals)
 {
-    const uint core = edit.core;
-
-    const Sample axis = column(p, 0.0f);
-    real3 q = p;
-    if (core != CORE_STROKE)
-        q = core == CORE_LATHE ? real3(axis.distance, 0.0f, p.y) : real3(p.x, 0.0f, p.z);
-    Sample s =
-        chain(q, list.pieces, edit.first_piece, edit.piece_count, core != CORE_STROKE, rivals);
-    if (core == CORE_LATHE)
-        s = revolved(s, axis);
-    else if (core == CORE_EXTRUDE)
-        s = extruded(s, p, edit.size.y);
-    return s;
+    const Sample s = chain(chain_point(edit, p), list.pieces, edit.first_piece, edit.piece_count,
+                           edit.core != CORE_STROKE, rivals);
+    if (edit.core == CORE_STROKE)
+        return s;
+    return edit.core == CORE_LATHE ? revolved(s, column(p, 0.0f)) : extruded(s, p, edit.size.y);
 }
 
 LANED Sample elliptic_core(real3 p, vec3 size, bool oval, float inset)
@@ -73,12 +81,10 @@ LANED Sample shape_at(List list, Edit edit, real3 p, float rivals)
     } else if (core == CORE_SEGMENT) {
         s = segment(offset, edit.x, edit.size.x);
     } else {
-        const real3 x = spread3(edit.x);
-        const real3 y = spread3(edit.y);
-        const real3 z = spread3(edit.z);
-        s = turned_core(list, edit, real3(inner(x, offset), inner(y, offset), inner(z, offset)),
-                        rivals);
-        s.gradient = stepped(stepped(times(x, s.gradient.x), y, s.gradient.y), z, s.gradient.z);
+        s = turned_core(list, edit, turned(edit, offset), rivals);
+        s.gradient =
+            stepped(stepped(times(spread3(edit.x), s.gradient.x), spread3(edit.y), s.gradient.y),
+                    spread3(edit.z), s.gradient.z);
     }
     s.distance -= edit.round;
 

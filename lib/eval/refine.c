@@ -48,6 +48,8 @@ void walk_free(Walk *walk)
 {
     for (int level = 0; level < LEVELS_LIMIT; level++)
         children_free(&walk->levels[level]);
+    narrowed_free(&walk->block);
+    narrowed_free(&walk->leaf);
 }
 
 size_t refine_roots(Cell roots[ROOTS_LIMIT], const Volume *volume)
@@ -189,15 +191,18 @@ bool refine_to_leaves(Walk *walk, const Volume *volume, const Cell *tile, LeafSi
                       void *context, Error *err)
 {
     Children *blocks = &walk->levels[0], *leaves = &walk->levels[1];
+    const bool has_chains = volume->piece_count > 0;
     if (!children_find(blocks, volume, tile, err))
         return false;
     for (uint64_t b = blocks->live; b; b &= b - 1) {
-        const Cell block = children_take(blocks, (uint32_t)__builtin_ctzll(b));
-        if (!children_find(leaves, volume, &block, err))
+        Cell block = children_take(blocks, (uint32_t)__builtin_ctzll(b));
+        if ((has_chains && !narrow_cell(&block, &walk->block, &volume->style, err))
+            || !children_find(leaves, volume, &block, err))
             return false;
         for (uint64_t l = leaves->live; l; l &= l - 1) {
-            const Cell leaf = children_take(leaves, (uint32_t)__builtin_ctzll(l));
-            if (!sink(context, &leaf, err))
+            Cell leaf = children_take(leaves, (uint32_t)__builtin_ctzll(l));
+            if ((has_chains && !narrow_cell(&leaf, &walk->leaf, &volume->style, err))
+                || !sink(context, &leaf, err))
                 return false;
         }
     }

@@ -2,6 +2,7 @@
  * change it. This is the native back end's; eval_split.comp does the same below tiles. */
 #pragma once
 
+#include "eval/narrow.h"
 #include "eval/volume.h"
 
 enum {
@@ -30,6 +31,7 @@ Cell children_take(Children *children, uint32_t index);
 /* One thread's memory for a walk down from a cell. Starts zeroed. */
 typedef struct Walk {
     Children levels[LEVELS_LIMIT];
+    Narrowed block, leaf;
 } Walk;
 
 void walk_free(Walk *walk);

@@ -9,7 +9,7 @@
 #define FARTHEST 1e9          /* an edit, or a blend, beyond this many voxels is as good as there */
 
 enum { NEAR_ORIGIN = 4096, ORIGIN_STEP = 1024 }; /* in voxels */
-enum { MANY_EDITS = 10000 }; /* that repay waking the threads */
+enum { MANY_EDITS = 10000 };                     /* that repay waking the threads */
 
 Grid grid_over(const Extent *extent, double voxel)
 {
