@@ -59,7 +59,7 @@ static void choose_normals(Hull *hull, const Parts *closed)
     }
 }
 
-static void touch_points(Hull *hull, const Builder *builder)
+VECTORISED static void touch_points(Hull *hull, const Builder *builder)
 {
     const size_t count = builder->points->count;
     for (int i = 0; i < PLANES; i++)
@@ -116,6 +116,12 @@ static void tuck(Splat *splat, Origin origin, const Hull *hull)
     splat->shape = shape_pack(radius, splat->shape & SPLAT_TWO_SIDED);
 }
 
+VECTORISED static void tuck_part(const Part *part, const Hull *hull)
+{
+    for (size_t i = 0; i < part->count; i++)
+        tuck(&part->splats[i], part->origins[i], hull);
+}
+
 /* The root's ball has the model's area, which is too much where parts of it hide others. */
 static void trim_root(Splat *ball, const Hull *hull)
 {
@@ -125,7 +131,7 @@ static void trim_root(Splat *ball, const Hull *hull)
     ball->shape = shape_pack(minf(shape_radius(ball->shape), ROOT_WIDTH * width / 2), true);
 }
 
-VECTORISED void hull_tuck_levels(Builder *builder)
+void hull_tuck_levels(Builder *builder)
 {
     const Parts *closed = &builder->closed;
     Hull hull = {.origin = builder->points->splats[builder->order[0]].position,
@@ -137,8 +143,8 @@ VECTORISED void hull_tuck_levels(Builder *builder)
 
     const vec3 size = box_size(builder->open.at[0].box);
     const float least_cell = maxf(size.x, maxf(size.y, size.z)) / CELLS_ACROSS;
-    for (const Part *part = closed->at; part < closed->at + closed->count; part++)
-        if (part->level > 0 && ldexpf(1, part->level) >= least_cell)
-            for (size_t i = 0; i < part->count; i++)
-                tuck(&part->splats[i], part->origins[i], &hull);
+#pragma omp parallel for schedule(dynamic, 4) if (closed->count > 64)
+    for (size_t i = 0; i < closed->count; i++)
+        if (closed->at[i].level > 0 && ldexpf(1, closed->at[i].level) >= least_cell)
+            tuck_part(&closed->at[i], &hull);
 }
