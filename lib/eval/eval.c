@@ -88,13 +88,13 @@ static bool choose_grid(Evaluator *e, const EvalOptions *options, Error *err)
 }
 
 /* Of the sculpt's middle frame, whichever frames are wanted. */
-static bool look_ahead(Forecast *forecast, Evaluator *e, Error *err)
+static bool look_ahead(Forecast *forecast, Evaluator *e, bool is_large, Error *err)
 {
     e->frame = (e->sculpt->text.first + e->sculpt->text.last) / 2;
-    const bool ok = set_volume(e, err) && forecast_make(forecast, &e->volume, err);
+    const bool ok = set_volume(e, err) && forecast_make(forecast, &e->volume, is_large, err);
     report_lap(e->report, "forecast", &e->since);
     const size_t each = e->volume.for_bricks ? BRICK_BYTES_PER_SPLAT : sizeof(Splat);
-    return ok && check_size(e, forecast->splats * (double)each / 1.5, err);
+    return ok && (!is_large || check_size(e, forecast->splats * (double)each / 1.5, err));
 }
 
 /* `auto` goes on without a GPU that cannot be used, or that is no faster than the cores. */
@@ -113,7 +113,7 @@ static bool choose_device(Evaluator *e, const DeviceChoice *choice, Error *err)
     const bool is_open = choice->rule == DEVICE_AUTO && forecast_sees_gpu();
     const bool is_large = extent_longest(&e->grid.extent) > LARGE_GRID * e->grid.voxel;
     Forecast forecast = {0};
-    if ((is_open || is_large) && !look_ahead(&forecast, e, err))
+    if ((is_open || is_large) && !look_ahead(&forecast, e, is_large, err))
         return false;
 
     const int frames = e->sculpt->text.last - e->sculpt->text.first + 1;

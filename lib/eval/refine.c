@@ -187,24 +187,33 @@ bool refine_to_tiles(const Volume *volume, TileSink *sink, void *context, Error 
     return descend(&(Descent){volume, sink, context, err}, roots, count, 0, 1);
 }
 
+bool refine_block(Walk *walk, const Volume *volume, Cell block, LeafSink *sink, void *context,
+                  Error *err)
+{
+    const bool has_chains = volume->piece_count > 0;
+    Children *leaves = &walk->levels[1];
+    if ((has_chains && !narrow_cell(&block, &walk->block, &volume->style, err))
+        || !children_find(leaves, volume, &block, err))
+        return false;
+    for (uint64_t live = leaves->live; live; live &= live - 1) {
+        Cell leaf = children_take(leaves, (uint32_t)__builtin_ctzll(live));
+        if ((has_chains && !narrow_cell(&leaf, &walk->leaf, &volume->style, err))
+            || !sink(context, &leaf, err))
+            return false;
+    }
+    return true;
+}
+
 bool refine_to_leaves(Walk *walk, const Volume *volume, const Cell *tile, LeafSink *sink,
                       void *context, Error *err)
 {
-    Children *blocks = &walk->levels[0], *leaves = &walk->levels[1];
-    const bool has_chains = volume->piece_count > 0;
+    Children *blocks = &walk->levels[0];
     if (!children_find(blocks, volume, tile, err))
         return false;
-    for (uint64_t b = blocks->live; b; b &= b - 1) {
-        Cell block = children_take(blocks, (uint32_t)__builtin_ctzll(b));
-        if ((has_chains && !narrow_cell(&block, &walk->block, &volume->style, err))
-            || !children_find(leaves, volume, &block, err))
+    for (uint64_t live = blocks->live; live; live &= live - 1) {
+        const Cell block = children_take(blocks, (uint32_t)__builtin_ctzll(live));
+        if (!refine_block(walk, volume, block, sink, context, err))
             return false;
-        for (uint64_t l = leaves->live; l; l &= l - 1) {
-            Cell leaf = children_take(leaves, (uint32_t)__builtin_ctzll(l));
-            if ((has_chains && !narrow_cell(&leaf, &walk->leaf, &volume->style, err))
-                || !sink(context, &leaf, err))
-                return false;
-        }
     }
     return true;
 }

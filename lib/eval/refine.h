@@ -66,3 +66,7 @@ typedef bool LeafSink(void *context, const Cell *leaf, Error *err);
 /* Hands every leaf of a tile that may hold surface to the sink, in Morton order, on this thread. */
 bool refine_to_leaves(Walk *walk, const Volume *volume, const Cell *tile, LeafSink *sink,
                       void *context, Error *err);
+
+/* The same for one block. It leaves the walk's first level alone. */
+bool refine_block(Walk *walk, const Volume *volume, Cell block, LeafSink *sink, void *context,
+                  Error *err);

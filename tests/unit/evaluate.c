@@ -284,12 +284,12 @@ static void a_gpu_is_started_only_for_long_work(void **state)
     Error err = {0};
     Forecast ball;
     load(&l, "add sphere radius=200", 1);
-    assert_ok(forecast_make(&ball, &l.volume, &err));
+    assert_ok(forecast_make(&ball, &l.volume, false, &err));
     assert_in_range(ball.splats, 2 * M_PI * 200 * 200, 8 * M_PI * 200 * 200);
     assert_false(forecast_favours_gpu(&ball, 1, 1));
     unload(&l);
 
-    const Forecast heavy = {.splats = 5e6, .seconds = 3};
+    const Forecast heavy = {.splats = 5e6, .seconds = 1.5};
     assert_true(forecast_favours_gpu(&heavy, 1, 2));
     assert_false(forecast_favours_gpu(&heavy, 1, 16));
     assert_true(forecast_favours_gpu(&heavy, 24, 16));
