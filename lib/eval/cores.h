@@ -6,8 +6,9 @@
 #include "eval/sample.h"
 
 #define ELLIPSOID_STEPS 6
-#define ELLIPSOID_SETTLED 0.003f /* a step of a smaller share leaves an error of about its square \
-                                  */
+#define ELLIPSOID_SETTLED                                                   \
+    0.003f /* a step of a smaller share leaves an error of about its square \
+            */
 
 LANED Sample between_planes(real coordinate, vec3 axis, float reach)
 {
@@ -67,16 +68,16 @@ LANED Sample ellipsoid(real3 p, vec3 size)
                           greater(magnitude(p.z), 1e-4f));
     const real3 lever = real3(q.x * size.x, q.y * size.y, q.z * size.z);
     real shift = greater(lever.x - excess.x, greater(lever.y - excess.y, lever.z - excess.z));
-    for (int i = 0; i < ELLIPSOID_STEPS; i++) {
+    flag goes_on = below(0.0f, shift);
+    for (int i = 0; i < ELLIPSOID_STEPS && any_lane(goes_on); i++) {
         const real3 r =
             real3(1.0f / (shift + excess.x), 1.0f / (shift + excess.y), 1.0f / (shift + excess.z));
         const real3 w = real3(lever.x * r.x, lever.y * r.y, lever.z * r.z);
         const real3 squares = real3(w.x * w.x, w.y * w.y, w.z * w.z);
         const real sum = squares.x + squares.y + squares.z;
         const real gain = greater(root(sum) - 1.0f, 0.0f) * sum / inner(squares, r);
-        shift += gain;
-        if (!any_lane(below(ELLIPSOID_SETTLED * shift, gain)))
-            break;
+        shift += pick(goes_on, gain, 0.0f); /* so that no lane depends on the others */
+        goes_on = both(goes_on, below(ELLIPSOID_SETTLED * shift, gain));
     }
     const real3 away = real3(q.x * (shift / (shift + excess.x)), q.y * (shift / (shift + excess.y)),
                              q.z * (shift / (shift + excess.z))); /* from the medial disc */

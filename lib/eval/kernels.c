@@ -75,6 +75,24 @@ LANED void feet_pad(Feet *feet, uint32_t at)
     lanes_store(feet->heights + at, spread(FAR));
 }
 
+LANED void append_faces(Feet *starts, Foot seeds[SEEDS], flag wanted)
+{
+    for (uint32_t f = 0; f < FACES; f++) {
+        Foot leader = seeds[0];
+        UNROLLED for (uint32_t n = 1; n < SEEDS; n++) leader = deeper_of(leader, seeds[n]);
+        if (!any_lane(both(has_foot(leader), wanted)))
+            return;
+        Face face = face_led_by(leader);
+        UNROLLED for (uint32_t n = 0; n < SEEDS; n++)
+        {
+            face = face_offered(face, seeds[n]);
+            seeds[n].height = face.height_left;
+        }
+        const Foot mean = face_mean(face);
+        feet_append(starts, mean, both(has_foot(mean), wanted));
+    }
+}
+
 /* Appends a start for each face of `count` rough voxels. Their seeds lie in runs of `count`. */
 static void find_faces(Feet *starts, const List *list, const Triples *rough, uint32_t count)
 {
@@ -101,18 +119,9 @@ static void find_faces(Feet *starts, const List *list, const Triples *rough, uin
     feet_pad(&feet, SEEDS * count);
 
     for (uint32_t i = 0; i < count; i += LANES) {
-        Seeds seeds;
-        UNROLLED for (uint32_t seed = 0; seed < SEEDS; seed++) seeds.feet[seed] =
-            feet_load(&feet, seed * count + i);
-        for (uint32_t f = 0; f < FACES; f++) {
-            const Foot leader = deepest_seed(seeds);
-            if (!any_lane(both(has_foot(leader), lanes_before(i, count))))
-                break;
-            const Face face = face_of(seeds, leader);
-            feet_append(starts, face.foot, both(has_foot(face.foot), lanes_before(i, count)));
-            UNROLLED for (uint32_t seed = 0; seed < SEEDS; seed++) seeds.feet[seed].height =
-                face.heights_left[seed];
-        }
+        Foot seeds[SEEDS];
+        UNROLLED for (uint32_t n = 0; n < SEEDS; n++) seeds[n] = feet_load(&feet, n * count + i);
+        append_faces(starts, seeds, lanes_before(i, count));
     }
 }
 

@@ -108,6 +108,8 @@ LANED Sample chain(real3 p, Pieces pieces, uint first, uint count, bool closed, 
                 side = pick(below(s.distance, nearest.distance), wall.side, side);
                 s = wall.field;
             }
+            /* A crease falls behind as the walk closes in, however small its steps. */
+            nearest.margin += greater(nearest.distance - s.distance, 0.0f);
             nearest = hard_union(nearest, s);
             ceiling = lesser(ceiling, s.distance + rivals);
             i += piece.span;

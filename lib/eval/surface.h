@@ -78,50 +78,50 @@ LANED Foot seed_foot(real3 centre, real3 seed, Sample s)
     return foot;
 }
 
-STRUCT(Seeds)
+/* The deepest seed that is left leads the next face, since one that is outside may lie off an edge,
+ * with a normal that is of neither face. */
+LANED Foot deeper_of(Foot a, Foot b)
 {
-    Foot feet[SEEDS];
-};
-
-/* The deepest seed leads a face, since one that is outside may lie off an edge, with a normal that
- * is of neither face. It has no foot if no seed is left. */
-LANED Foot deepest_seed(Seeds seeds)
-{
-    Foot deepest = seeds.feet[0];
-    UNROLLED for (uint i = 1u; i < SEEDS; i++)
-    {
-        const flag deeper = below(seeds.feet[i].height, deepest.height);
-        deepest.height = pick(deeper, seeds.feet[i].height, deepest.height);
-        deepest.normal = pick3(deeper, seeds.feet[i].normal, deepest.normal);
-    }
-    return deepest;
+    const flag takes_b = below(b.height, a.height);
+    a.height = pick(takes_b, b.height, a.height);
+    a.normal = pick3(takes_b, b.normal, a.normal);
+    return a;
 }
 
+/* The seeds' feet whose normals are like the leader's, as they are gathered. */
 STRUCT(Face)
 {
-    Foot foot;
-    real heights_left[SEEDS]; /* FAR for the seeds that are now on a face */
+    Foot leader;
+    real3 sum; /* about the leader's position, which is only that of some seed */
+    real count;
+    real height_left; /* of the last seed offered: FAR if it joined */
 };
 
-/* The mean of the feet whose normals are like the leader's. */
-LANED Face face_of(Seeds seeds, Foot leader)
+LANED Face face_led_by(Foot leader)
 {
     Face face;
-    real3 sum = real3(0.0f, 0.0f, 0.0f);
-    real count = spread(0.0f);
-    UNROLLED for (uint i = 0u; i < SEEDS; i++)
-    {
-        const Foot foot = seeds.feet[i];
-        const flag joins =
-            both(has_foot(foot), below(SAME_FACE, inner(foot.normal, leader.normal)));
-        sum = pick3(joins, plus(sum, minus(foot.position, leader.position)), sum);
-        count += pick(joins, 1.0f, 0.0f);
-        face.heights_left[i] = pick(joins, FAR, foot.height);
-    }
-    face.foot.position = stepped(leader.position, sum, 1.0f / greater(count, 1.0f));
-    face.foot.normal = leader.normal;
-    face.foot.height = pick(below(0.0f, count), leader.height, FAR);
+    face.leader = leader;
+    face.sum = real3(0.0f, 0.0f, 0.0f);
+    face.count = face.height_left = spread(0.0f);
     return face;
+}
+
+LANED Face face_offered(Face face, Foot seed)
+{
+    const flag joins =
+        both(has_foot(seed), below(SAME_FACE, inner(seed.normal, face.leader.normal)));
+    face.sum = pick3(joins, plus(face.sum, minus(seed.position, face.leader.position)), face.sum);
+    face.count += pick(joins, 1.0f, 0.0f);
+    face.height_left = pick(joins, FAR, seed.height);
+    return face;
+}
+
+LANED Foot face_mean(Face face)
+{
+    Foot mean = face.leader;
+    mean.position = stepped(mean.position, face.sum, 1.0f / greater(face.count, 1.0f));
+    mean.height = pick(below(0.0f, face.count), mean.height, FAR);
+    return mean;
 }
 
 /* A splat, before it is packed. */

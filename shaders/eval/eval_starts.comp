@@ -8,9 +8,7 @@
 #include "eval/surface.h"
 
 #define GROUP 32u
-#ifndef ROUGH_AT_ONCE
-#define ROUGH_AT_ONCE 4u
-#endif
+#define ROUGH_AT_ONCE (GROUP / SEEDS)
 
 layout(local_size_x = GROUP) in;
 
@@ -18,9 +16,11 @@ shared uint votes, first_queued;
 /* The live voxels, and then in their place the rough ones: each with CHILDREN times the first entry
  * that its seeds need, and with bit n % 32 of `needs` set if they need the nth. */
 shared uint voxels[CHILDREN], needs[CHILDREN];
-shared Foot seed_feet[ROUGH_AT_ONCE * SEEDS];
+shared Foot seed_feet[GROUP];
 /* Starts wait here, so that those of one leaf stay together in the queue. */
-shared vec3 waiting_positions[GROUP], waiting_normals[GROUP];
+shared struct {
+    vec3 position, normal;
+} waiting[GROUP];
 
 BatchCell leaf;
 List list;
@@ -57,7 +57,7 @@ void queue_waiting(bool are_rough)
     const uint place = first_queued + lane, room = LEDGER.splats.size;
     if (lane < waiting_count && place < room)
         Starts(batch.ordered).at[are_rough ? place : room - 1u - place] = Start(
-            waiting_positions[lane], waiting_normals[lane], leaf_place << 8 | queued_count + lane);
+            waiting[lane].position, waiting[lane].normal, leaf_place << 8 | queued_count + lane);
     barrier();
     queued_count += waiting_count;
     waiting_count = 0u;
@@ -70,8 +70,8 @@ bool add_starts(Foot foot, bool has_start, bool are_rough)
     if (waiting_count + bitCount(added) > GROUP)
         queue_waiting(are_rough);
     if (has_start) {
-        waiting_positions[waiting_count + rank_among(added)] = foot.position;
-        waiting_normals[waiting_count + rank_among(added)] = foot.normal;
+        waiting[waiting_count + rank_among(added)].position = foot.position;
+        waiting[waiting_count + rank_among(added)].normal = foot.normal;
     }
     waiting_count += bitCount(added);
     return added != 0u;
@@ -150,7 +150,8 @@ uint sort_voxels(uint live_count)
 
 void find_seed_feet(uint first_rough, uint count)
 {
-    for (uint i = gl_LocalInvocationIndex; i < count * SEEDS; i += GROUP) {
+    const uint i = gl_LocalInvocationIndex;
+    if (i < count * SEEDS) {
         const uint rough = first_rough + i / SEEDS, n = i % SEEDS;
         const vec3 centre = voxel_centre(voxels[rough] % CHILDREN);
         const vec3 seed = centre + vec3(seed_offset(n, 0u), seed_offset(n, 1u), seed_offset(n, 2u));
@@ -160,18 +161,22 @@ void find_seed_feet(uint first_rough, uint count)
     barrier();
 }
 
-/* The next face of that rough voxel, whose seeds are then used up. */
-Foot take_face(uint voxel)
+/* The next face of the seeds from `first` on, which it uses up. Unrolled, the loops would need
+ * more registers than all the rest. */
+Foot take_face(uint first)
 {
-    Seeds seeds;
-    [[unroll]] for (uint i = 0u; i < SEEDS; i++) seeds.feet[i] = seed_feet[voxel * SEEDS + i];
-    const Foot leader = deepest_seed(seeds);
+    Foot leader = seed_feet[first];
+    [[dont_unroll]] for (uint i = 1u; i < SEEDS; i++) leader =
+        deeper_of(leader, seed_feet[first + i]);
     if (!has_foot(leader))
         return leader;
-    const Face face = face_of(seeds, leader);
-    [[unroll]] for (uint i = 0u; i < SEEDS; i++) seed_feet[voxel * SEEDS + i].height =
-        face.heights_left[i];
-    return face.foot;
+    Face face = face_led_by(leader);
+    [[dont_unroll]] for (uint i = first; i < first + SEEDS; i++)
+    {
+        face = face_offered(face, seed_feet[i]);
+        seed_feet[i].height = face.height_left;
+    }
+    return face_mean(face);
 }
 
 void add_faces(uint count)
@@ -180,7 +185,7 @@ void add_faces(uint count)
     {
         Foot face = Foot(vec3(0.0), vec3(0.0), FAR);
         if (gl_LocalInvocationIndex < count)
-            face = take_face(gl_LocalInvocationIndex);
+            face = take_face(gl_LocalInvocationIndex * SEEDS);
         if (!add_starts(face, has_foot(face), true))
             break;
     }

@@ -132,6 +132,24 @@ END
     near "$(fact splats vulkan)" "$(fact splats native)" 20
 }
 
+@test "Vulkan agrees on plain shapes with long lists, many creases and a flush cut" {
+    { make-sculpt clay 150 && echo 'add box size=2,0.2,2' && echo 'subtract box size=1,0.2,1'; } >clay.sdf
+    sdf-eval -r 24 -d cpu clay.sdf -o native
+    sdf-eval -r 24 -d 0 -z lz4 clay.sdf -o vulkan
+    splat-diff native vulkan
+    near "$(fact splats vulkan)" "$(fact splats native)" 10
+}
+
+@test "edits that lie far apart in a long sculpt apply in order, and the first fault is named" {
+    spread() {
+        tr ';' '\n' <<<"$1" | awk '{ print; for (i = 0; i < 299; i++) print "group g" NR "-" i }'
+    }
+    sculpt "$EVERY_SHAPE; add sphere radius=1 at=9,0,0" --voxel 0.5 -o short
+    spread "$EVERY_SHAPE; add sphere radius=1 at=9,0,0" | sdf-eval --voxel 0.5 -j 4 | splat-diff --tolerance 0.001 - short
+    spread 'add box size=1,1,1; add stroke points=0,0,0 radius=0; add stroke points=0,0,0 radius=0' >bad.sdf
+    refuses 'bad.sdf:301: radius is zero' sdf-eval -j 4 bad.sdf
+}
+
 @test "the last of many edits in one place shows, on any device" {
     sculpt 'add sphere radius=1 color=#f00' --voxel 0.5 -o red
     for copies in 100 9000 70000; do

@@ -73,6 +73,38 @@ static void gradients_are_those_of_the_distance(void **state)
     for_random_shapes(check_gradient);
 }
 
+/* Leaves and blocks by turns, on a grid so fine that pieces are many voxels long. */
+static void narrowing_keeps_a_cells_field(void **state)
+{
+    (void)state;
+    for (uint32_t seed = 0; seed < 20 * SHAPE_COUNT; seed++) {
+        Random random = {seed};
+        Script s = {0};
+        write_group(&s, &random);
+        write_edit(&s, &random, "add", seed % SHAPE_COUNT);
+        Loaded l;
+        load(&l, s.text, 0.1);
+        Narrowed narrowed = {0};
+        for (int i = 0; i < 200; i++) {
+            const vec3 p = scale3(random_point(&random), 6);
+            const int32_t size = i % 2 ? LEAF_SIZE : BLOCK_SIZE;
+            const vec3 first = scale3(p, 1 / (float)size);
+            Cell cell = {{(int32_t)floorf(first.x) * size, (int32_t)floorf(first.y) * size,
+                          (int32_t)floorf(first.z) * size},
+                         size,
+                         l.volume.list};
+            assert_true(narrow_cell(&cell, &narrowed, &l.volume.style, &(Error){0}));
+            const Sample whole_field = field_at(l.volume.list, spread3(p));
+            const float change =
+                field_at(cell.list, spread3(p)).distance[0] - whole_field.distance[0];
+            assert_that(absf(change) < STROKE_SLACK, "it changes by %g, in\n%s", (double)change,
+                        s.text);
+        }
+        narrowed_free(&narrowed);
+        unload(&l);
+    }
+}
+
 static void check_extent(const Loaded *l, Random *random, const char *text)
 {
     const Extent *box = &l->pose.extent;
@@ -139,6 +171,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_field_is_steeper_than_one),
         cmocka_unit_test(gradients_are_those_of_the_distance),
+        cmocka_unit_test(narrowing_keeps_a_cells_field),
         cmocka_unit_test(a_shape_stays_in_its_box),
         cmocka_unit_test(scaled_shapes_keep_true_distances),
         cmocka_unit_test(every_colour_byte_survives_linear_light),

@@ -132,6 +132,63 @@ static void a_thing_is_scaled_then_turned_then_moved(void **state)
     text_free(&text);
 }
 
+static void numbers_are_the_nearest_doubles(void **state)
+{
+    (void)state;
+    Random random = {1};
+    for (int i = 0; i < 2000; i++) {
+        char line[80];
+        const double x = random_between(&random, -1, 1) * pow(10, i % 9 - 2);
+        snprintf(line, sizeof line, "group g at=%.*f,0,0", i % 19, x);
+        Text text;
+        Error err = {0};
+        assert_ok(parse(&text, line, &err));
+        assert_that(text_vector(text.statements, &key_at, 1).x
+                        == strtod(strchr(line, '=') + 1, NULL),
+                    "%s", line);
+        text_free(&text);
+    }
+}
+
+/* Puts 70,000 empty lines after each line, so that each is in a part of its own. */
+static bool parse_far_apart(Text *text, const char *lines, Error *err)
+{
+    enum { APART = 70000 };
+    char *padded = memory_zeroed(10 * APART, 1, err), *end = padded;
+    for (const char *c = lines; *c; c++) {
+        const size_t count = *c == '\n' ? APART : 1;
+        end = (char *)memset(end, *c, count) + count;
+    }
+    const bool ok = parse(text, padded, err);
+    free(padded);
+    return ok;
+}
+
+static void a_long_text_keeps_its_order_and_line_numbers(void **state)
+{
+    (void)state;
+    Text text;
+    Error err = {0};
+    assert_ok(
+        parse_far_apart(&text, "add ball radius=1\nset add radius=2\nadd ball radius=3", &err));
+    assert_true(text.count == 2 && text.statements[1].line == 140001);
+    assert_true(text_number(&text.statements[0], &radius, 1) == 2);
+    assert_true(text_number(&text.statements[1], &radius, 1) == 3);
+    text_free(&text);
+
+    static const char *const faults[][2] = {
+        {"group a\nadd bal\nad ball", "t:70001: there is no 'bal'"},
+        {"group a\ngroup b\ngroup c\ngroup d\ngroup e\ngroup f\ngroup g\ngroup h\ngroup i",
+         "t:560001: the toy passes the limit"},
+    };
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        Error fault = {0};
+        assert_false(parse_far_apart(&text, faults[i][0], &fault));
+        assert_non_null(strstr(fault.message, faults[i][1]));
+        text_free(&text);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -141,6 +198,8 @@ int main(void)
         cmocka_unit_test(a_smooth_value_starts_gently_and_never_overshoots),
         cmocka_unit_test(set_changes_only_earlier_lines_of_that_word_or_name),
         cmocka_unit_test(a_thing_is_scaled_then_turned_then_moved),
+        cmocka_unit_test(numbers_are_the_nearest_doubles),
+        cmocka_unit_test(a_long_text_keeps_its_order_and_line_numbers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
