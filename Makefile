@@ -114,6 +114,8 @@ $(BUILD)/%.o: %.c | needs
 # assimp is not linked, but loaded when a mesh needs it, by the name that linking would record.
 %/assimp_import.o %/assimp_import.c.ok: LANGUAGE += -DASSIMP_LIBRARY='"$(shell objdump -p \
 	$$($(CC) -print-file-name=libassimp.so) | sed -n 's/^ *SONAME *//p')"'
+# These loops are all multiplying and adding.
+$(BUILD)/lib/formats/patch_%.o: LANGUAGE += -ffp-contract=fast
 
 SIMD = $(lastword $(subst -, ,$*))
 .SECONDEXPANSION:

@@ -85,10 +85,13 @@ bool cloud_resize(Cloud *cloud, size_t rows, Error *err)
 }
 
 /* A finite number stays finite, so that it meets the limit on coordinates and is not dropped. */
-static inline float narrow(double x)
+VECTORISED static void narrow(float *restrict out, const double *column, size_t count)
 {
-    const bool too_large = (fabs(x) > FLT_MAX) & (fabs(x) <= DBL_MAX);
-    return (float)(too_large ? FLT_MAX : x);
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        const bool too_large = (fabs(column[i]) > FLT_MAX) & (fabs(column[i]) <= DBL_MAX);
+        out[i] = (float)(too_large ? FLT_MAX : column[i]);
+    }
 }
 
 VECTORISED static void pack_normals(uint32_t *out, const Batch *batch)
@@ -105,7 +108,8 @@ VECTORISED static void pack_normals(uint32_t *out, const Batch *batch)
 
 static void put_shade(Splat *splats, const Batch *batch, Field field)
 {
-    for (size_t i = 0; i < batch->count; i++)
+    const size_t count = batch->count; /* which a byte might alias */
+    for (size_t i = 0; i < count; i++)
         *shade_of(&splats[i], field) = (uint8_t)(int)batch->columns[field][i];
 }
 
@@ -133,13 +137,16 @@ void cloud_put(Cloud *cloud, size_t first, const Batch *batch)
     else
         memset(normals, 0xff, sizeof normals);
 
+    float at[3][BATCH_ROWS];
+    for (Field field = FIELD_X; field <= FIELD_Z; field++)
+        narrow(at[field], batch->columns[field], batch->count);
+
     Splat *splats = cloud->points.splats + first;
     const double(*columns)[BATCH_ROWS] = batch->columns;
     const bool has_radius = cloud->storage[FIELD_RADIUS], has_sides = cloud->storage[FIELD_SIDES];
     for (size_t i = 0; i < batch->count; i++)
         splats[i] = (Splat){
-            .position = vec3(narrow(columns[FIELD_X][i]), narrow(columns[FIELD_Y][i]),
-                             narrow(columns[FIELD_Z][i])),
+            .position = vec3(at[0][i], at[1][i], at[2][i]),
             .normal = normals[i],
             .material = plain_grey,
             .shape = unfinished_shape(has_radius ? (float)columns[FIELD_RADIUS][i] : 0,

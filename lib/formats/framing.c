@@ -126,12 +126,6 @@ static Box fence_of(const Sample *sample, bool on_ground)
     return (Box){vec3(low[0], low[1], low[2]), vec3(high[0], high[1], high[2])};
 }
 
-static bool holds(Box box, vec3 p)
-{
-    const vec3 past = max3(sub3(box.min, p), sub3(p, box.max));
-    return maxf(past.x, maxf(past.y, past.z)) <= 0;
-}
-
 void framing_find(StreamHead *head, const Points *points, Up up, bool is_sure)
 {
     Sample sample;
@@ -140,13 +134,14 @@ void framing_find(StreamHead *head, const Points *points, Up up, bool is_sure)
         return;
     head->site = find_site(&sample, head, up, is_sure);
     const Box fence = fence_of(&sample, head->site != SITE_NONE);
-    if (holds(fence, head->min) && holds(fence, head->max))
+    if (box_holds(fence, (Box){head->min, head->max}))
         return;
     Box bulk = BOX_EMPTY;
 #pragma omp parallel for reduction(join : bulk)
-    for (size_t i = 0; i < points->count; i++)
-        if (holds(fence, points->splats[i].position))
-            bulk = box_with(bulk, points->splats[i].position);
+    for (size_t i = 0; i < points->count; i++) {
+        const Box point = {points->splats[i].position, points->splats[i].position};
+        bulk = box_holds(fence, point) ? box_join(bulk, point) : bulk;
+    }
     head->min = add3(bulk.min, vec3(0, 0, 0)); /* which of two zeros wins depends on the order */
     head->max = add3(bulk.max, vec3(0, 0, 0));
 }

@@ -52,59 +52,90 @@ VECTORISED static float align(Site *site)
     return lanes_most(furthest);
 }
 
-/* Over the eight directions u, the least of the most that u.d / |d|^power is for any offset d
- * within the squared reach. The power is 1 or 2. */
-static inline void least_support(float out[LANES], const Site *site, const float reach[LANES],
-                                 int power)
+/* For each of the eight directions u, the most that u.d / |d|^power is for any offset d so far. */
+typedef struct Supports {
+    float high[AXES][LANES], low[AXES][LANES];
+} Supports;
+
+/* With a squared reach the power is 1, and what lies beyond does not count. With none it is 2. */
+static inline void add_support(Supports *restrict supports, const Site *site, vec3 other,
+                               const float *reach)
+{
+    FOR_EACH_LANE (lane) {
+        const vec3 d = sub3(other, lane_get(&site->leaf->at, lane));
+        const float square = FLT_MIN + d.x * d.x + d.y * d.y + d.z * d.z;
+        const float weight = !reach ? 1 / square : square < reach[lane] ? 1 / sqrtf(square) : 0;
+        const float u = dot(d, lane_get(&site->u, lane)) * weight;
+        const float v = dot(d, lane_get(&site->v, lane)) * weight;
+        const float along[AXES] = {u, v, u + v, u - v};
+#pragma GCC unroll AXES
+        for (int axis = 0; axis < AXES; axis++) {
+            supports->high[axis][lane] = maxf(supports->high[axis][lane], along[axis]);
+            supports->low[axis][lane] = minf(supports->low[axis][lane], along[axis]);
+        }
+    }
+}
+
+static inline float least_support(const Supports *supports, int lane)
+{
+    const float(*high)[LANES] = supports->high, (*low)[LANES] = supports->low;
+    const float straight =
+        minf(minf(high[0][lane], -low[0][lane]), minf(high[1][lane], -low[1][lane]));
+    const float slanted =
+        minf(minf(high[2][lane], -low[2][lane]), minf(high[3][lane], -low[3][lane]));
+    return minf(straight, slanted * 0.70710678f);
+}
+
+static inline void walk_supports(Supports *supports, const Site *site, const float reach[LANES],
+                                 bool by_angle)
 {
     Walk walk;
     walk_begin(&walk, site->tree, &site->leaf->at, PATCH_COARSENESS);
     memcpy(walk.reach, reach, sizeof walk.reach);
-    float high[AXES][LANES] = {0}, low[AXES][LANES] = {0};
-    while (walk_next(&walk)) {
-        for (int i = 0; i < walk.count; i++) {
-            FOR_EACH_LANE (lane) {
-                const vec3 d = walk_offset(&walk, i, lane);
-                const float inverse = 1 / ((power == 1 ? length(d) : dot(d, d)) + FLT_MIN);
-                const float weight = power == 2 || dot(d, d) < walk.reach[lane] ? inverse : 0;
-                const float u = dot(d, lane_get(&site->u, lane)) * weight;
-                const float v = dot(d, lane_get(&site->v, lane)) * weight;
-                const float along[AXES] = {u, v, u + v, u - v};
-#pragma GCC unroll AXES
-                for (int axis = 0; axis < AXES; axis++) {
-                    high[axis][lane] = maxf(high[axis][lane], along[axis]);
-                    low[axis][lane] = minf(low[axis][lane], along[axis]);
-                }
-            }
-        }
-    }
-    FOR_EACH_LANE (lane) {
-        const float straight =
-            minf(minf(high[0][lane], -low[0][lane]), minf(high[1][lane], -low[1][lane]));
-        const float slanted =
-            minf(minf(high[2][lane], -low[2][lane]), minf(high[3][lane], -low[3][lane]));
-        out[lane] = minf(straight, slanted * 0.70710678f);
-    }
+    while (walk_next(&walk))
+        for (int i = 0; i < walk.count; i++)
+            add_support(supports, site, found_position(walk.found[i]),
+                        by_angle ? walk.reach : NULL);
 }
 
 /* Radii that cover the cells. They are never too small, and vast where a cell is open. */
+static inline void set_radii(float radii[LANES], const Supports *supports)
+{
+    FOR_EACH_LANE (lane)
+        radii[lane] = margin / 2 / maxf(least_support(supports, lane), FLT_MIN);
+}
+
 VECTORISED static void cover_cells(float radii[LANES], const Site *site, const float reach[LANES])
 {
-    float support[LANES];
-    least_support(support, site, reach, 2);
-    FOR_EACH_LANE (lane)
-        radii[lane] = margin / 2 / maxf(support[lane], FLT_MIN);
+    Supports supports = {0};
+    walk_supports(&supports, site, reach, false);
+    set_radii(radii, &supports);
+}
+
+/* The same for one short reach, unless very many points lie within it. */
+VECTORISED static bool cover_cells_quickly(float radii[LANES], const Site *site, float reach)
+{
+    Nearby nearby;
+    if (!kdtree_nearby(&nearby, site->tree, lanes_box(&site->leaf->at), reach))
+        return false;
+    Supports supports = {0};
+    for (size_t i = 0; i < nearby.count; i++)
+        for (uint32_t lanes = nearby.lanes[i]; lanes; lanes &= lanes - 1)
+            add_support(&supports, site, lane_get(&nearby.leaves[i]->at, __builtin_ctz(lanes)),
+                        NULL);
+    set_radii(radii, &supports);
+    return true;
 }
 
 /* A cell on a ragged border may close too, far outside; but no point lies ahead in that direction.
  */
 VECTORISED static uint32_t lanes_surrounded(const Site *site, const float reach[LANES])
 {
-    float cosine[LANES];
-    least_support(cosine, site, reach, 1);
+    Supports cosines = {0};
+    walk_supports(&cosines, site, reach, true);
     uint32_t lanes = 0;
     FOR_EACH_LANE (lane)
-        lanes |= (uint32_t)(cosine[lane] > 0.65f) << lane;
+        lanes |= (uint32_t)(least_support(&cosines, lane) > 0.65f) << lane;
     return lanes;
 }
 
@@ -184,20 +215,28 @@ static void size_with_care(float radii[LANES], const Site *site, const Patches *
         remove_blots(radii, typical);
 }
 
+/* Returns the lanes whose radii pass the usual. */
+static uint32_t cover_usual_cells(float radii[LANES], const Site *site, float distance, float usual)
+{
+    if (!cover_cells_quickly(radii, site, distance * distance)) {
+        float reach[LANES];
+        FOR_EACH_LANE (lane)
+            reach[lane] = distance * distance;
+        cover_cells(radii, site, reach);
+    }
+    return ~lanes_below(radii, usual) & ((1u << LANES) - 1);
+}
+
 void patches_size(float radii[LANES], const KdTree *tree, const KdLeaf *leaf, const Lanes3 *normals,
                   const Patches *fitted, float typical)
 {
-    /* Nearly every cell is closed by points within half a leaf's length. */
+    /* Nearly every cell is closed by points within a part of the leaf's length. */
     Site site = {.tree = tree, .leaf = leaf, .normals = normals};
-    const float near = minf(0.5f * sqrtf(align(&site)), 8 * typical);
-    float reach[LANES];
-    FOR_EACH_LANE (lane)
-        reach[lane] = near * near;
-    cover_cells(radii, &site, reach);
-
-    uint32_t unsure = 0;
-    FOR_EACH_LANE (lane)
-        unsure |= (uint32_t)(radii[lane] > minf(near, unquestioned * typical)) << lane;
+    const float span = minf(sqrtf(align(&site)), 16 * typical);
+    const float usual = minf(span / 2, unquestioned * typical);
+    uint32_t unsure = cover_usual_cells(radii, &site, 0.45f * span, usual);
+    if (unsure)
+        unsure = cover_usual_cells(radii, &site, 0.7f * span, usual);
     if (!unsure)
         return;
     Patches patches;

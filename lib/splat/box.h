@@ -26,6 +26,12 @@ static inline vec3 box_size(Box box)
     return sub3(box.max, box.min);
 }
 
+static inline bool box_holds(Box box, Box inner)
+{
+    const vec3 past = max3(sub3(box.min, inner.min), sub3(inner.max, box.max));
+    return maxf(past.x, maxf(past.y, past.z)) <= 0;
+}
+
 #pragma omp declare reduction(join:Box                               \
                               : omp_out = box_join(omp_out, omp_in)) \
     initializer(omp_priv = BOX_EMPTY)

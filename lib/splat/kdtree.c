@@ -4,9 +4,14 @@
 #include <float.h>
 
 #include "base/memory.h"
+#include "base/random.h"
 
 enum {
-    SORTED_RANGE = LANES * LANES,          /* up to this many are sorted, and cut in half */
+    SORTED_RANGE = 8 * LANES, /* up to this many are sorted, and cut in half */
+    SKETCHED_RANGE = 2048,    /* more than this are judged by a sample */
+    BLOCK = 32,               /* items, as bits in a word */
+    AHEAD = 8 * BLOCK,
+    NEAREST_SAMPLE = 1024,
     TASK_RANGE = 16384,                    /* more than this are worth another thread */
     PARTITION_DEPTH = KD_DEPTH_LIMIT - 10, /* below it, ranges are just halved */
 };
@@ -37,7 +42,7 @@ VECTORISED static Box bound(const Item *items, size_t count)
 }
 
 /* Counts the `others` below each key: a way to sort with no branches to mispredict. */
-static inline void rank_lanes(int32_t ranks[LANES], const int32_t keys[LANES],
+static inline void rank_lanes(uint8_t ranks[LANES], const int32_t keys[LANES],
                               const int32_t *others, size_t count)
 {
     int32_t below[LANES] = {0};
@@ -45,29 +50,43 @@ static inline void rank_lanes(int32_t ranks[LANES], const int32_t keys[LANES],
         FOR_EACH_LANE (lane)
             below[lane] += ((four[0] < keys[lane]) + (four[1] < keys[lane]))
                            + ((four[2] < keys[lane]) + (four[3] < keys[lane]));
-    memcpy(ranks, below, sizeof below);
+    FOR_EACH_LANE (lane)
+        ranks[lane] = (uint8_t)below[lane];
 }
 
 /* Each key's low bits make it unique. */
 VECTORISED static void sort_few(Item *items, size_t count, int axis, float least)
 {
     Item unsorted[SORTED_RANGE];
-    int32_t keys[SORTED_RANGE] = {0};
+    int32_t keys[SORTED_RANGE];
+    uint8_t ranks[SORTED_RANGE];
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         unsorted[i] = items[i];
         keys[i] =
             (int32_t)((floatBitsToUint(items[i].at[axis] - least) & -(uint32_t)SORTED_RANGE) | i);
     }
-    for (size_t first = 0; first < count; first += LANES) {
-        int32_t rank[LANES];
-        rank_lanes(rank, keys + first, keys, count);
-        for (size_t lane = 0; lane < LANES; lane++)
-            items[rank[lane]] = unsorted[first + lane];
+    for (size_t first = 0; first < count; first += LANES)
+        rank_lanes(ranks + first, keys + first, keys, count);
+    /* Eight ranks at a load, for a load may have to wait until the last store's place is known. */
+    for (size_t first = 0; first < count; first += sizeof(uint64_t)) {
+        uint64_t eight = 0;
+        memcpy(&eight, ranks + first, sizeof eight);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < sizeof eight; i++)
+            items[eight >> 8 * i & 0xff] = unsorted[first + i];
     }
 }
 
+static inline void swap(Item *a, Item *b)
+{
+    const Item item = *a;
+    *a = *b;
+    *b = item;
+}
+
 /* Puts first those that are at most `plane`, and counts them. */
-static size_t partition(Item *items, size_t count, int axis, float plane)
+static size_t partition_few(Item *items, size_t count, int axis, float plane)
 {
     size_t below = 0;
 #pragma GCC unroll 4
@@ -81,30 +100,107 @@ static size_t partition(Item *items, size_t count, int axis, float plane)
     return below;
 }
 
-/* Of `count` items that run from `start` in steps of +1 or -1, brings to the start the `wanted`
- * that come first along the axis in that direction. */
-static void bring_nearest(Item *start, ptrdiff_t step, size_t count, size_t wanted, int axis)
+/* A bit for each item of a block that is above the plane. `bits` picks the axis: it has an item's
+ * bit at that coordinate, and zero at the others. */
+static inline uint32_t items_above(const Item *block, const uint32_t bits[BLOCK * 4], float plane)
 {
-    const float sign = (float)step;
-    float worst = FLT_MAX;
-    Item *met = start;
-    for (size_t i = 0; i < count; i++, met += step) {
-        if (met->at[axis] * sign >= worst)
-            continue;
-        const Item item = *met;
-        Item *place = start + (ptrdiff_t)LESSER(i, wanted - 1) * step;
-        for (*met = *place; place != start && place[-step].at[axis] * sign > item.at[axis] * sign;
-             place -= step)
-            *place = place[-step];
-        *place = item;
-        if (i + 1 >= wanted)
-            worst = start[(ptrdiff_t)(wanted - 1) * step].at[axis] * sign;
+    const float *numbers = (const float *)block;
+    uint32_t above = 0;
+    for (size_t i = 0; i < BLOCK * 4; i++)
+        above |= bits[i] & -(uint32_t)(numbers[i] > plane);
+    return above;
+}
+
+__attribute__((always_inline)) static inline void fetch_block(const Item *block)
+{
+#pragma GCC unroll 8
+    for (int i = 0; i < BLOCK; i += 4)
+        __builtin_prefetch(block + i, 1);
+}
+
+/* The same, but it moves only what it must, a block from each end at a time (Edelkamp and Weiss,
+ * "BlockQuicksort", 2016). */
+VECTORISED static size_t partition(Item *items, size_t count, int axis, float plane)
+{
+    uint32_t bits[BLOCK * 4] = {0}, lows = 0, highs = 0;
+    for (int i = 0; i < BLOCK; i++)
+        bits[i * 4 + axis] = 1u << i;
+    Item *low = items, *high = items + count;
+    while (high - low >= 2 * BLOCK) {
+        fetch_block(low + LESSER(AHEAD, (high - low) - BLOCK));
+        fetch_block(high - BLOCK - LESSER(AHEAD, (high - low) - BLOCK));
+        const uint32_t above = items_above(low, bits, plane);
+        const uint32_t below = ~items_above(high - BLOCK, bits, plane);
+        for (lows = lows ? lows : above, highs = highs ? highs : below; lows && highs;
+             lows &= lows - 1, highs &= highs - 1) {
+            swap(low + __builtin_ctz(lows), high - BLOCK + __builtin_ctz(highs));
+        }
+        low += lows ? 0 : BLOCK;
+        high -= highs ? 0 : BLOCK;
+    }
+    return (size_t)(low - items) + partition_few(low, (size_t)(high - low), axis, plane);
+}
+
+/* The least key that is at least `floor`. */
+static inline uint32_t least_from(const uint32_t *keys, size_t count, uint32_t floor)
+{
+    uint32_t above[LANES], least = UINT32_MAX;
+    FOR_EACH_LANE (lane)
+        above[lane] = UINT32_MAX;
+    for (size_t first = 0; first < count; first += LANES)
+        FOR_EACH_LANE (lane)
+            above[lane] =
+                LESSER(above[lane], keys[first + (size_t)lane] - floor); /* lower keys wrap round */
+    FOR_EACH_LANE (lane)
+        least = LESSER(least, above[lane]);
+    return floor + least;
+}
+
+/* Of `count` items that run from `start` in steps of +1 or -1, brings to the start `wanted` that
+ * are nearest the plane, or nearly so: of a long run it sees only a sample. */
+VECTORISED static void bring_nearest(Item *start, ptrdiff_t step, size_t count, size_t wanted,
+                                     int axis, float plane)
+{
+    const ptrdiff_t stride = step * (ptrdiff_t)DIVIDE_UP(count, NEAREST_SAMPLE);
+    const size_t sampled = DIVIDE_UP(count, (size_t)labs(stride));
+    uint32_t keys[NEAREST_SAMPLE + LANES];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < sampled; i++)
+        keys[i] = (floatBitsToUint(absf(start[(ptrdiff_t)i * stride].at[axis] - plane))
+                   & -(uint32_t)NEAREST_SAMPLE)
+                  | (uint32_t)i;
+    FOR_EACH_LANE (lane)
+        keys[sampled + (size_t)lane] = INT32_MAX;
+
+    Item *chosen[LANES];
+    for (uint32_t i = 0, floor = 0; i < wanted; i++, floor++) {
+        floor = least_from(keys, sampled, floor);
+        chosen[i] = start + (ptrdiff_t)(floor % NEAREST_SAMPLE) * stride;
+    }
+    for (size_t i = 0; i < wanted; i++) {
+        Item *place = start + (ptrdiff_t)i * step;
+        swap(place, chosen[i]);
+        for (size_t later = i + 1; later < wanted; later++)
+            chosen[later] = chosen[later] == place ? chosen[i] : chosen[later];
     }
 }
 
-/* Orders a range so that it can be cut, and says where. */
-static size_t divide(Item *items, size_t count, Box box, int depth)
+/* A sample's box shows well enough where to cut a long range, unless it is a point. */
+static Box sketch(const Item *items, size_t count)
 {
+    if (count <= SKETCHED_RANGE)
+        return bound(items, count);
+    Item sample[SORTED_RANGE];
+    for (size_t i = 0; i < SORTED_RANGE; i++)
+        sample[i] = items[random_hash((uint32_t)i) * (uint64_t)count >> 32];
+    const Box box = bound(sample, SORTED_RANGE);
+    return length(box_size(box)) > 0 ? box : bound(items, count);
+}
+
+/* Orders a range so that it can be cut, and says where. */
+static size_t divide(Item *items, size_t count, int depth)
+{
+    const Box box = sketch(items, count);
     const vec3 size = box_size(box);
     const int axis = size.x >= maxf(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
     const float low = coordinate(box.min, axis), high = coordinate(box.max, axis);
@@ -117,9 +213,9 @@ static size_t divide(Item *items, size_t count, Box box, int depth)
     const size_t below = partition(items, count, axis, middle < high ? middle : low);
     const size_t cut = LESSER(GREATER((below + LANES / 2) / LANES, 1) * LANES, count - LANES);
     if (cut > below)
-        bring_nearest(items + below, 1, count - below, cut - below, axis);
+        bring_nearest(items + below, 1, count - below, cut - below, axis, middle);
     else if (cut < below)
-        bring_nearest(items + below - 1, -1, below, below - cut, axis);
+        bring_nearest(items + below - 1, -1, below, below - cut, axis, middle);
     return cut;
 }
 
@@ -153,30 +249,35 @@ static Part add_node(KdTree *tree, size_t first, size_t leaves, int depth)
     FOR_EACH_LANE (lane) {
         lane_set(&node->min, lane, BOX_EMPTY.min);
         lane_set(&node->max, lane, BOX_EMPTY.max);
+        node->child[lane] = 0;
     }
     return (Part){first, leaves, node, 0, LANES, depth, leaves <= LANES};
 }
 
-/* Returns the part's box. */
-static Box build(KdTree *tree, Part part)
+static void set_box(KdNode *node, int lane, Box box)
+{
+    lane_set(&node->min, lane, box.min);
+    lane_set(&node->max, lane, box.max);
+}
+
+/* Only leaves get their boxes here. */
+static void build(KdTree *tree, Part part)
 {
     Item *items = (Item *)&tree->leaves[part.first];
-    const Box box = bound(items, part.leaves * LANES);
     if (part.leaves == 1 || part.lanes == 1 || (part.leaves <= LANES && !part.is_lowest)) {
-        lane_set(&part.node->min, part.lane, box.min);
-        lane_set(&part.node->max, part.lane, box.max);
         uint32_t *child = &part.node->child[part.lane];
         if (part.leaves == 1) {
+            set_box(part.node, part.lane, bound(items, LANES));
             *child = KD_LEAF | (uint32_t)part.first;
             make_leaf(&tree->leaves[part.first]);
-            return box;
+            return;
         }
         part = add_node(tree, part.first, part.leaves, part.depth + 1);
         *child = (uint32_t)(part.node - tree->nodes);
     }
 
     Part lower = part, upper = part;
-    lower.leaves = divide(items, part.leaves * LANES, box, part.depth) / LANES;
+    lower.leaves = divide(items, part.leaves * LANES, part.depth) / LANES;
     lower.lanes = upper.lanes = part.lanes / 2;
     upper.first += lower.leaves;
     upper.leaves -= lower.leaves;
@@ -188,7 +289,21 @@ static Box build(KdTree *tree, Part part)
         build(tree, lower);
     }
     build(tree, upper);
-    return box;
+}
+
+static inline Box node_box(const KdNode *node)
+{
+    return (Box){lanes_box(&node->min).min, lanes_box(&node->max).max};
+}
+
+/* Children come after their parents. Returns the root's box. */
+VECTORISED static Box bound_nodes(KdTree *tree)
+{
+    for (KdNode *node = tree->nodes + tree->node_count; node-- > tree->nodes;)
+        for (int lane = 0; lane < LANES; lane++)
+            if (node->child[lane] && !(node->child[lane] & KD_LEAF))
+                set_box(node, lane, node_box(&tree->nodes[node->child[lane]]));
+    return node_box(tree->nodes);
 }
 
 bool kdtree_build(KdTree *tree, const Points *points, Error *err)
@@ -210,8 +325,9 @@ bool kdtree_build(KdTree *tree, const Points *points, Error *err)
             ((Item *)tree->leaves)[i] = (Item){{p.x, p.y, p.z, uintBitsToFloat(index)}};
         }
 #pragma omp single
-        tree->box = build(tree, add_node(tree, 0, leaves, 0));
+        build(tree, add_node(tree, 0, leaves, 0));
     }
+    tree->box = bound_nodes(tree);
     return true;
 }
 

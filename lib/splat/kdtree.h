@@ -50,6 +50,30 @@ bool kdtree_build(KdTree *tree, const Points *points, Error *err);
 
 void kdtree_free(KdTree *tree);
 
+enum { NEARBY_LIMIT = 4 * LANES };
+
+/* Some of the splats of several leaves. */
+typedef struct Nearby {
+    const KdLeaf *leaves[NEARBY_LIMIT];
+    uint32_t lanes[NEARBY_LIMIT]; /* a bit for each */
+    size_t count;
+} Nearby;
+
+/* Finds all splats within a squared reach of a box, in no special order. For a short reach it is
+ * much quicker than a walk. False if there may be more than it holds. */
+bool kdtree_nearby(Nearby *nearby, const KdTree *tree, Box box, float reach);
+
+static inline vec3 found_position(const float *x)
+{
+    return vec3(x[0], x[LANES], x[2 * LANES]);
+}
+
+static inline Box lanes_box(const Lanes3 *points)
+{
+    return (Box){vec3(lanes_least(points->x), lanes_least(points->y), lanes_least(points->z)),
+                 vec3(lanes_most(points->x), lanes_most(points->y), lanes_most(points->z))};
+}
+
 /* A node whose children are being visited. */
 typedef struct WalkStep {
     _Alignas(Lanes3)
@@ -85,8 +109,7 @@ bool walk_next(Walk *walk);
 /* From a lane's point to a splat that was found. */
 static inline vec3 walk_offset(const Walk *walk, int i, int lane)
 {
-    const float *x = walk->found[i];
-    return sub3(vec3(x[0], x[LANES], x[2 * LANES]), lane_get(&walk->from, lane));
+    return sub3(found_position(walk->found[i]), lane_get(&walk->from, lane));
 }
 
 /* The index of a splat that was found. */

@@ -47,6 +47,18 @@ static inline float lanes_most(const float values[LANES])
     return uintBitsToFloat((uint32_t)sortable((uint32_t)most));
 }
 
+/* A bit for each lane whose value is below the limit. */
+static inline uint32_t lanes_below(const float values[LANES], float limit)
+{
+    static const uint32_t bits[LANES] = {0x1,    0x2,    0x4,    0x8,   0x10,  0x20,
+                                         0x40,   0x80,   0x100,  0x200, 0x400, 0x800,
+                                         0x1000, 0x2000, 0x4000, 0x8000};
+    uint32_t lanes = 0;
+    FOR_EACH_LANE (lane)
+        lanes |= bits[lane] & -(uint32_t)(values[lane] < limit);
+    return lanes;
+}
+
 static inline vec3 choose3(bool first, vec3 a, vec3 b)
 {
     return vec3(first ? a.x : b.x, first ? a.y : b.y, first ? a.z : b.z);

@@ -42,8 +42,7 @@ VECTORISED void walk_begin(Walk *walk, const KdTree *tree, const Lanes3 *from, f
 {
     walk->tree = tree;
     walk->from = *from;
-    walk->box = (Box){vec3(lanes_least(from->x), lanes_least(from->y), lanes_least(from->z)),
-                      vec3(lanes_most(from->x), lanes_most(from->y), lanes_most(from->z))};
+    walk->box = lanes_box(from);
     walk->coarseness = coarseness;
     walk->depth = 0;
     enter(walk, tree->nodes, false);
@@ -75,18 +74,24 @@ static inline void enter_if_reached(Walk *walk, const KdNode *node, Box box, flo
         enter(walk, node, squared_size(box) <= walk->coarseness * walk->coarseness * gap);
 }
 
-static inline int gather(const float **found, Box box, const KdLeaf *leaf, float reach)
+static inline uint32_t splats_reached(const KdLeaf *leaf, Box box, float reach)
 {
-    int32_t is_near[LANES];
+    float gaps[LANES];
     FOR_EACH_LANE (lane) {
         const vec3 p = lane_get(&leaf->at, lane);
-        is_near[lane] = squared_gap(box, (Box){p, p}) < reach;
+        gaps[lane] = squared_gap(box, (Box){p, p});
     }
+    return lanes_below(gaps, reach);
+}
+
+static inline int gather(const float **found, Box box, const KdLeaf *leaf, float reach)
+{
+    const uint32_t lanes = splats_reached(leaf, box, reach);
     size_t count = 0;
 #pragma GCC unroll LANES
     for (int lane = 0; lane < LANES; lane++) {
         found[count] = (const float *)leaf + lane;
-        count += (uint32_t)is_near[lane];
+        count += lanes >> lane & 1;
     }
     return (int)count;
 }
@@ -113,4 +118,35 @@ VECTORISED bool walk_next(Walk *walk)
     }
     walk->count = count;
     return count > 0;
+}
+
+static inline uint32_t children_reached(const KdNode *node, Box box, float reach)
+{
+    float gaps[LANES];
+    FOR_EACH_LANE (lane)
+        gaps[lane] = squared_gap(box, child_box(node, lane));
+    return lanes_below(gaps, reach);
+}
+
+VECTORISED bool kdtree_nearby(Nearby *nearby, const KdTree *tree, Box box, float reach)
+{
+    const KdNode *queue[NEARBY_LIMIT];
+    size_t end = 0, count = 0;
+    queue[end++] = tree->nodes;
+    for (size_t next = 0; next < end; next++) {
+        const KdNode *node = queue[next];
+        if (GREATER(end, count) + LANES > NEARBY_LIMIT)
+            return false;
+        for (uint32_t lanes = children_reached(node, box, reach); lanes; lanes &= lanes - 1) {
+            const uint32_t child = node->child[__builtin_ctz(lanes)];
+            if (child & KD_LEAF)
+                nearby->leaves[count++] = &tree->leaves[child - KD_LEAF];
+            else
+                queue[end++] = &tree->nodes[child];
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        nearby->lanes[i] = splats_reached(nearby->leaves[i], box, reach);
+    nearby->count = count;
+    return true;
 }
