@@ -59,7 +59,7 @@ static size_t grouping_at(const char *c, Span word, char mark)
 {
     const char *const signs[] = {mark == '.' ? "," : ".", " ",           "'", "\xc2\xa0",
                                  "\xe2\x80\xaf",          "\xe2\x80\x99"};
-    for (size_t i = 0; mark != MARK_EITHER && i < COUNT_OF(signs); i++) {
+    for (size_t i = mark == MARK_EITHER; i < COUNT_OF(signs); i++) {
         if (!starts_with(c, word, signs[i]))
             continue;
         const char *first = c + strlen(signs[i]), *last = first;

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # The files that the benchmark's rows read. A name says what to make: in/KIND-EDITS.STAGE is a
-# sculpt taken as far as that stage, and in/COUNT.LAYOUT a scene with that many copies of clay.
+# sculpt taken as far as that stage, in/KIND-POINTS.ply or .xyz a cloud,
+# and in/COUNT.LAYOUT a scene with that many copies of clay.
 
 examples=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../../examples")
 
@@ -47,6 +48,7 @@ make_input() {
     [[ -e $1 ]] && return
     case $1 in
     *.sdf) make-sculpt "${name%-*}" "${name#*-}" >"$1" ;;
+    *.ply | *.xyz) make-cloud "${name%-*}" "${name#*-}" >"$1" ;;
     *.points) make_input "$stem.sdf" && sdf-eval --voxel 0.002 "$stem.sdf" -o "$1" ;;
     *.bricks) make_input "$stem.sdf" && sdf-eval --voxel 0.002 --emit bricks "$stem.sdf" -o "$1" ;;
     *.clusters) make_input "$stem.points" && splat-cluster "$stem.points" -o "$1" ;;

@@ -105,3 +105,62 @@ slope() {
         END { print good }' ball.csv >count
     splat-info points | grep -Eq "^splats +$(cat count)\$"
 }
+
+@test "CSV reads back as the same splats, so that awk can be a stage" {
+    sdf-eval -r 40 -o points <<<"$BALL gloss=0.3 opacity=0.8"
+    splat-convert -f csv points | tee ball.csv | splat-convert -f csv | cmp - ball.csv
+    LC_ALL=de_DE.UTF-8 splat-convert -f csv points 2>/dev/null | cmp - ball.csv
+    awk -F, -v OFS=, 'NR > 1 { $7 *= 1.5 } NR == 1 || $1 > 0' ball.csv | splat-convert -f csv >half.csv
+    [ "$(awk -F, 'NR > 1 { print ($1 > 0), $7, $8, $15 }' half.csv | sort -u)" = '1 255 68 1' ]
+}
+
+@test "a text cloud is the same from a file or a pipe, on any threads" {
+    make-cloud text 30000 >ring.xyz
+    splat-convert -j 1 ring.xyz -o points
+    tr ' .' ';,' <ring.xyz | splat-convert -j 3 | cmp - points
+    [ "$(fact splats points)" = 30000 ]
+}
+
+@test "--columns settles what the values cannot, and is only for text" {
+    printf '0 0 0 0 0 1\n1 0 0 0 0 1\n0 1 0 0 0 1\n' >doubt.xyz
+    refuses '--columns x,y,z,r,g,b' splat-convert doubt.xyz -o out
+    [ "$(splat-convert --columns x,y,z,r,g,b -f csv doubt.xyz | cut -d, -f7-9 | tail -n 1)" = 0,0,255 ]
+    refuses 'leave out --columns' splat-convert --columns x,y,z <(slope) -o out
+}
+
+@test "PTS is Z-up and Gaussians are Y-down, unless --up says otherwise" {
+    printf '2\n0 0 0\n1 2 3\n' >two.pts
+    [ "$(splat-convert --up y two.pts | fact max)" = 1,2,3 ]
+    splat-convert two.pts -o points
+    [[ $(fact max points) == 1,3,0 && $(fact min points) == 0,0,-2 ]]
+    splat-convert -f 3dgs points -o two.ply
+    [ "$(splat-convert two.ply | fact max)" = 1,3,0 ]
+    [ "$(splat-convert --up y two.ply | fact max)" = 1,0,2 ]
+}
+
+# hills [EAST NORTH]: rolling ground with Z up, 40 mm wide.
+hills() {
+    awk -v east="${1-0}" -v north="${2-0}" 'BEGIN { for (y = 0; y < 40; y++) for (x = 0; x < 40; x++)
+        printf "%.3f %.3f %.6f\n", east + x / 1000, north + y / 1000, (sin(x / 5) + cos(y / 7)) / 1000 }'
+}
+
+# depth [OPTION]...: a small picture of the points on standard input.
+depth() {
+    splat-cluster | splat-render -s 32x18 -n 1 --history 0 --pass depth "$@" | splat-taa -f pfm
+}
+
+@test "a Z-up site keeps its coordinates, and is shown upright until a line places something" {
+    hills | splat-convert -o found
+    hills | splat-convert --up y -o told
+    [[ $(fact max found) == 0.039,0.039,* ]]
+    depth <found >found.pfm
+    hills | splat-convert --up z | depth | splat-diff - found.pfm
+    depth <told >told.pfm
+    run -1 splat-diff told.pfm found.pfm
+    cmp <(depth -e 'camera at=0.02,0.02,0.09' <found) <(depth -e 'camera at=0.02,0.02,0.09' <told)
+}
+
+@test "a cloud in map coordinates looks as it does at zero" {
+    hills | splat-convert | depth >near.pfm
+    hills 500000 5400000 | splat-convert | depth | splat-diff - near.pfm
+}

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/quantile.h"
 #include "base/threads.h"
+#include "formats/framing.h"
 #include "formats/surface.h"
 #include "unit.h"
 
@@ -273,6 +274,45 @@ static void given_normals_stay_unless_the_points_contradict_them(void **state)
     }
 }
 
+/* Finishes a scan that has no box yet, and frames it. */
+static void frame(Scan *scan)
+{
+    scan->head.min = vec3(-99, -99, -99);
+    scan->head.max = vec3(99, 99, 99);
+    finish(scan, NORMALS_AUTO);
+    framing_find(&scan->head, &scan->points, UP_Y, false);
+    points_free(&scan->points);
+}
+
+static void the_box_keeps_a_mast_and_leaves_out_an_island(void **state)
+{
+    (void)state;
+    Scan scan = scan_begin(11);
+    for (int i = 0; i < COUNT; i++)
+        add(&scan, random_direction(&scan.random));
+    for (int i = 0; i < 50; i++) {
+        add(&scan, vec3(0, 1 + (float)i / 49, 0));
+        add(&scan, add3(vec3(2, 0, 0), scale3(random_direction(&scan.random), 0.05f)));
+    }
+    frame(&scan);
+    assert_true(scan.head.max.y == 2 && scan.head.max.x <= 1 && scan.head.site == SITE_NONE);
+}
+
+static void one_wide_sheet_is_a_site_and_a_flat_body_is_not(void **state)
+{
+    (void)state;
+    static const SiteKind kinds[] = {SITE_UPRIGHT, SITE_Z_UP, SITE_NONE};
+    for (size_t k = 0; k < COUNT_OF(kinds); k++) {
+        Scan scan = scan_begin(12);
+        for (int i = 0; i < COUNT; i++) {
+            const vec3 p = mul3(random_direction(&scan.random), vec3(1, 1, 0.15f));
+            add(&scan, k == 0 ? vec3(p.x, absf(p.z), p.y) : k == 1 ? vec3(p.x, p.y, absf(p.z)) : p);
+        }
+        frame(&scan);
+        assert_int_equal(scan.head.site, kinds[k]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -287,6 +327,8 @@ int main(void)
         cmocka_unit_test(a_ball_of_any_size_faces_out),
         cmocka_unit_test(threads_do_not_change_the_splats),
         cmocka_unit_test(given_normals_stay_unless_the_points_contradict_them),
+        cmocka_unit_test(the_box_keeps_a_mast_and_leaves_out_an_island),
+        cmocka_unit_test(one_wide_sheet_is_a_site_and_a_flat_body_is_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,6 @@
 /* Reading PLY point clouds, and writing them. */
 #include "base/threads.h"
-#include "files.h"
-#include "formats/import.h"
+#include "clouds.h"
 #include "formats/placement.h"
 #include "formats/ply_write.h"
 
@@ -24,45 +23,6 @@ static const Type types[] = {
     {"int64", 8, false},  {"float", 4, true},  {"float64", 8, true},
 };
 static const char *const encodings[] = {"ascii", "binary_little_endian", "binary_big_endian"};
-
-static bool import_bytes(Import *import, const void *data, size_t size, Error *err)
-{
-    Input in = memory_input(data, size);
-    *import = (Import){&(ImportOptions){0}, .report = &(Report){0}};
-    const bool ok = import_file(import, &in, err);
-    input_close(&in);
-    assert_true(!ok || splats_are_possible(import->points.splats, import->points.count));
-    if (!ok)
-        points_free(&import->points);
-    return ok;
-}
-
-static Import imported(const void *data, size_t size)
-{
-    Import import;
-    Error err = {0};
-    assert_ok(import_bytes(&import, data, size, &err));
-    return import;
-}
-
-/* With its position about zero. */
-static Splat first_splat(const void *data, size_t size)
-{
-    Import import = imported(data, size);
-    const double *origin = import.head.origin;
-    Splat splat = import.points.splats[0];
-    splat.position =
-        add3(splat.position, vec3((float)origin[0], (float)origin[1], (float)origin[2]));
-    points_free(&import.points);
-    return splat;
-}
-
-static void assert_refused(const char *text, const char *words)
-{
-    Error err = {0};
-    assert_that(!import_bytes(&(Import){0}, text, strlen(text), &err) && strstr(err.message, words),
-                "wanted '%s', got '%s' for:\n%s", words, err.message, text);
-}
 
 static void put(FILE *file, size_t encoding, Type type, int number)
 {
@@ -342,13 +302,7 @@ static void an_export_comes_back_with_nothing_lost(void **state)
 {
     (void)state;
     Splat splats[ROWS];
-    Random random = {2};
-    for (int i = 0; i < ROWS; i++)
-        splats[i] =
-            (Splat){random_direction(&random),
-                    normal_pack(random_direction(&random)),
-                    {random_next(&random), random_next(&random) & 0x3fffffff},
-                    shape_pack(i % 5 ? SPLAT_RADIUS : random_between(&random, 0.1f, 90), true)};
+    random_splats(splats, ROWS, 2);
     const Blob file = exported(&(Import){.head.voxel = 0.25, .points = {splats, ROWS, ROWS}});
     assert_null(memmem(file.data, file.size, "double", 6));
     Import back = imported(file.data, file.size);
