@@ -70,11 +70,18 @@ static bool improve(Bc1 *best, float *least, const Block *block)
     return *least < before;
 }
 
+/* Moves all three channels alike, so that rounding keeps their differences. */
+static vec3 on_red_step(vec3 end)
+{
+    const float step = roundf(end.x) - end.x;
+    return add3(end, vec3(step, step, step));
+}
+
 Bc1 bc1_encode(const Block *block)
 {
     vec3 ends[2];
     block_ends(ends, block, block->used, LEVELS);
-    Bc1 best = {{end_pack(ends[0]), end_pack(ends[1])}, 0};
+    Bc1 best = {{end_pack(on_red_step(ends[0])), end_pack(on_red_step(ends[1]))}, 0};
     float least = complete(&best, block);
     for (int round = 0; round < SEARCH_ROUNDS && least > 0 && improve(&best, &least, block);)
         round++;
