@@ -16,28 +16,36 @@
 #define FOG_SHARERS 3u
 
 /* Features, beside those of lighting.h. Of fog_sample: some body has noise. Of whatever calls
- * fog_along(): the bodies differ in colour or glow. */
+ * fog_along(): the bodies differ in colour or glow; rays may stray from the grid's eye. */
 #define FOG_NOISE 0x400u
 #define FOG_MIXED 0x200u
+#define FOG_STRAYS 0x100u
 
 /* Slice k starts at the depth start * 2^(k / slices_per_stop) - shift. The last has no end. */
 STRUCT(FogGrid)
 {
-    View view; /* a pixel for each column; its target holds the cells, slice by slice */
-    ADDRESS(FogBodies) bodies;
-    ADDRESS(Sieves) sieve; /* of those, in that view */
+    View view;             /* a pixel for each column; its target holds the cells, slice by slice */
+    ADDRESS(Sieves) sieve; /* of the bodies, in that view */
     float start;
     float shift;
     float slices_per_stop;
     uint slices;
-    float tail;   /* about how far light gets into the last slice */
-    float ground; /* the height at which fog ends */
+    float tail;       /* about how far light gets into the last slice */
+    float ground;     /* the height at which fog ends */
+    float last_start; /* of the last slice */
+    float thinner;    /* how many times a slice is as thick as the next */
     vec2 spare;
 };
 ASSERT_SIZE(FogGrid, 176);
 
 #ifdef VULKAN
 BUFFER_ALIGNED(FogGrids, FogGrid, 16);
+
+/* A copy follows each grid. */
+FogBodies bodies_after(FogGrids grid)
+{
+    return FogBodies(uint64_t(grid) + FogGrid_bytes);
+}
 #endif
 
 STRUCT(FroxelArguments)

@@ -8,7 +8,7 @@
 extern const Shader shader_fog_sample, shader_fog_pool, shader_fog_integrate;
 
 /* Pixels for each column, were the fog to fill the picture. A still fills its grid only once. */
-static const float STILL_PIXELS = 14, FILM_PIXELS = 56;
+static const float STILL_PIXELS = 16, FILM_PIXELS = 64;
 static const float FEWEST_COLUMNS = 96 * 64, MOST_COLUMNS = 512 * 288;
 static const float NARROWEST = 1.5f; /* of columns, in pixels */
 static const float MARGIN = 3;       /* columns and slices about the fog */
@@ -20,8 +20,8 @@ static const float EVEN_SHARE = 0.25f;
 /* What a buffer of Froxels.filled begins with. The cells follow. */
 typedef struct Head {
     FogGrid grid;
-    Sieve sieve;
     FogBody bodies[SCENE_FOG_LIMIT];
+    Sieve sieve;
 } Head;
 
 /* Past this depth there is little to vary the light of endless fog. */
@@ -76,6 +76,7 @@ static FogGrid grid_for(const Lights *lights, const World *world, const View *ca
     const float shift = EVEN_SHARE * minf(1 / camera->defocus, part.max.z);
     const float stops = maxf(log2f((part.max.z + shift) / (part.min.z + shift)), 1e-3f);
     const float start = maxf((part.min.z + shift) * exp2f(-stops * MARGIN / SLICES), shift);
+    const float per_stop = (SLICES - 1) / maxf(log2f((part.max.z + shift) / start), 1e-3f);
     float endless = 0;
     for (size_t i = 0; i < lights->media.body_count; i++)
         if (lights->media.bodies[i].shape == BODY_EVERYWHERE)
@@ -84,7 +85,9 @@ static FogGrid grid_for(const Lights *lights, const World *world, const View *ca
         .view = columns_over(part, camera, world->scene->first == world->scene->last),
         .start = start,
         .shift = shift,
-        .slices_per_stop = (SLICES - 1) / maxf(log2f((part.max.z + shift) / start), 1e-3f),
+        .slices_per_stop = per_stop,
+        .last_start = start * exp2f((SLICES - 1) / per_stop) - shift,
+        .thinner = exp2f(-1 / per_stop),
         .slices = SLICES,
         .tail = endless > 0 ? 1 / endless : part.max.z,
         .ground = lights->sent.ground,
@@ -106,7 +109,6 @@ static Head head_for(FogGrid grid, const Media *media, uint64_t address)
 {
     grid.view.target = address + sizeof(Head);
     grid.sieve = address + offsetof(Head, sieve);
-    grid.bodies = address + offsetof(Head, bodies);
     Box bounds[SCENE_FOG_LIMIT];
     media_bounds(bounds, media, &grid.view);
     for (size_t i = 0; i < media->body_count; i++)

@@ -23,7 +23,8 @@
 #define LIGHT_DIMMED_SUNS 0x1000u
 #define LIGHT_DIMMED_LAMPS 0x2000u
 #define LIGHT_MEDIUM 0x4000u /* the points are in fog; see surface.glsl */
-#define LIGHT_SUNS_SHIFT 16u /* the count of suns lies above the other features */
+#define LIGHT_FOGS_SHIFT 16u /* two bits: the count of bodies of fog, or zero if it needs more */
+#define LIGHT_SUNS_SHIFT 18u /* the count of suns lies above the other features */
 
 /* One of a sun's shadow maps. A point whose place along the sun's axes is p lies at pixel
  * p.xy * focal + offset. */
@@ -82,6 +83,12 @@ ASSERT_SIZE(Lighting, 400 + CASCADE_LIMIT * 40 + SUN_LIMIT * (64 + CASCADE_LIMIT
 
 #ifdef VULKAN
 BUFFER8(Lightings, Lighting);
+
+/* They follow it in its buffer, where lavapipe reads them for nothing: see reader.glsl. */
+FogBodies bodies_of(Lightings lighting)
+{
+    return FogBodies(uint64_t(lighting) + Lighting_bytes);
+}
 #endif
 
 #endif

@@ -177,7 +177,8 @@ static bool set_all(Lights *lights, Rasteriser *rasteriser, const LightsRequest 
     const bool needs_grids =
         !box_is_empty(world->all.box)
         && (request->sky_only || !is_black(add3(lighting.sky.above, lighting.sky.below)));
-    if (!gpu_reserve(&lights->buffer, world->gpu, sizeof lighting, GPU_LOCAL, "lights", err)
+    if (!gpu_reserve(&lights->buffer, world->gpu, sizeof lighting + sizeof(MediaTables), GPU_LOCAL,
+                     "lights", err)
         || (!request->sky_only
             && !set_suns(&lighting, &lights->shadows, lights->media.box, rasteriser, request, err))
         || (needs_grids && !set_grids(&lighting, &lights->grids, rasteriser, request, err)))
@@ -189,8 +190,7 @@ static bool set_all(Lights *lights, Rasteriser *rasteriser, const LightsRequest 
         return false;
     lighting.probes = lights->probes.set;
     lighting.lamps = lights->lamps.set;
-    if (!media_send(&lights->media, &lighting, &stage->air, world, err))
-        return false;
+    media_send(&lights->media, &lighting, &lights->buffer, &stage->air, world);
     lighting.panorama = lights->panorama.light;
     lighting.panorama.ground =
         stage->ground.kind == GROUND_MATTE ? lighting.sky.below : vec3(0, 0, 0);

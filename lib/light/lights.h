@@ -10,7 +10,7 @@
 
 /* Starts zeroed. */
 typedef struct Lights {
-    GpuBuffer buffer; /* one Lighting */
+    GpuBuffer buffer; /* one Lighting, then MediaTables */
     Lighting sent;
     Plates shadows, grids;
     Lamps lamps;

@@ -6,6 +6,7 @@
 #include "light/sieve.h"
 
 _Static_assert(SHAPE_BOX == BODY_BOX && SHAPE_SPHERE == BODY_SPHERE, "FogBody.shape");
+_Static_assert(sizeof(Lighting) % 16 == 0, "MediaTables follow it");
 
 static const Box ALL_SPACE = {{-FOG_ENDLESS, -FOG_ENDLESS, -FOG_ENDLESS},
                               {FOG_ENDLESS, FOG_ENDLESS, FOG_ENDLESS}};
@@ -63,38 +64,33 @@ void media_bounds(Box *bounds, const Media *media, const View *view)
                         : sieve_bounds(view, &media->cubes[i]);
 }
 
-/* No sun could shine through it, so none is dimmed by it. */
-static bool is_haze(const FogBody *body)
-{
-    return body->shape == BODY_EVERYWHERE && body->falloff == 0;
-}
-
 static Sieve sieve_for(const Sun *sun, const Media *media)
 {
     Box bounds[SCENE_FOG_LIMIT];
     media_bounds(bounds, media, &(View){.axes = sun->axes, .parallel = 1, .focal = 1});
     for (size_t i = 0; i < media->body_count; i++)
-        bounds[i] = is_haze(&media->bodies[i]) ? BOX_EMPTY : bounds[i];
+        bounds[i] = is_haze(media->bodies[i]) ? BOX_EMPTY : bounds[i];
     return sieve_of(bounds, media->body_count, ALL_SPACE);
 }
 
-bool media_send(Media *media, Lighting *lighting, const Air *air, const World *world, Error *err)
+void media_send(Media *media, Lighting *lighting, const GpuBuffer *buffer, const Air *air,
+                const World *world)
 {
-    media->features = air->occluder_count ? LIGHT_CAPSULES : 0;
+    media->features =
+        (air->occluder_count ? LIGHT_CAPSULES : 0)
+        | (media->body_count < 4 ? (uint32_t)media->body_count << LIGHT_FOGS_SHIFT : 0);
     if (air->fog_count + air->occluder_count == 0)
-        return true;
-    if (!gpu_reserve(&media->buffer, world->gpu, sizeof(MediaTables), GPU_LOCAL, "fog", err))
-        return false;
-    const uint64_t address = media->buffer.address;
+        return;
+    const uint64_t address = buffer->address + sizeof *lighting;
     lighting->medium =
-        (Medium){address, address + offsetof(MediaTables, sieves),
-                 address + offsetof(MediaTables, capsules), (uint)air->occluder_count, 0};
+        (Medium){address + offsetof(MediaTables, sieves), address + offsetof(MediaTables, capsules),
+                 .capsule_count = (uint)air->occluder_count};
     MediaTables sent = {0};
     for (size_t i = 0; i < media->body_count; i++) {
         const FogBody *body = &media->bodies[i];
         sent.bodies[i] = *body;
-        lighting->medium.haze += is_haze(body) ? body->density : 0;
-        media->features |= is_haze(body) ? 0 : LIGHT_DIMMED_SUNS;
+        lighting->medium.haze += is_haze(*body) ? body->density : 0;
+        media->features |= is_haze(*body) ? 0 : LIGHT_DIMMED_SUNS;
     }
     for (uint i = 0; i < lighting->sun_count; i++)
         sent.sieves[i] = sieve_for(&lighting->suns[i], media);
@@ -105,9 +101,8 @@ bool media_send(Media *media, Lighting *lighting, const Air *air, const World *w
     }
     media->features |= lighting->medium.haze > 0 && lighting->lamps.count ? LIGHT_DIMMED_LAMPS : 0;
     if (media->version == 0 || !SAME_BYTES(&sent, &media->sent, 1)) {
-        gpu_write(world->gpu, &media->buffer, 0, &sent, sizeof sent);
+        gpu_write(world->gpu, buffer, sizeof *lighting, &sent, sizeof sent);
         media->sent = sent;
         media->version++;
     }
-    return true;
 }

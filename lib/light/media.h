@@ -4,7 +4,7 @@
 #include "light/lighting.h"
 #include "view/world.h"
 
-/* The layout of Media.buffer. */
+/* These follow the Lighting in its buffer. */
 typedef struct MediaTables {
     FogBody bodies[SCENE_FOG_LIMIT];
     Sieve sieves[SUN_LIMIT];
@@ -13,7 +13,6 @@ typedef struct MediaTables {
 
 /* Starts zeroed. */
 typedef struct Media {
-    GpuBuffer buffer;
     MediaTables sent;
     uint64_t version;                 /* changes with that */
     FogBody bodies[SCENE_FOG_LIMIT];  /* those that have any density */
@@ -27,7 +26,8 @@ typedef struct Media {
 void media_gather(Media *media, const Air *air, const World *world);
 
 /* Then sends them, and sets lighting->medium for the suns that it has. */
-bool media_send(Media *media, Lighting *lighting, const Air *air, const World *world, Error *err);
+void media_send(Media *media, Lighting *lighting, const GpuBuffer *buffer, const Air *air,
+                const World *world);
 
 /* Where a view sees each body; see sieve.h. */
 void media_bounds(Box *bounds, const Media *media, const View *view);

@@ -30,6 +30,12 @@ STRUCT(FogBody)
 };
 ASSERT_SIZE(FogBody, 112);
 
+/* No sun could shine through it, so none is dimmed by it. */
+SHARED bool is_haze(FogBody body)
+{
+    return body.shape == BODY_EVERYWHERE && body.falloff == 0.0f;
+}
+
 #define SIEVE_BINS 32u
 
 /* Which of 64 things may lie at a place in a view: those whose bits are set for both its column
@@ -60,10 +66,10 @@ BUFFER_ALIGNED(Capsules, Capsule, 16);
 /* What stands between lights and the points that they light, and is in no shadow map. */
 STRUCT(Medium)
 {
-    ADDRESS(FogBodies) bodies;
     ADDRESS(Sieves) sieves; /* for each sun, of the bodies that dim it, by places along its axes */
     ADDRESS(Capsules) capsules;
     uint capsule_count;
+    vec2 spare;
     float haze; /* the density of the fog that is the same everywhere */
 };
 ASSERT_SIZE(Medium, 32);

@@ -45,7 +45,7 @@ static void render_colour(const Renderer *r, const Picture *picture, const GpuBu
         .depth_scale = picture->header.depth_scale,
         .floats = picture->header.pass != PASS_BEAUTY,
     };
-    gpu_run(r->gpu, &SHADER_WITH(shader_plane_colour, r->veil.foggy ? VEIL_FOG : 0), &arguments,
+    gpu_run(r->gpu, &SHADER_WITH(shader_plane_colour, r->veil.features & VEIL_FOG), &arguments,
             sizeof arguments, groups_for_quads(picture_size(picture)));
 }
 

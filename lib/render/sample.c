@@ -10,9 +10,6 @@ extern const Shader shader_shade_beauty, shader_shade_openness, shader_shade_dat
 /* Past this many samples, pixels pool their sky rays less, and at twice as many not at all. */
 enum { POOLED_SAMPLES = 128 };
 
-/* Fog before the background differs little between samples, but for a lens or a shutter. */
-enum { SAMPLES_PER_BACKGROUND = 4 };
-
 static uint32_t samples_in_image(const RenderOptions *options)
 {
     return (uint32_t)(options->samples * (options->history + 1));
@@ -73,13 +70,9 @@ static void shade(Renderer *r, const Stage *stage, const View *view, int index)
     crevices_resolve(&r->crevices, r->gpu, &arguments, &r->tile_work);
     painter_underlay(&r->painter, r->gpu);
     gpu_run_indirect(
-        r->gpu,
-        &SHADER_WITH(*shader_for(r->options->pass), r->lights.features | r->veil.froxels.features
-                                                        | (r->veil.foggy ? VEIL_FOG : 0)),
+        r->gpu, &SHADER_WITH(*shader_for(r->options->pass), r->lights.features | r->veil.features),
         &arguments, sizeof arguments, &r->tile_work, 0);
-    const bool blurred = stage->camera.aperture > 0 || stage->camera.shutter > 0;
-    veil_draw(&r->veil, &r->lights, r->gpu, view, &arguments,
-              blurred || index % SAMPLES_PER_BACKGROUND == 0);
+    veil_draw(&r->veil, &r->lights, r->gpu, view, &arguments, index);
 }
 
 static bool set_lights(Renderer *r, const Stage *stage, const View *camera, Error *err)
@@ -101,7 +94,8 @@ bool sample_render(Renderer *r, const Shot *shot, int32_t number, int index, con
     const Stage *stage = shutter > 0 ? &r->instant : &r->now;
     if (index == 0 && r->scene->fog_count > 0 && options->pass == PASS_BEAUTY
         && !(set_lights(r, &r->now, camera, err)
-             && veil_set_fog(&r->veil, &r->lights, &r->world, camera, number, err)))
+             && veil_set_fog(&r->veil, &r->lights, &r->world, camera,
+                             shutter > 0 || r->now.camera.aperture > 0, number, err)))
         return false;
     if (shutter > 0) {
         const Moment instant =

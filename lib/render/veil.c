@@ -5,8 +5,11 @@
 
 extern const Shader shader_veil_background, shader_veil_halos, shader_veil_trust;
 
+/* Fog before the background differs little between samples, but for a lens or a shutter. */
+enum { SAMPLES_PER_BACKGROUND = 4 };
+
 bool veil_set_fog(Veil *veil, const Lights *lights, const World *world, const View *camera,
-                  int32_t picture, Error *err)
+                  bool blurred, int32_t picture, Error *err)
 {
     const uint64_t version = veil->froxels.version;
     const uint32_t features = veil->froxels.features;
@@ -15,7 +18,8 @@ bool veil_set_fog(Veil *veil, const Lights *lights, const World *world, const Vi
         || !froxels_set(&veil->froxels, lights, world, camera, err))
         return false;
     gpu_fill(world->gpu, &veil->background, 0, bytes, 0);
-    veil->foggy = true;
+    veil->features = VEIL_FOG | veil->froxels.features | (blurred ? FOG_STRAYS : 0)
+                     | (lights->features & 3u << LIGHT_FOGS_SHIFT);
     veil->refilled = version > 0 && veil->froxels.version != version;
     veil->either = features | veil->froxels.features;
     veil->picture = picture;
@@ -54,7 +58,7 @@ static Sieve sieve_of_halos(const Lamps *lamps, const View *view)
 bool veil_aim(Veil *veil, const Lights *lights, Gpu *gpu, const View *view, Error *err)
 {
     const Lamps *lamps = &lights->lamps;
-    if (!veil->foggy && lamps->halo_count == 0)
+    if (!veil->features && lamps->halo_count == 0)
         return true;
     const Sieve sieves[] = {[SIEVE_OF_BODIES] = sieve_of_bodies(lights, view),
                             [SIEVE_OF_HALOS] = sieve_of_halos(lamps, view)};
@@ -68,17 +72,17 @@ bool veil_aim(Veil *veil, const Lights *lights, Gpu *gpu, const View *view, Erro
 }
 
 void veil_draw(Veil *veil, const Lights *lights, Gpu *gpu, const View *view,
-               const SampleArguments *sample, bool background)
+               const SampleArguments *sample, int index)
 {
     VeilArguments arguments = {sample->views,  sample->lighting,    sample->fog,
                                sample->sieves, veil->halos.address, sample->sums};
     const size_t runs = (size_t)DIVIDE_UP(view->width, PASS_GROUP) * view->height;
-    const uint32_t features = lights->features | LIGHT_MEDIUM | (veil->foggy ? VEIL_FOG : 0);
+    const uint32_t features = lights->features | LIGHT_MEDIUM | (veil->features & VEIL_FOG);
     if (lights->lamps.halo_count > 0)
         gpu_run(gpu, &SHADER_WITH(shader_veil_halos, features), &arguments, sizeof arguments, runs);
-    if (veil->foggy && background) {
+    if (veil->features && (veil->features & FOG_STRAYS || index % SAMPLES_PER_BACKGROUND == 0)) {
         arguments.sums = veil->background.address;
-        gpu_run(gpu, &SHADER_WITH(shader_veil_background, veil->froxels.features), &arguments,
+        gpu_run(gpu, &SHADER_WITH(shader_veil_background, veil->features), &arguments,
                 sizeof arguments, runs);
         veil->backgrounds++;
     }

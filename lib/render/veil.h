@@ -12,23 +12,25 @@
 typedef struct Veil {
     Froxels froxels;
     GpuBuffer background, sieves, halos;
-    bool foggy;
-    bool refilled;   /* the fog is not that of the picture before */
-    uint32_t either; /* the features of both */
+    uint32_t features; /* for the passes that look through the fog; zero if there is none */
+    bool refilled;     /* the fog is not that of the picture before */
+    uint32_t either;   /* the features of both */
     int32_t picture;
     uint32_t backgrounds; /* samples in that sum */
 } Veil;
 
-/* Begins a picture that has fog, once `lights` are those of its own moment. */
+/* Begins a picture that has fog, once `lights` are those of its own moment. It is
+ * `blurred` by a lens or a shutter. */
 bool veil_set_fog(Veil *veil, const Lights *lights, const World *world, const View *camera,
-                  int32_t picture, Error *err);
+                  bool blurred, int32_t picture, Error *err);
 
 /* Gets ready for a sample's view, before it is shaded. */
 bool veil_aim(Veil *veil, const Lights *lights, Gpu *gpu, const View *view, Error *err);
 
-/* Records the sample's halos, and its fog before the background if that is wanted. */
+/* Records the sample's halos, and its fog before the background if that is wanted.
+ * `index` is its place in the picture. */
 void veil_draw(Veil *veil, const Lights *lights, Gpu *gpu, const View *view,
-               const SampleArguments *sample, bool background);
+               const SampleArguments *sample, int index);
 
 /* Records the pass that lowers the weights of a picture's planes, in `out`, where its fog changed.
  */

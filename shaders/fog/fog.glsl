@@ -19,10 +19,10 @@ const float MOST_CUT = 0.3;
 float cells_before(FogGrid grid, float depth)
 {
     const float last = float(int(grid.slices) - 1);
-    const float earlier = (depth + grid.shift) * exp2(-1.0 / grid.slices_per_stop);
+    const float earlier = (depth + grid.shift) * grid.thinner;
     const float within = grid.slices_per_stop * log2(max(earlier / grid.start, 1.0));
-    const float beyond = max(earlier - grid.shift - slice_start(grid, last), 0.0);
-    return max(min(within, last) - exp(-beyond / grid.tail), 0.0);
+    const float beyond = max(earlier - grid.shift - grid.last_start, 0.0);
+    return max(min(within, last) - grid.tail / (grid.tail + beyond), 0.0);
 }
 
 /* The grid's fog up to `point`, in the columns about the one that holds `through`; both are in the
@@ -74,22 +74,25 @@ void add_crossing(inout Depths depths, FogBody body, Ray ray, float end)
 
 /* The light that fog adds along a ray from near the grid's eye, and its opacity. `which` are the
  * bodies that the ray may meet. */
-vec4 fog_along(FogGrid grid, uvec2 which, Ray ray, Stop stop)
+vec4 fog_along(FogGrids grids, uvec2 which, Ray ray, Stop stop)
 {
+    FogGrid grid = grids.at[0];
+    FogBodies bodies = bodies_after(grids);
     const float end = min(stop.depth, fog_end(grid, ray));
     Depths depths = Depths(0.0, 0.0, vec2(0.0));
-    FOR_EACH_BIT(i, which, add_crossing(depths, load_body(grid.bodies, i), ray, end));
+    FOR_EACH_BODY(body, bodies, which, add_crossing(depths, body, ray, end));
 
     /* A ray from the edge of a lens crosses columns; take the one where it meets most fog. */
     const Ray own = Ray(axes_project(grid.view.axes, ray.origin - grid.view.eye),
                         axes_project(grid.view.axes, ray.direction));
-    const float middle = depths.middle.y > 1e-30 ? depths.middle.x / depths.middle.y : end;
+    const float middle =
+        HAS(FOG_STRAYS) && depths.middle.y > 1e-30 ? depths.middle.x / depths.middle.y : end;
     const Cell cell =
         grid_fog(grid, own.origin + middle * own.direction, own.origin + end * own.direction,
                  axes_project(grid.view.axes, stop.normal));
 
-    const FogBody first = load_body(grid.bodies, 0u);
-    const Layer fog = HAS(FOG_MIXED) ? layers_along(grid.bodies, which, ray, end, cell.thickened)
+    const FogBody first = load_body(bodies, 0u);
+    const Layer fog = HAS(FOG_MIXED) ? layers_along(bodies, which, ray, end, cell.thickened)
                                      : layer_of(first, ray, end, 1.0);
     return opacity_of(depths.plain + depths.noisy * cell.thickened)
            * vec4(fog.albedo * cell.light + fog.glow, 1.0);

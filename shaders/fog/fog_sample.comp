@@ -102,16 +102,20 @@ void main()
         Stretch(ray, limits, 3.0 * max((to - from) * length(ray.direction), width), u);
 
     Blend blend = Blend(NO_PARCEL, 0.0, 0.0);
-    FOR_EACH_BIT(i, inside && from < end ? sift(grid.sieve, 0u, vec2(cell.xy)) : uvec2(0u),
-                 add_body(blend, load_body(grid.bodies, i), stretch));
+    const bool wanted = inside && from < end;
+    FOR_EACH_BODY(body, bodies_after(args.grid),
+                  wanted ? sift(grid.sieve, 0u, vec2(cell.xy)) : uvec2(0u),
+                  add_body(blend, body, stretch));
 
     const float weight = blend.parcel.light.w, mean = 1.0 / max(weight, 1e-30);
     const Surface point = point_in_fog(ray.origin + max(blend.place * mean, width) * ray.direction,
                                        any_way(share, uint(cell.z)), blend.forward * mean,
                                        max(0.4 * (to - from), width));
     const Lit lit = light_surface(args.lighting, grid.view, point, -normalize(ray.direction),
-                                  uint(cell.z) * SHARES + share, weight > 0.0);
+                                  uint(cell.z) * SHARES + share, wanted && weight > 0.0);
     blend.parcel.light.rgb *= lit.shadowed + lit.sky * lit.clear;
+    if (!wanted)
+        blend.parcel = NO_PARCEL;
     if (inside)
         args.to.at[cell_index(grid, cell.xy, cell.z)] = parcel_pack(blend.parcel);
 }

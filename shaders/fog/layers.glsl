@@ -39,6 +39,6 @@ Layer layer_of(FogBody body, Ray ray, float end, float thickened)
 Layer layers_along(FogBodies bodies, uvec2 which, Ray ray, float end, float thickened)
 {
     Layer all = Layer(Crossing(0.0, 0.0, 0.0), vec3(0.0), vec3(0.0));
-    FOR_EACH_BIT(i, which, all = merged(all, layer_of(load_body(bodies, i), ray, end, thickened)));
+    FOR_EACH_BODY(body, bodies, which, all = merged(all, layer_of(body, ray, end, thickened)));
     return all;
 }

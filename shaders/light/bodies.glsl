@@ -2,12 +2,14 @@
 #ifndef BODIES_GLSL
 #define BODIES_GLSL
 
-#include "light/medium.h"
+#include "light/lighting.h"
 #include "view/load.glsl"
 #include "view/rays.glsl"
 
 /* An optical depth that nothing passes, whatever its noise, and sums of which stay finite. */
 const float OPAQUE = 1e4;
+
+const uint FEW_BODIES = FEATURES >> LIGHT_FOGS_SHIFT & 3u;
 
 FogBody load_body(FogBodies bodies, uint index)
 {
@@ -46,6 +48,19 @@ uint take_lowest(inout uvec2 bits)
                 statement;                         \
             }                                      \
         } while (left_ != uvec2(0u));              \
+    }
+
+/* The same for each body among `which`. A few are quicker taken whether they are among them or not,
+ * so the statement must then come to nothing. */
+#define FOR_EACH_BODY(body, bodies, which, statement)                                   \
+    if (FEW_BODIES == 0u) {                                                             \
+        FOR_EACH_BIT(i_, which, const FogBody body = load_body(bodies, i_); statement); \
+    } else {                                                                            \
+        [[unroll]] for (uint i_ = 0u; i_ < FEW_BODIES; i_++)                            \
+        {                                                                               \
+            const FogBody body = load_body(bodies, i_);                                 \
+            statement;                                                                  \
+        }                                                                               \
     }
 
 Ray own_ray(FogBody body, Ray ray)
@@ -114,17 +129,19 @@ Crossing cross_body(FogBody body, Ray own, float pace, vec2 limits)
                     rate < 0.0 ? end : min(end, from + most), min(depth, OPAQUE));
 }
 
-float body_depth(FogBody body, Ray ray, float pace, float end)
+float body_depth(FogBody body, Ray ray, float end)
 {
-    return cross_body(body, own_ray(body, ray), pace, vec2(0.0, end)).depth;
+    return end == FOG_ENDLESS && is_haze(body)
+               ? 0.0
+               : cross_body(body, own_ray(body, ray), length(ray.direction), vec2(0.0, end)).depth;
 }
 
-/* The share of light that gets through some of the bodies, from a ray's origin to `end`. */
+/* The share of light that gets through the fog from a ray's origin to `end`. Light from endlessly
+ * far is taken to be what haze has left of it. */
 float fog_passes(FogBodies bodies, uvec2 which, Ray ray, float end)
 {
-    const float pace = length(ray.direction);
     float depth = 0.0;
-    FOR_EACH_BIT(i, which, depth += body_depth(load_body(bodies, i), ray, pace, end));
+    FOR_EACH_BODY(body, bodies, which, depth += body_depth(body, ray, end));
     return exp(-depth);
 }
 

@@ -19,9 +19,10 @@ struct Lit {
 };
 
 /* The share of a sun's light that the fog on its way lets through. */
-float sun_passes(Medium medium, uint index, Axes axes, vec3 point)
+float sun_passes(Lightings lighting, uint index, Axes axes, vec3 point)
 {
-    return fog_passes(medium.bodies, sift(medium.sieves, index, axes_project(axes, point).xy),
+    return fog_passes(bodies_of(lighting),
+                      sift(lighting.at[0].medium.sieves, index, axes_project(axes, point).xy),
                       Ray(point, -axes.z), FOG_ENDLESS);
 }
 
@@ -30,16 +31,15 @@ void add_sun(inout Lit lit, Lightings lighting, uint index, Surface surface, Fin
 {
     const Axes axes = lighting.at[0].suns[index].axes;
     const float spread = lighting.at[0].suns[index].spread;
-    Medium medium = lighting.at[0].medium;
     const vec3 open =
         lighting.at[0].suns[index].colour * reflect_light(surface, finish, -axes.z, spread);
+    const float passed =
+        HAS(LIGHT_DIMMED_SUNS) ? sun_passes(lighting, index, axes, surface.position) : 1.0;
     lit.open += open;
     if (sun_reaches(lighting, index, axes, spread, facing(surface, -axes.z),
                     in_disc(sequence_pair(serial, STRIDES_SUN)),
                     sequence_pair(serial, STRIDES_STEP), wanted))
-        lit.shadowed += HAS(LIGHT_DIMMED_SUNS)
-                            ? open * sun_passes(medium, index, axes, surface.position)
-                            : open;
+        lit.shadowed += open * passed;
 }
 
 /* One sample, whose mean over `serial` is the true light. `view` shows the surface. Unless it is

@@ -32,8 +32,8 @@ void main()
         seen = vec4(0.0, 0.0, 0.0, luminance(lit.open - light) / max(luminance(lit.open), 1e-20));
     if (HAS(VEIL_FOG)) {
         const vec4 fog =
-            fog_along(args.fog.at[0], sift(args.sieves, SIEVE_OF_BODIES, vec2(ivec2(place.pixel))),
-                      ray, Stop(texel.depth, surface.normal));
+            fog_along(args.fog, sift(args.sieves, SIEVE_OF_BODIES, vec2(ivec2(place.pixel))), ray,
+                      Stop(texel.depth, surface.normal));
         seen.rgb = (1.0 - fog.a) * seen.rgb + seen.a * fog.rgb;
     }
     if (marked)

@@ -19,8 +19,9 @@ vec3 halo_seen(uint index, LampSet lamps, Medium medium, Sight sight)
     float middle;
     const vec3 light = halo_along(middle, medium, halo, load_lamp(lamps, halo.lamp), sight.ray,
                                   sight.end, sight.pixel, sight.serial);
-    return HAS(VEIL_FOG) ? light * fog_passes(medium.bodies, sight.bodies, sight.ray, middle)
-                         : light;
+    return HAS(VEIL_FOG)
+               ? light * fog_passes(bodies_of(args.lighting), sight.bodies, sight.ray, middle)
+               : light;
 }
 
 void main()

@@ -14,12 +14,13 @@ ARGUMENTS(TrustArguments, args);
 const float HALF_TRUST = 0.012;
 
 /* The luminance and opacity of the fog before a point. */
-vec2 fog_before(FogGrid grid, vec3 point)
+vec2 fog_before(FogGrids grids, vec3 point)
 {
+    FogGrid grid = grids.at[0];
     const vec3 own = axes_project(grid.view.axes, point - grid.view.eye);
     const float depth = max(own.z, 1e-3 * (abs(own.x) + abs(own.y)) + 1e-30);
     const vec4 fog =
-        fog_along(grid, sift(grid.sieve, 0u, view_project(grid.view, vec3(own.xy, depth)).xy),
+        fog_along(grids, sift(grid.sieve, 0u, view_project(grid.view, vec3(own.xy, depth)).xy),
                   Ray(grid.view.eye, (point - grid.view.eye) / depth), Stop(depth, vec3(0.0)));
     return vec2(luminance(fog.rgb), fog.a);
 }
@@ -27,7 +28,6 @@ vec2 fog_before(FogGrid grid, vec3 point)
 void main()
 {
     View view = args.views.at[VIEW_NOW];
-    FogGrid now = args.now.at[0], before = args.before.at[0];
     const uint quad = THREAD_INDEX, across = plane_pitch(view.width) / QUAD;
     const uint y = quad / across, first = (quad - y * across) * QUAD;
     if (y >= view.height)
@@ -40,7 +40,8 @@ void main()
     const vec3 point =
         ray.origin
         + ray.direction * (code == DEPTH_NONE ? FOG_ENDLESS : depth_unpack(code, args.depth_scale));
-    const vec2 fog = fog_before(now, point), change = abs(fog - fog_before(before, point));
+    const vec2 fog = fog_before(args.now, point),
+               change = abs(fog - fog_before(args.before, point));
 
     const float seen = luminance(rgb9e5_unpack(args.colour.at[quad * QUAD]))
                        + args.sky * (1.0 - byte_fraction(args.alpha.at[quad], 0u));

@@ -26,6 +26,14 @@ CHORD='(d < 24 ? sqrt(576 - d * d) / 8 : 0)'
     near "$(mean r 'abs(x) + abs(y) < 21'),$(mean r 'abs(x) + abs(y) > 24.5')" 0,1 0.001
 }
 
+@test "as many fogs as are allowed each show in their place" {
+    local lines
+    mapfile -t lines < <(awk 'BEGIN { for (i = 0; i < 64; i++)
+        print "fog shape=box size=0.5,0.5,1 color=#000 density=" i / 32, "at=" i % 8 / 2 - 1.75 "," int(i / 8) / 2 - 1.75 ",0" }')
+    from_front sky "${lines[@]}"
+    near "$(mean 'abs(r - exp(-(int(x / 8 + 4) + 8 * int(y / 8 + 4)) / 32))' 'abs((x + 32) % 8 - 4) < 3 && abs((y + 32) % 8 - 4) < 3')" 0 0.003
+}
+
 @test "fog thins with height" {
     from_front sky 'fog shape=box size=9,9,2 at=0,-1,0 density=0.5 falloff=0.7 color=#000'
     near "$(mean 'abs(r - exp(-exp(-0.7 * (y / 16 + 1))))')" 0 0.003
@@ -76,6 +84,16 @@ CHORD='(d < 24 ? sqrt(576 - d * d) / 8 : 0)'
     near "$(mean r)" 0 0.001
     from_front "${lines[@]}" 'camera at=0,900,0 look=0,900,-1'
     near "$(mean r)" 2 0.02
+}
+
+@test "baked light shines on fog" {
+    model room 0.1 'add box size=3,3,3 hollow=0.3 color=#f00 glow=0.5'
+    scene 'model room file=room.vq' 'instance room' 'sky intensity=0' 'probes size=2,2,2 spacing=0.5' \
+        'camera at=0,0,1 look=0,0,0' 'fog density=9 shape=box size=1,1,1' >room.pack
+    shoot <room.pack
+    near "$(mean r)" 0 0.001
+    splat-bake room.pack | shoot
+    near "$(mean 'r > 0.45'),$(mean g)" 1,0 0.001
 }
 
 @test "fog stops at each surface with no halo, and its opacity is in alpha" {
