@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -23,30 +22,31 @@ typedef struct File {
     size_t at;
 } File;
 
-static void set_limit(int resource, rlim_t value)
+/* The bytes of this process's address space; zero if they cannot be told. */
+static rlim_t mapped_bytes(void)
 {
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) == 0) {
-        limit.rlim_cur = LESSER(value, limit.rlim_max);
-        setrlimit(resource, &limit);
-    }
+    char line[128];
+    FILE *usage = fopen("/proc/self/statm", "re");
+    if (!usage)
+        return 0;
+    const rlim_t pages = fgets(line, sizeof line, usage) ? strtoul(line, NULL, 10) : 0;
+    fclose(usage);
+    return pages * (rlim_t)getpagesize();
+}
+
+static void tighten(int resource, struct rlimit given, rlim_t value)
+{
+    setrlimit(resource, &(struct rlimit){LESSER(value, given.rlim_cur), given.rlim_max});
 }
 
 static void allow_for(Reading *reading, size_t bytes)
 {
-    static unsigned long first_pages;
-    FILE *usage = first_pages ? NULL : fopen("/proc/self/statm", "re");
-    char line[128];
-    if (usage) {
-        first_pages = fgets(line, sizeof line, usage) ? strtoul(line, NULL, 10) : 0;
-        fclose(usage);
-    }
     reading->bytes_served += bytes;
     const rlim_t megabytes = reading->bytes_served >> 20;
-    set_limit(RLIMIT_CPU, FLAT_SECONDS + SECONDS_EACH * megabytes);
-    if (first_pages)
-        set_limit(RLIMIT_AS, first_pages * (rlim_t)getpagesize()
-                                 + ((FLAT_MEGABYTES + MEGABYTES_EACH * megabytes) << 20));
+    tighten(RLIMIT_CPU, reading->given_time, FLAT_SECONDS + SECONDS_EACH * megabytes);
+    if (reading->first_bytes)
+        tighten(RLIMIT_AS, reading->given_memory,
+                reading->first_bytes + ((FLAT_MEGABYTES + MEGABYTES_EACH * megabytes) << 20));
 }
 
 static size_t file_read(struct aiFile *calls, char *out, size_t size, size_t count)
@@ -147,6 +147,9 @@ static bool explain(const Reading *reading, const char *complaint)
             reading->err,
             "%s: its counts pass the limit of memory for a file of its size; export it again",
             soup->name);
+    if (strstr(complaint, "No suitable reader"))
+        complaint =
+            is_gltf(reading) ? "its JSON is malformed, or is not glTF's" : "it is malformed";
     size_t size = LESSER(strcspn(complaint, "\n"), 300);
     size -= size > 0 && complaint[size - 1] == '.';
     return fail(reading->err, "%s: %.*s; check that it is whole, and export it again", soup->name,
@@ -172,9 +175,13 @@ bool assimp_import(Reading *reading)
                     reading->soup->name, dlerror());
 
     reading->input_name = names[reading->foreign->format];
+    reading->first_bytes = mapped_bytes();
+    getrlimit(RLIMIT_CPU, &reading->given_time);
+    getrlimit(RLIMIT_AS, &reading->given_memory);
     allow_for(reading, reading->foreign->bytes.size);
     listen(&(struct aiLogStream){hear, (char *)reading});
     reading->scene =
         import(reading->input_name, 0, &(struct aiFileIO){file_open, file_close, (char *)reading});
+    setrlimit(RLIMIT_AS, &reading->given_memory); /* textures are still to be read */
     return reading->scene ? !reading->err->failed : explain(reading, complaint());
 }

@@ -5,6 +5,7 @@
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/scene.h>
+#include <sys/resource.h>
 
 #include "soup/assimp.h"
 
@@ -14,8 +15,10 @@ typedef struct Reading {
     const struct aiScene *scene;
     const char *input_name;
     char materials_path[PATH_MAX]; /* of the last other file that assimp opened; or empty */
-    size_t bytes_served;
     Error *err;
+
+    struct rlimit given_time, given_memory;
+    size_t first_bytes, bytes_served; /* of its address space, and of files */
 
     __typeof__(aiGetMaterialFloatArray) *get_floats;
     __typeof__(aiGetMaterialIntegerArray) *get_integers;

@@ -76,8 +76,24 @@ static bool facet_holds(const Facet *facet, Point centre, vec3 offset)
     return u >= -1e-6 && v >= -1e-6 && u + v <= 1 + 1e-6;
 }
 
-/* Moves a splat back from the line where its face meets another, if its triangle ends there and
- * has the room. */
+/* Whether the tile's voxel that holds a point has a foot in the plane of a hit. */
+static bool plane_goes_on(const Tile *tile, const Hit *hit, Point centre, vec3 offset)
+{
+    size_t voxel = 0;
+    if (!tile_find(&voxel, tile, point_add(centre, point_from(offset))))
+        return false;
+    const vec3 step = {floorf(offset.x + 0.5f), floorf(offset.y + 0.5f), floorf(offset.z + 0.5f)};
+    for (uint16_t i = tile->firsts[voxel]; i; i = tile->sheets[i].next) {
+        const Hit *next = &tile->sheets[i].top;
+        if (next->is_foot && dot(next->face, hit->face) > PARALLEL
+            && absf(dot(sub3(add3(step, next->offset), hit->offset), hit->face)) < TOUCHING)
+            return true;
+    }
+    return false;
+}
+
+/* Moves a splat back from the line where its face meets another, if the face ends there and has
+ * the room. */
 static void set_back(Splat *splat, const Hit *own, const Hit *other, const Tile *tile, Point centre)
 {
     const vec3 across = sub3(other->face, scale3(own->face, dot(own->face, other->face)));
@@ -89,11 +105,16 @@ static void set_back(Splat *splat, const Hit *own, const Hit *other, const Tile 
     facet.copy = NULL;
     facet_fetch(&facet, tile->layout, own->triangle);
     facet_measure(&facet);
-    const vec3 behind = add3(splat->position, scale3(across, (-SETBACK - beyond) / sine));
-    const vec3 before = add3(splat->position, scale3(across, (SETBACK - beyond) / sine));
-    const bool fits_behind = facet_holds(&facet, centre, behind);
-    if (fits_behind != facet_holds(&facet, centre, before))
-        splat->position = fits_behind ? behind : before;
+    vec3 places[2];
+    bool fits[2];
+    for (int side = 0; side < 2; side++) {
+        const vec3 way = scale3(across, (side ? 1 : -1) / sine);
+        places[side] = add3(splat->position, scale3(way, SETBACK - (side ? beyond : -beyond)));
+        fits[side] = facet_holds(&facet, centre, places[side])
+                     || plane_goes_on(tile, own, centre, add3(places[side], scale3(way, 0.5f)));
+    }
+    if (fits[0] != fits[1])
+        splat->position = places[fits[1]];
 }
 
 /* Two sheets that face opposite ways are the sides of a wall, each of which must show only outwards

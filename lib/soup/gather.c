@@ -1,7 +1,7 @@
 /* From triangles to the sheets of a tile's voxels. */
 #include "soup/tile.h"
 
-static const float SAME_SHEET = 0.7f;   /* the least cosine between two faces of one sheet */
+static const float SAME_SHEET = 0.8f;   /* the least cosine between two faces of one sheet */
 static const float SAME_LAYER = 0.004f; /* voxels; what is left of a tie after rounding */
 static const double SLACK = 1e-6;       /* so that no point falls between two triangles or voxels */
 
@@ -231,13 +231,8 @@ static void add_to_mean(const Visit *visit)
     const Facet *facet = &visit->facet;
     const Point sum = point_add(facet->corners[0], point_add(facet->corners[1], facet->corners[2]));
     size_t voxel = 0;
-    UNROLL
-    for (int axis = 2; axis >= 0; axis--) {
-        const double place = point_along(sum, axis) * (1.0 / 3) - visit->tile->cube.corner[axis];
-        if (place < 0 || place >= TILE_VOXELS)
-            return;
-        voxel = voxel * TILE_VOXELS + (size_t)(int)place;
-    }
+    if (!tile_find(&voxel, visit->tile, point_scale(sum, 1.0 / 3)))
+        return;
     Sheet *sheet = sheet_facing(visit->tile, voxel, visit->face);
     if (!sheet || sheet->copy != facet->copy)
         return;

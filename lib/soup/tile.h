@@ -43,6 +43,20 @@ typedef struct Tile {
     Sheet sheets[1 + VOXEL_SHEETS * TILE_VOXELS * TILE_VOXELS * TILE_VOXELS];
 } Tile;
 
+/* The voxel that holds a point of the grid. False if it is not the tile's. */
+static inline bool tile_find(size_t *voxel, const Tile *tile, Point p)
+{
+    *voxel = 0;
+    UNROLL
+    for (int axis = 2; axis >= 0; axis--) {
+        const double place = point_along(p, axis) - tile->cube.corner[axis];
+        if (!(place >= 0 && place < TILE_VOXELS))
+            return false;
+        *voxel = *voxel * TILE_VOXELS + (size_t)(int)place;
+    }
+    return true;
+}
+
 /* Fills an empty tile whose layout and cube are set. */
 void tile_gather(Tile *tile, Roll roll);
 

@@ -15,6 +15,7 @@ bool __wrap_input_open(Input *in, const char *path, Error *err);
 bool __wrap_input_open(Input *in, const char *path, Error *err)
 {
     *in = (Input){0};
+    path += path && strncmp(path, "./", 2) == 0 ? 2 : 0;
     return path && !strchr(path, '/') && strcmp(path, "-") != 0
                ? __real_input_open(in, path, err)
                : fail(err, "it is outside the fuzzer's folder");
