@@ -268,7 +268,7 @@ bool soup_voxelise(Voxelised *out, Soup *soup, Fineness fineness, Report *report
     report_count(report, "triangles", (double)soup->triangle_count);
     out->dropped = job.measure.dropped;
 
-    for (size_t i = 0; i < COUNT_OF(tiles); i++)
+    for (size_t i = 0; i < THREADS_LIMIT; i++)
         free(tiles[i]);
     bins_free(&job.blocks);
     free(job.layout.copies);

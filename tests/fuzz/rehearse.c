@@ -23,7 +23,8 @@ static void check_model(const Model *model)
     Error err = {0};
     tight.words = memory_array(model->word_count, sizeof *tight.words, &err);
     Node *nodes = model_nodes(model, &err);
-    fuzz_expect(tight.words && nodes, "there is memory");
+    if (!tight.words || !nodes)
+        abort();
     if (model->word_count > 0)
         memcpy(tight.words, model->words, model->word_count * sizeof *tight.words);
     for (uint32_t i = 0; i < model->outline.clusters; i++) {
