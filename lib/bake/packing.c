@@ -9,6 +9,8 @@ static const float BRIGHTEST = 4;
 
 /* Neighbours whose steps out of a solid differ by this many spacings may be on its two sides. */
 static const float PARTED = 0.7f;
+/* No noise makes one this many times as bright as the next. */
+static const float UNLIKE = 3;
 
 static bool sees(const Oven *oven, size_t probe, size_t other, vec3 step)
 {
@@ -19,9 +21,11 @@ static bool sees(const Oven *oven, size_t probe, size_t other, vec3 step)
     return clear;
 }
 
-static bool see_each_other(const Oven *oven, size_t a, size_t b, vec3 step)
+static bool are_alike(const Oven *oven, const Harmonics *light, size_t a, size_t b, vec3 step)
 {
-    return length(sub3(oven->sites[a].moved, oven->sites[b].moved)) < PARTED
+    const float first = length(light[a].mean), second = length(light[b].mean);
+    return maxf(first, second) < UNLIKE * minf(first, second)
+           && length(sub3(oven->sites[a].moved, oven->sites[b].moved)) < PARTED
            && sees(oven, a, b, step) && sees(oven, b, a, scale3(step, -1));
 }
 
@@ -35,8 +39,8 @@ static void smooth_along(Harmonics *out, const Harmonics *in, const Oven *oven,
     for (size_t i = grid->first; i < grid->first + site_count(grid); i++) {
         const float place = dot(site_place(grid, i - grid->first), axis);
         const bool blends = place > 0 && place < dot(grid->last, axis)
-                            && see_each_other(oven, i, i + stride, axis)
-                            && see_each_other(oven, i - stride, i, axis);
+                            && are_alike(oven, in, i, i + stride, axis)
+                            && are_alike(oven, in, i - stride, i, axis);
         out[i] = blends ? harmonics_mix(in[i], 0.5f,
                                         harmonics_mix(in[i - stride], 1, in[i + stride], 1), 0.25f)
                         : in[i];

@@ -1,13 +1,13 @@
 #include "bake/siting.h"
 
-#include "bake/slabs.h"
+#include "bake/nook.h"
 #include "base/memory.h"
 
 /* Lengths here are in spacings, from the probe's place in the lattice. It lights what is within one
  * along each axis, and keeps this far from surfaces. */
 static const float FENCED = 1.1f, CLEARANCE = 0.2f;
 /* Light goes round most things, and a fence would only show as an edge on them. One is put up for a
- * surface of at least this area, if behind it lies so much that is foreign, or of a wall's far
+ * surface of at least this area, if behind it lies so much that faces abroad, or of a wall's far
  * side. */
 static const float LEAST_WALL = 0.45f, LEAST_FOREIGN = 0.2f, LEAST_FAR_SIDE = 1.5f;
 /* A fence stands for facets this near to its plane: loosely at first, so that each wall gets one,
@@ -75,7 +75,8 @@ static bool needs_fence(Slab *wall, const Slabs *slabs)
     for (const Slab *slab = slabs->at; slab < slabs->at + slabs->count; slab++) {
         const float height = slab_height(wall, slab->centre),
                     facing = dot(slab->normal, wall->normal);
-        const bool is_foreign = slab->foreign && facing < 0.7f, is_far_side = facing < -0.95f;
+        const bool is_foreign = slab->outlook == OUTLOOK_ABROAD && facing < 0.7f,
+                   is_far_side = slab->outlook != OUTLOOK_NOTHING && facing < -0.95f;
         if (height > CLOSE || !(is_foreign || is_far_side))
             continue;
         foreign += is_foreign ? slab->area : 0;
@@ -128,7 +129,7 @@ static Site site_among(uint32_t *fences, const Slabs *slabs, float floor)
 {
     const vec3 moved = slabs->count > 0 ? step_out(slabs) : vec3(0, 0, 0);
     const bool buried = moved.y < floor || length(moved) > SLAB_REACH
-                        || (slabs->count > 0 && !slabs_explore(slabs, moved));
+                        || (slabs->count > 0 && !nook_explore(slabs, moved));
     Slab walls[PROBE_FENCES];
     size_t count = 0;
     if (slabs->count > 0 && !buried)

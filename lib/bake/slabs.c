@@ -2,8 +2,6 @@
 
 #include "base/memory.h"
 
-typedef uint16_t Nook[NOOK_CELLS][NOOK_CELLS];
-
 /* `corner` is the cell's, and `scale` its side. */
 static Slab slab_of(Facet facet, vec3 corner, float scale)
 {
@@ -22,15 +20,6 @@ static Slab slab_of(Facet facet, vec3 corner, float scale)
 static bool is_within(const Slabs *slabs, float corner)
 {
     return absf(corner + 0.5f * slabs->cell) <= SLAB_REACH + 0.25f * slabs->cell;
-}
-
-/* The row that holds a point, and its bit there, which is zero if it lies outside. */
-static uint16_t place_of(size_t *y, size_t *z, const Slabs *slabs, vec3 point)
-{
-    const vec3 at = scale3(sub3(point, slabs->corner), 1 / slabs->cell);
-    *y = (size_t)shell_clamp(at.y, NOOK_CELLS);
-    *z = (size_t)shell_clamp(at.z, NOOK_CELLS);
-    return (uint16_t)((largest_part(point) < SLAB_REACH) << shell_clamp(at.x, NOOK_CELLS));
 }
 
 static void clear_cells(Slabs *slabs)
@@ -108,55 +97,4 @@ Slab *slabs_nearest(const Slabs *slabs)
         if (!slab->settled && (!nearest || slab->distance < nearest->distance))
             nearest = slab;
     return nearest;
-}
-
-/* The outermost cells are never free. */
-static void flood(Nook reached, const Slabs *slabs)
-{
-    for (bool grew = true; grew;) {
-        grew = false;
-        for (int z = 1; z < NOOK_CELLS - 1; z++)
-            for (int y = 1; y < NOOK_CELLS - 1; y++) {
-                const uint16_t own = reached[z][y];
-                reached[z][y] = slabs->free[z][y]
-                                & (own | own << 1 | own >> 1 | reached[z][y - 1] | reached[z][y + 1]
-                                   | reached[z - 1][y] | reached[z + 1][y]);
-                grew |= reached[z][y] != own;
-            }
-    }
-}
-
-/* The free cells that a way leads to from beyond reach. */
-static void flood_from_rim(Nook open, const Slabs *slabs)
-{
-    const uint16_t ends =
-        (uint16_t)(slabs->within[0] & ~(slabs->within[0] << 1 & slabs->within[0] >> 1));
-    for (int z = 1; z < NOOK_CELLS - 1; z++)
-        for (int y = 1; y < NOOK_CELLS - 1; y++) {
-            const bool inner = bits_of(slabs->within[1], (uint)y - 1, 3) == 7
-                               && bits_of(slabs->within[2], (uint)z - 1, 3) == 7;
-            open[z][y] = slabs->free[z][y] & (inner ? ends : UINT16_MAX);
-        }
-    flood(open, slabs);
-}
-
-bool slabs_explore(const Slabs *slabs, vec3 point)
-{
-    const vec3 away = slabs_nearest(slabs)->normal;
-    Nook reached = {0}, open = {0};
-    size_t y = 0, z = 0;
-    uint16_t seed = 0;
-    for (int step = 0; step < 4 && !seed; step++) {
-        seed = place_of(&y, &z, slabs, add3(point, scale3(away, 0.5f * (float)step * slabs->cell)));
-        seed = reached[z][y] = slabs->free[z][y] & seed;
-    }
-    flood(reached, slabs);
-    flood_from_rim(open, slabs);
-    const bool roomy = seed & open[z][y];
-    for (Slab *slab = slabs->at; slab < slabs->at + slabs->count; slab++) {
-        const uint16_t bit =
-            place_of(&y, &z, slabs, add3(slab->centre, scale3(slab->normal, 1.1f * slabs->cell)));
-        slab->foreign = open[z][y] & ~reached[z][y] & bit;
-    }
-    return roomy;
 }

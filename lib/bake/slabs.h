@@ -10,12 +10,20 @@
 /* A shell has at most three cells to a spacing, so this many hold them. */
 enum { NOOK_CELLS = 12 };
 
+/* What a slab faces. */
+typedef enum Outlook {
+    OUTLOOK_UNKNOWN,
+    OUTLOOK_HOME,    /* the space that the probe is in */
+    OUTLOOK_ABROAD,  /* another, which no way within reach leads to */
+    OUTLOOK_NOTHING, /* a solid, a pocket or a crack */
+} Outlook;
+
 typedef struct Slab {
     vec3 normal, centre;
     Box box;
     float area;
     float distance; /* see slabs_measure() */
-    bool foreign;   /* see slabs_explore() */
+    Outlook outlook;
     bool settled;
 } Slab;
 
@@ -37,10 +45,6 @@ void slabs_measure(const Slabs *slabs, vec3 point);
 
 /* Of those that are not settled; NULL if there is none. */
 Slab *slabs_nearest(const Slabs *slabs);
-
-/* Marks as foreign those that face a space which cannot be reached from a point, and is more than a
- * pocket. They have been measured from the point. False if that lies in a pocket or a crack. */
-bool slabs_explore(const Slabs *slabs, vec3 point);
 
 static inline float slab_height(const Slab *slab, vec3 point)
 {

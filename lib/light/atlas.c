@@ -7,8 +7,6 @@
  * ambient band, and this much of the others over it. What lies farther off is a true edge. */
 static const float AMBIENT_SLACK = 0.04f, BAND_SLACK = 0.07f;
 
-static const float BORROWED = 0.7f;
-
 /* One chart. Until the last step, its directional bands are over the ambient one. */
 typedef struct Page {
     const BakedChart *chart;
@@ -66,22 +64,29 @@ static void ease_along(Page page, size_t stride, size_t count)
         ease_line(page, line / stride * stride * count + line % stride, stride, count);
 }
 
-/* A crack may have only buried probes about it. Each takes a share of its dimmest neighbour's
- * light, so that the crack is not black, and no wall leaks. */
+/* A crack may have only buried probes about it, so each borrows its neighbours' mean light; or if
+ * any has a fence, the dimmest, so that no wall leaks. */
 static Harmonics borrowed(Page page, size_t probe)
 {
     const BakedChart *chart = page.chart;
     const int x = (int)(probe % chart->x), z = (int)(probe / chart->x % chart->z),
               y = (int)(probe / chart->x / chart->z);
     vec3 dimmest = {INFINITY, INFINITY, INFINITY};
+    Harmonics sum = {0};
+    float count = 0;
+    bool fenced = false;
     for (size_t j = (size_t)GREATER(y - 1, 0); j < LESSER((size_t)y + 2, chart->y); j++)
         for (size_t k = (size_t)GREATER(z - 1, 0); k < LESSER((size_t)z + 2, chart->z); k++)
             for (size_t i = (size_t)GREATER(x - 1, 0); i < LESSER((size_t)x + 2, chart->x); i++) {
                 const size_t other = (j * chart->z + k) * chart->x + i;
-                if (page.fence_counts[other] != BURIED)
-                    dimmest = min3(dimmest, page.light[other].mean);
+                if (page.fence_counts[other] == BURIED)
+                    continue;
+                dimmest = min3(dimmest, page.light[other].mean);
+                sum = harmonics_mix(sum, 1, page.light[other], 1);
+                fenced |= page.fence_counts[other] > 0;
+                count++;
             }
-    return (Harmonics){.mean = isinf(dimmest.x) ? vec3(0, 0, 0) : scale3(dimmest, BORROWED)};
+    return fenced ? (Harmonics){.mean = dimmest} : harmonics_mix(sum, 1 / maxf(count, 1), sum, 0);
 }
 
 static void decode_chart(Page page, const Baked *baked, size_t first_block)

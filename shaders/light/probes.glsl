@@ -9,8 +9,8 @@
  * away over this distance before a fence; and the foot of that slope is this wide. */
 const float PROBE_LIFT = 0.08, FENCE_SLOPE = 0.12, FENCE_FOOT = 0.01;
 
-/* Out of 127: enough to outweigh only probes that are fenced off. */
-const float BURIED_WEIGHT = 0.05;
+/* Out of 127: enough to outweigh only probes that are far behind their fences. */
+const float BURIED_WEIGHT = 1e-8;
 
 /* What hides a surface at close range is lit much as it is, and sends it about this share of what
  * its own colour would. */
