@@ -62,14 +62,14 @@ static void set_materials(Gauge *g, const Cluster *c)
     g->colour_count = (int32_t)cluster_palette_size(*c);
 }
 
-void gauge_cluster(Gauge *g, const Cluster *c, const Cluster *host, uint32_t *words,
+void gauge_cluster(Gauge *g, const Cluster *c, const Cluster *host, const Model *model,
                    const Lattice *lattice)
 {
     *g = (Gauge){
         .decoder = cluster_decoder(*c),
         .count = cluster_splat_count(*c),
         .one_sided = cluster_one_sided_count(*c),
-        .words = words + c->words,
+        .words = model->words + c->words,
         .radius_shift = (CELL_BITS - (int32_t)cluster_level(*host)) * (1 << 23),
         .normal_least = {normal_limit(c, 0), normal_limit(c, 1)},
     };

@@ -4,7 +4,7 @@
 
 #include "base/affine.h"
 #include "splat/ints.h"
-#include "splat/layout.h"
+#include "splat/model.h"
 
 enum {
     CELL_BITS = 8,
@@ -45,8 +45,8 @@ typedef struct Gauge {
 } Gauge;
 
 /* Lengths are those of the level of `host`, from a corner of one of its cells; `host` is `cluster`
- * or its parent. `words` are the model's, with the cluster's palette in place. */
-void gauge_cluster(Gauge *gauge, const Cluster *cluster, const Cluster *host, uint32_t *words,
+ * or its parent. The cluster's palette must be in place. */
+void gauge_cluster(Gauge *gauge, const Cluster *cluster, const Cluster *host, const Model *model,
                    const Lattice *lattice);
 
 static inline void codes_load(Codes *codes, const Gauge *g, uint32_t splat)

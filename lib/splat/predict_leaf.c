@@ -240,7 +240,7 @@ VECTORISED void predict_leaves(Coder *coder, const Model *model, const Cluster *
 {
     Walk all[LEAVES_ABREAST] = {0}, *walks[LEAVES_ABREAST];
     for (size_t i = 0; i < count; i++) {
-        gauge_cluster(&all[i].gauge, clusters[i], clusters[i], model->words, lattice);
+        gauge_cluster(&all[i].gauge, clusters[i], clusters[i], model, lattice);
         walks[i] = &all[i];
     }
     while (count > 0) {

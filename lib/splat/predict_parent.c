@@ -60,7 +60,7 @@ static void load_brood(Brood *brood, const Model *model, const Cluster *parent,
     for (uint32_t k = 0; k < cluster_child_count(*parent); k++) {
         const Cluster *child = &model->clusters[parent->first_child + k];
         Gauge gauge;
-        gauge_cluster(&gauge, child, parent, model->words, lattice);
+        gauge_cluster(&gauge, child, parent, model, lattice);
         add_child(brood, &gauge, k & 1);
     }
     brood->unclaimed = brood->count;
@@ -230,7 +230,7 @@ VECTORISED void predict_parent(Coder *coder, const Model *model, const Cluster *
     Brood brood;
     Group groups[CLUSTER_SPLATS];
     Codes codes[CLUSTER_SPLATS] = {0};
-    gauge_cluster(&gauge, cluster, cluster, model->words, lattice);
+    gauge_cluster(&gauge, cluster, cluster, model, lattice);
     load_brood(&brood, model, cluster, lattice);
     for (uint32_t i = 0; coder->notes && i < gauge.count; i++)
         codes_load(&codes[i], &gauge, i);
