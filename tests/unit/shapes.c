@@ -20,7 +20,7 @@ static vec3 random_point(Random *random)
 
 typedef void Property(const Loaded *l, Random *random, const char *text);
 
-static void for_random_shapes(Property *property)
+static void for_random_shapes(Property *property, double voxel)
 {
     for (uint32_t seed = 0; seed < 25 * SHAPE_COUNT; seed++) {
         Random random = {seed};
@@ -28,7 +28,7 @@ static void for_random_shapes(Property *property)
         write_group(&s, &random);
         write_edit(&s, &random, "add", seed % SHAPE_COUNT);
         Loaded l;
-        load(&l, s.text, 1);
+        load(&l, s.text, voxel);
         property(&l, &random, s.text);
         unload(&l);
     }
@@ -50,7 +50,7 @@ static void check_slope(const Loaded *l, Random *random, const char *text)
 static void no_field_is_steeper_than_one(void **state)
 {
     (void)state;
-    for_random_shapes(check_slope);
+    for_random_shapes(check_slope, 1);
 }
 
 /* A step of a hundredth of a voxel now and then spans a crease. */
@@ -70,39 +70,34 @@ static void check_gradient(const Loaded *l, Random *random, const char *text)
 static void gradients_are_those_of_the_distance(void **state)
 {
     (void)state;
-    for_random_shapes(check_gradient);
+    for_random_shapes(check_gradient, 1);
 }
 
-/* Leaves and blocks by turns, on a grid so fine that pieces are many voxels long. */
+/* In leaves and blocks by turns. */
+static void check_narrowing(const Loaded *l, Random *random, const char *text)
+{
+    Narrowed narrowed = {0};
+    for (int i = 0; i < 150; i++) {
+        const vec3 p = scale3(random_point(random), 6);
+        const int32_t size = i % 2 ? LEAF_SIZE : BLOCK_SIZE;
+        const vec3 first = scale3(p, 1 / (float)size);
+        Cell cell = {{(int32_t)floorf(first.x) * size, (int32_t)floorf(first.y) * size,
+                      (int32_t)floorf(first.z) * size},
+                     size,
+                     l->volume.list};
+        assert_true(narrow_cell(&cell, &narrowed, &l->volume.style, &(Error){0}));
+        const float change =
+            field_at(cell.list, spread3(p)).distance[0] - read_field(l, p).distance;
+        assert_that(absf(change) < STROKE_SLACK, "it changes by %g, in\n%s", (double)change, text);
+    }
+    narrowed_free(&narrowed);
+}
+
+/* On a grid so fine that pieces are many voxels long. */
 static void narrowing_keeps_a_cells_field(void **state)
 {
     (void)state;
-    for (uint32_t seed = 0; seed < 20 * SHAPE_COUNT; seed++) {
-        Random random = {seed};
-        Script s = {0};
-        write_group(&s, &random);
-        write_edit(&s, &random, "add", seed % SHAPE_COUNT);
-        Loaded l;
-        load(&l, s.text, 0.1);
-        Narrowed narrowed = {0};
-        for (int i = 0; i < 200; i++) {
-            const vec3 p = scale3(random_point(&random), 6);
-            const int32_t size = i % 2 ? LEAF_SIZE : BLOCK_SIZE;
-            const vec3 first = scale3(p, 1 / (float)size);
-            Cell cell = {{(int32_t)floorf(first.x) * size, (int32_t)floorf(first.y) * size,
-                          (int32_t)floorf(first.z) * size},
-                         size,
-                         l.volume.list};
-            assert_true(narrow_cell(&cell, &narrowed, &l.volume.style, &(Error){0}));
-            const Sample whole_field = field_at(l.volume.list, spread3(p));
-            const float change =
-                field_at(cell.list, spread3(p)).distance[0] - whole_field.distance[0];
-            assert_that(absf(change) < STROKE_SLACK, "it changes by %g, in\n%s", (double)change,
-                        s.text);
-        }
-        narrowed_free(&narrowed);
-        unload(&l);
-    }
+    for_random_shapes(check_narrowing, 0.1);
 }
 
 static void check_extent(const Loaded *l, Random *random, const char *text)
@@ -120,7 +115,7 @@ static void check_extent(const Loaded *l, Random *random, const char *text)
 static void a_shape_stays_in_its_box(void **state)
 {
     (void)state;
-    for_random_shapes(check_extent);
+    for_random_shapes(check_extent, 1);
 }
 
 /* Then blends, rounds and walls have their stated widths: a step of the distance, against the
