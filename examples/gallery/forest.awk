@@ -27,11 +27,14 @@ function plant(kind, place, tint,    at, haze, size) {
         tint = sprintf("%02x%02x%02x", 150 + 40 * haze + 65 * random(), 190 + 50 * haze, 105 + 150 * haze)
     }
     size = 0.7 + random() * random() * 1.1
-    printf "instance %s at=%s rotate=%d,%d,0 scale=%.2f,%.2f,%.2f tint=#%s\n", kind, place, 7 * random(),
-        360 * random(), size * (0.9 + 0.35 * random()), size, size * (0.9 + 0.35 * random()), tint
+    printf "instance %s at=%s rotate=%d,%d,0 scale=%.2f,%.2f,%.2f tint=#%s looseness=1 %s\n",
+        kind, place, 7 * random(), 360 * random(),
+        size * (0.9 + 0.35 * random()), size, size * (0.9 + 0.35 * random()), tint, manner[kind]
 }
 
 END {
+    manner["oak"] = "brush=dab impasto=1 ruffle=0.35"
+    manner["cypress"] = "brush=fur"
     tints = split("ffffff e8ffd8 ffe8b0 d0e8d0 ffd090", tint, " ")
     for (i = 0; i < 10000; i++)
         plant(i % 4 ? "oak" : "cypress", places[int(random() * count)], tint[i % tints + 1])

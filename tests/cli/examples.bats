@@ -13,7 +13,7 @@ build() {
     build stills
     [ "$(find out -name '*.png' | wc -l)" = 14 ]
     [ "$(md5sum out/*.png | cut -c 1-32 | sort -u | wc -l)" = 14 ]
-    [ "$(grep -Ec '^instance (oak|cypress) ' out/forest.scene)" = 10000 ]
+    [ "$(grep -Ec '^instance (far-)?(oak|cypress) ' out/forest.scene)" = 10000 ]
     [ "$(grep -c '^lamp ' out/street.scene)" -ge 64 ]
     build -q stills
 }
