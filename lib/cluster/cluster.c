@@ -76,6 +76,11 @@ static bool make_tree(Job *job, Error *err)
             job->parts[next++] = builder->closed.at[part->first_child + child];
         stored += part->count;
     }
+    const Casing *casing = &builder->casing;
+    outline->casing =
+        (Axes){scale3(casing->axes.x, casing->halves.x), scale3(casing->axes.y, casing->halves.y),
+               scale3(casing->axes.z, casing->halves.z)};
+    outline->is_tile = builder->is_tile;
     outline->levels = job->parts[0].level + 1u;
     outline->splats = (uint32_t)builder->points->count;
     outline->stored_splats = (uint32_t)stored;

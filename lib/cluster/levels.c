@@ -148,7 +148,5 @@ bool levels_build(Builder *builder, Error *err)
                         "the tree passes the limit of %u levels; leave out points that lie far off",
                         CLUSTER_LEVELS);
     free(row);
-    if (ok && builder->closed.count > 0)
-        hull_tuck_levels(builder);
-    return ok;
+    return ok && (builder->closed.count == 0 || levels_fit(builder, err));
 }

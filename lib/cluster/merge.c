@@ -17,6 +17,10 @@ static const float SPREAD = 16;
  * A curved group needs less, by the square of its mean normal. */
 static const float THIN_RADIUS = 1.2f;
 
+/* Discs whose squared radii are this many times their weights show about as much as the wire or
+ * leaf that they stand for. */
+static const float THIN_SPREAD = 0.3f;
+
 /* The weight of a square voxel of surface. */
 static const float WEIGHT_OF_AREA = SPLAT_RADIUS * SPLAT_RADIUS;
 
@@ -195,4 +199,5 @@ void patch_collapse(Patch *out, const Patch *in, float voxel)
     merge(out, in, CLUSTER_LEVELS, -2, voxel);
     const float radius = sqrtf(out->origins[0].weight / (WEIGHT_OF_AREA * 4 * PI));
     out->splats[0].shape = shape_pack(maxf(radius, 0x1p-24f), true);
+    out->origins[0].is_thin = true;
 }

@@ -10,10 +10,6 @@ typedef struct Origin {
     bool is_thin; /* it stands mostly for something much thinner than its cell */
 } Origin;
 
-/* Discs whose squared radii are this many times their weights show about as much as the wire or
- * leaf that they stand for. */
-#define THIN_SPREAD 0.3f
-
 /* Splats in the order of the Hilbert curve. */
 typedef struct Patch {
     int count;

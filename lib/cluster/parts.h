@@ -5,6 +5,7 @@
 #include "cluster/hilbert.h"
 #include "cluster/merge.h"
 #include "splat/box.h"
+#include "splat/casing.h"
 
 /* One cluster. A leaf's splats are a stretch of the sorted points; a parent has its own. */
 typedef struct Part {
@@ -31,6 +32,8 @@ typedef struct Builder {
     Parts open;   /* those with no parent yet, along the curve */
     Parts closed; /* the others; siblings lie together */
     Arena arena;  /* holds the parents' splats */
+    Casing casing;
+    bool is_tile; /* it fills faces of the casing */
 } Builder;
 
 /* Cuts the sorted points into the first open parts. */
@@ -39,8 +42,11 @@ bool leaves_cut(Builder *builder, Error *err);
 /* Adds level upon level, until one part is left open: the root. */
 bool levels_build(Builder *builder, Error *err);
 
-/* Keeps the discs of the coarsest levels from sticking out of the model. */
-void hull_tuck_levels(Builder *builder);
+/* Finds the casing, and makes the coarsest levels cover as much as the model does. There must be
+ * a root above level 0. */
+bool levels_fit(Builder *builder, Error *err);
+
+Casing casing_find(const Builder *builder);
 
 /* Copies out a part's splats. */
 void part_splats(Splat *out, const Part *part, const Builder *builder);

@@ -107,7 +107,8 @@ static bool count_points(Census *census, StreamReader *reader, Error *err)
     if (count > POINTS_LIMIT)
         return stream_invalid(reader, "more splats in a frame than the limit", err);
     if (count > 0)
-        census->outline = (Outline){0, 1, (uint32_t)count, (uint32_t)count, box.min, box.max};
+        census->outline =
+            (Outline){0, 1, (uint32_t)count, (uint32_t)count, box.min, .max = box.max};
     return !err->failed;
 }
 

@@ -24,6 +24,7 @@
 #define CLUSTER_WIDE 0x2000000u      /* two words a splat */
 #define CLUSTER_FINISHES 0x4000000u  /* a finish for each palette entry, not one for all */
 #define CLUSTER_CHANNELS 0x8000000u  /* each channel has its own fraction */
+#define CLUSTER_TILE 0x10000000u     /* of a root: the model fills faces of its casing */
 
 /* A splat's fields, from its lowest bit. A second word begins with FIELD_V. */
 #define FIELD_X 0u
@@ -53,7 +54,7 @@ STRUCT(Cluster)
     uint widths;  /* four bits for each field */
     uint turn_xy; /* a quaternion of four signed 16-bit parts, from the box's axes to the model's */
     uint turn_zw;
-    vec3 step;    /* between positions along each axis of the box */
+    vec3 step;    /* between positions along each axis of the box; see also casing_of() */
     uint normals; /* signed bytes: least u, least v, greatest u and greatest v */
 };
 ASSERT_SIZE(Cluster, 64);
@@ -166,6 +167,12 @@ STRUCT(Axes)
 SHARED vec3 axes_apply(Axes a, vec3 p)
 {
     return add3(add3(scale3(a.x, p.x), scale3(a.y, p.y)), scale3(a.z, p.z));
+}
+
+/* By the transpose, which undoes a rotation. */
+SHARED vec3 axes_project(Axes a, vec3 v)
+{
+    return vec3(dot(a.x, v), dot(a.y, v), dot(a.z, v));
 }
 
 /* `width` bits of a word, in two's complement. */

@@ -32,7 +32,7 @@ bool cluster_is_possible(const Cluster *c)
     for (size_t i = 0; i < COUNT_OF(lengths); i++)
         if (!(lengths[i] >= 0 && lengths[i] < LENGTH_LIMIT))
             return false;
-    return c->counts < 2 * CLUSTER_CHANNELS
+    return c->counts < 2 * CLUSTER_TILE
            && !(cluster_has(*c, CLUSTER_CHANNELS) && cluster_width(*c, FIELD_ENTRY) > 0)
            && fields_fit(c) && radii_are_possible(c);
 }

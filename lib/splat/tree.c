@@ -27,6 +27,11 @@ Batch batch_at(const Outline *outline, size_t turn)
     return (Batch){first, LESSER(outline->clusters - first, BATCH_CLUSTERS)};
 }
 
+static bool casing_is_possible(vec3 halves)
+{
+    return halves.x > 0 && halves.y > 0 && halves.z > 0 && isfinite(halves.x + halves.y + halves.z);
+}
+
 static bool outline_is_possible(const Outline *o)
 {
     const vec3 size = box_size((Box){o->min, o->max});
@@ -34,7 +39,8 @@ static bool outline_is_possible(const Outline *o)
            && o->splats <= o->stored_splats && o->clusters <= o->stored_splats
            && o->stored_splats <= (uint64_t)o->clusters * CLUSTER_SPLATS
            && o->levels <= CLUSTER_LEVELS && (o->levels == 0) == (o->clusters == 0) && size.x >= 0
-           && size.y >= 0 && size.z >= 0 && isfinite(size.x + size.y + size.z);
+           && size.y >= 0 && size.z >= 0 && isfinite(size.x + size.y + size.z) && o->is_tile <= 1
+           && (o->levels <= 1 || casing_is_possible(outline_halves(o)));
 }
 
 bool outline_read(Outline *outline, StreamReader *reader, Error *err)
@@ -55,7 +61,8 @@ static bool tree_is_possible(const Node *nodes, const Outline *outline)
         if (i >= next_child || node.splat_count - 1u >= CLUSTER_SPLATS
             || node.child_count > LESSER(CLUSTER_CHILDREN, outline->clusters - next_child)
             || node.first_child != (node.child_count ? next_child : 0)
-            || (node.child_count == 0) != (node.level == 0))
+            || (node.child_count == 0) != (node.level == 0)
+            || (i == 0 && node.level > 0 && node.splat_count > 1))
             return false;
         for (const uint32_t end = next_child + node.child_count; next_child < end; next_child++)
             if (nodes[next_child].level >= node.level)

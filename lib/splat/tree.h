@@ -20,8 +20,16 @@ typedef struct Outline {
     uint32_t splats;        /* at level 0 */
     uint32_t stored_splats; /* at all levels */
     vec3 min, max;          /* of the centres of the splats at level 0, before quantisation */
+    Axes casing;            /* from the root's splat to three faces, if that is above level 0 */
+    uint32_t is_tile;       /* 1 if the model fills faces of that casing, or else 0 */
 } Outline;
-ASSERT_SIZE(Outline, 40);
+ASSERT_SIZE(Outline, 80);
+
+/* Of the casing. */
+static inline vec3 outline_halves(const Outline *o)
+{
+    return vec3(length(o->casing.x), length(o->casing.y), length(o->casing.z));
+}
 
 /* One cluster's place in the tree. Clusters are numbered breadth first from the root. */
 typedef struct Node {

@@ -1,6 +1,7 @@
 #include "view/draw.h"
 
 #include "base/memory.h"
+#include "splat/casing.h"
 
 extern const Shader shader_cull_judge, shader_cull_sum, shader_cull_sort;
 extern const Shader shader_cull_none, shader_cull_hidden, shader_horizon;
@@ -43,10 +44,28 @@ static Bundle next_bundle(const World *world, const View *views, size_t count)
     return bundle;
 }
 
+/* DRAW_CASED, if a view could choose a level that its casing clips. A lamp's texels are up to twice
+ * as wide as `focal` says, and blur allows any level. */
+static uint32_t cased_feature(const World *world, const Bundle *bundle, Target target)
+{
+    const Box box = world->all.box;
+    for (const View *v = bundle->views; v < bundle->views + bundle->count; v++) {
+        const float farthest = length(max3(sub3(box.max, v->eye), sub3(v->eye, box.min)));
+        const float depth = target == TARGET_PARABOLOIDS ? 2 * farthest
+                            : v->parallel > 0            ? 1
+                                                         : farthest;
+        if (world->all.slimmest * v->focal <= CASED_CELLS * v->detail * depth
+            || (target == TARGET_MARKS && v->blur > 0))
+            return target == TARGET_VOXELS ? 0 : DRAW_CASED;
+    }
+    return 0;
+}
+
 static Bundle lone_view(const World *world, const View *view)
 {
     Bundle bundle = next_bundle(world, view, 1);
-    bundle.features = (world->all.sheer ? DRAW_SHEER : 0) | (view->blur > 0 ? DRAW_BLUR : 0);
+    bundle.features = (world->all.sheer ? DRAW_SHEER : 0) | (view->blur > 0 ? DRAW_BLUR : 0)
+                      | cased_feature(world, &bundle, TARGET_MARKS);
     return bundle;
 }
 
@@ -117,7 +136,8 @@ static void cull(DrawArguments *arguments, const Rasteriser *r, const World *wor
         arguments->round = round;
         arguments->frontier = r->frontiers[round % 2].address;
         arguments->next_frontier = r->frontiers[1 - round % 2].address;
-        run(r, &SHADER_WITH(shader_cull_judge, bundle->features), arguments, frontier);
+        run(r, &SHADER_WITH(shader_cull_judge, bundle->features & ~DRAW_CASED), arguments,
+            frontier);
         gpu_run(r->gpu, &shader_cull_sum, arguments, sizeof *arguments, 1);
         run(r, &shader_cull_sort, arguments, frontier);
     }
@@ -150,7 +170,7 @@ static bool draw(Rasteriser *r, const World *world, const View *views, size_t co
 {
     for (size_t done = 0; done < count;) {
         Bundle bundle = next_bundle(world, views + done, count - done);
-        bundle.features = features_for(world, target);
+        bundle.features = features_for(world, target) | cased_feature(world, &bundle, target);
         DrawArguments arguments;
         if ((done > 0 && !gpu_submit(NULL, r->gpu, err))
             || !reserve(&arguments, r, world, &bundle, err))

@@ -32,6 +32,7 @@ const uint SPECK_CLUSTERS = ON_CPU ? 2u : 32u;
 #define DRAW_SHEER 8u   /* some splats are not opaque */
 #define DRAW_GLOW 16u   /* some glow, which matters only to lamps */
 #define DRAW_SPECKS 32u /* most splats are much smaller than a pixel */
+#define DRAW_CASED 64u  /* some instances may be small enough for their casings to clip them */
 
 /* One cluster of one instance, in one view. */
 STRUCT(Entry)

@@ -23,12 +23,6 @@ SHARED vec3 transform_apply(Transform t, vec3 p)
     return add3(axes_apply(t.axes, p), t.at);
 }
 
-/* By the transpose, which undoes a rotation. */
-SHARED vec3 axes_project(Axes a, vec3 v)
-{
-    return vec3(dot(a.x, v), dot(a.y, v), dot(a.z, v));
-}
-
 #define INSTANCE_UNLIT 1u
 /* In the top byte of the flags: under strokes, splats may be this many 64ths further apart. */
 #define INSTANCE_COARSE_SHIFT 24u

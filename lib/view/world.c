@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "scene/manner.h"
+#include "splat/casing.h"
 
 /* Discs reach past the box of their centres: by this many voxels, and at coarse levels by about
  * this share of the model. */
@@ -134,6 +135,9 @@ static void summarise(Summary *summary, const Instance *instance, const Outline 
             box_with(summary->box, transform_apply(instance->to_world, box_corner(own, i)));
     summary->clusters += outline->clusters;
     summary->finest = minf(summary->finest, instance->voxel * instance->stretch);
+    if (outline->levels > 1)
+        summary->slimmest =
+            minf(summary->slimmest, casing_girth(outline_halves(outline)) * instance->stretch);
     summary->levels = GREATER(summary->levels, outline->levels);
     summary->sheer |= resident->sheer || instance->opacity < 1;
     summary->glows |= resident->glows;
@@ -203,7 +207,7 @@ bool world_set(World *world, const Moment *moment, Error *err)
 {
     const size_t count = world->scene->instance_count, changing = world->scene->changing_count;
     if (!world->instances) {
-        world->constant = (Summary){.box = BOX_EMPTY, .finest = INFINITY};
+        world->constant = (Summary){.box = BOX_EMPTY, .finest = INFINITY, .slimmest = INFINITY};
         world->instances = memory_zeroed(count, sizeof(Instance), err);
         if (!world->instances
             || !gpu_reserve(&world->buffer, world->gpu, GREATER(count, 1) * sizeof(Instance),

@@ -18,7 +18,8 @@ typedef struct Resident {
 typedef struct Summary {
     Box box;
     double clusters;
-    float finest; /* the least voxel, in world units */
+    float finest;   /* the least voxel, in world units */
+    float slimmest; /* the least casing_girth(), likewise */
     uint32_t levels;
     bool sheer, glows;
     size_t marched; /* instances of bricks */

@@ -209,18 +209,9 @@ static void plan_wide(Budget *budget, Need *needs, const Survey *survey)
         budget->channel_bits[c] = needs[FIELD_ENTRY + c].bits;
 }
 
-/* The coarsest clusters are a small part of a model, yet may be all that shows of it. With two
- * words their discs need hardly grow. That matters sooner for small discs, which stand for thin
- * things. */
-static bool is_far_view(const Extents *e)
-{
-    return (e->spacing > 1 && e->count <= ROWS / 4)
-           || e->spacing >= (e->mean_radius < e->spacing / 2 ? 16 : 32);
-}
-
 /* A second word nearly doubles a cluster. Scans are allowed that size, but a sculpt can afford it
  * for only a few clusters, and there the good ones make up for those that are merely fair. */
-Budget budget_plan(const Extents *extents, const Survey *survey, bool has_spare)
+Budget budget_plan(const Extents *extents, const Survey *survey, bool is_favoured)
 {
     Need needs[NEEDS];
     geometry_needs(needs, extents);
@@ -228,7 +219,7 @@ Budget budget_plan(const Extents *extents, const Survey *survey, bool has_spare)
     budget.is_wide = strain(needs, budget.ramp, extents) > (extents->is_imported   ? 0.6f
                                                             : extents->spacing > 1 ? 12
                                                                                    : 4);
-    budget.is_wide |= has_spare && is_far_view(extents);
+    budget.is_wide |= is_favoured;
     if (budget.is_wide) {
         geometry_needs(needs, extents);
         plan_wide(&budget, needs, survey);

@@ -13,7 +13,6 @@ typedef struct Extents {
     float mean_radius, largest_radius;
     float gloss; /* the greatest */
     float spacing;
-    int count;
     bool is_imported;
 } Extents;
 
@@ -24,5 +23,5 @@ typedef struct Budget {
     uint32_t channel_bits[CHANNELS];
 } Budget;
 
-/* `has_spare` says that the model can afford a second word here, for the sake of far views. */
-Budget budget_plan(const Extents *extents, const Survey *survey, bool has_spare);
+/* `is_favoured` gives it a second word, whatever its errors. */
+Budget budget_plan(const Extents *extents, const Survey *survey, bool is_favoured);

@@ -48,7 +48,6 @@ static Extents measure(Encoder *e, uint32_t level)
         .largest_radius = column_max(s->radius),
         .gloss = column_max(gloss),
         .spacing = (float)(UINT64_C(1) << level),
-        .count = s->count,
         .is_imported = s->one_sided == 0,
     };
     const Range heights = {extents.positions.min.z, extents.positions.max.z};
@@ -128,7 +127,7 @@ static float try_radii(Encoder *e, const float *needed, uint32_t largest, uint32
 
 /* Each disc grows by as far as it slid. Coarse ones much smaller than their cells stand for wires
  * and specks, whose area matters more than their place, and so grow only a little. */
-static void encode_radii(Encoder *e, float spacing)
+static void encode_radii(Encoder *e, float spacing, bool keeps_area)
 {
     const Columns *s = &e->splats;
     const float slight = spacing > 1 ? 0.35f * spacing : 0;
@@ -158,7 +157,9 @@ static void encode_radii(Encoder *e, float spacing)
         area = next;
         step = step * 2 / 3;
     }
-    e->header.radii = half | step << 16;
+    const float back = minf(sqrtf(column_mean_product(s->radius, s->radius) / area), 1);
+    const float kept = maxf(half_to_float(half) * back, half_to_float(half) / 2);
+    e->header.radii = (keeps_area ? float_to_half(kept) : half) | step << 16;
 }
 
 static void pack_words(uint32_t *first, uint32_t *last, const Encoder *e, const Decoder *d)
@@ -214,8 +215,14 @@ static Box find_bounds(Encoder *e, Axes axes, float voxel)
                  add3(e->header.centre, scale3(add3(box.max, vec3(r, r, r)), voxel))};
 }
 
+static void encode_casing(Cluster *root, const Outline *whole)
+{
+    root->step = outline_halves(whole);
+    root->counts |= whole->is_tile ? CLUSTER_TILE : 0;
+}
+
 VECTORISED void encode_cluster(Cluster *cluster, uint32_t *words, Box *discs, const Splat *splats,
-                               Node node, float voxel, bool has_spare)
+                               Node node, float voxel, Favours favours)
 {
     Encoder e;
     Survey survey;
@@ -227,10 +234,10 @@ VECTORISED void encode_cluster(Cluster *cluster, uint32_t *words, Box *discs, co
                   | (e.splats.one_sided < e.splats.count ? CLUSTER_TWO_SIDED : 0),
         .first_child = node.first_child,
     };
-    orient_cluster(header, &e.splats);
+    orient_cluster(header, &e.splats, favours.whole ? &favours.whole->casing : NULL);
     palette_survey(&survey, &e.splats);
     const Extents extents = measure(&e, node.level);
-    const Budget budget = budget_plan(&extents, &survey, has_spare);
+    const Budget budget = budget_plan(&extents, &survey, favours.is_wide);
     header->counts |= budget.is_wide ? CLUSTER_WIDE : 0;
     for (uint32_t field = 0; field < FIELD_ENTRY; field++)
         header->widths |= budget.widths[field] << 4 * field;
@@ -238,7 +245,7 @@ VECTORISED void encode_cluster(Cluster *cluster, uint32_t *words, Box *discs, co
     encode_positions(&e, extents.positions, voxel);
     encode_normals(&e, 0, e.u, extents.u);
     encode_normals(&e, 1, e.v, extents.v);
-    encode_radii(&e, extents.spacing);
+    encode_radii(&e, extents.spacing, favours.keeps_area);
     uint32_t *palette = words + node.splat_count * cluster_stride(*header);
     if (budget.by_channels)
         palette_encode_channels(header, e.codes[FIELD_ENTRY], palette, &survey, &e.splats,
@@ -263,5 +270,7 @@ VECTORISED void encode_cluster(Cluster *cluster, uint32_t *words, Box *discs, co
                        ? OPEN_CONE | (uint32_t)e.splats.one_sided
                        : find_cone(first, last, &decoder);
     *discs = find_bounds(&e, decoder.axes, voxel);
+    if (favours.whole)
+        encode_casing(header, favours.whole);
     *cluster = *header;
 }

@@ -163,17 +163,16 @@ static void set_turn(Cluster *cluster, Axes a)
 
 static void move_into(Vectors *vectors, Axes axes)
 {
-    FOR_EACH_ROW (i) {
-        const vec3 v = vectors_get(vectors, i);
-        vectors_set(vectors, i, vec3(dot(v, axes.x), dot(v, axes.y), dot(v, axes.z)));
-    }
+    FOR_EACH_ROW (i)
+        vectors_set(vectors, i, axes_project(axes, vectors_get(vectors, i)));
 }
 
-VECTORISED void orient_cluster(Cluster *cluster, Columns *splats)
+VECTORISED void orient_cluster(Cluster *cluster, Columns *splats, const Axes *given)
 {
     if (splats->one_sided == 0)
         turn_towards(&splats->normal, &splats->normal, common_line(&splats->normal));
-    set_turn(cluster, choose_axes(splats));
+    set_turn(cluster, given ? (Axes){normalize(given->x), normalize(given->y), normalize(given->z)}
+                            : choose_axes(splats));
     const Axes axes = cluster_axes(*cluster);
     move_into(&splats->position, axes);
     move_into(&splats->normal, axes);

@@ -7,6 +7,10 @@
 #include "splat/packed.h"
 #include "vq/encode.h"
 
+/* So many of the coarsest splats always get a second word; and so many have been fitted to the
+ * model's silhouettes, which larger discs would spoil. */
+enum { FAVOURED_SPLATS = 100, FITTED_SPLATS = 3000 };
+
 /* One frame. Its words go to the writer; or into the model, if there is none or to be packed. */
 typedef struct Job {
     StreamReader *reader;
@@ -16,7 +20,8 @@ typedef struct Job {
     Tree tree;
     const char *name;
     float voxel;
-    uint32_t favoured;      /* the first so many clusters may have a second word */
+    uint32_t favoured;      /* the first so many clusters have a second word */
+    uint32_t fitted;        /* and so many keep their area, above level 1 */
     const Splat *unfetched; /* with no reader: the end of the splats that are yet to be taken */
     Box *boxes;             /* about the discs of each cluster and its descendants */
 } Job;
@@ -61,8 +66,11 @@ static bool encode(void *context, void *scratch, size_t turn, Error *err)
     parcel->word_count = 0;
     for (uint32_t i = batch.first; i < batch.first + batch.count; i++) {
         Cluster *cluster = &job->model->clusters[i];
-        encode_cluster(cluster, parcel->words + parcel->word_count, &job->boxes[i], splats,
-                       job->tree.nodes[i], job->voxel, i < job->favoured);
+        const Node node = job->tree.nodes[i];
+        const Favours favours = {i < job->favoured, i < job->fitted && node.level > 1,
+                                 i == 0 && node.level > 0 ? &job->tree.outline : NULL};
+        encode_cluster(cluster, parcel->words + parcel->word_count, &job->boxes[i], splats, node,
+                       job->voxel, favours);
         parcel->word_count += cluster_word_count(*cluster);
         splats += cluster_splat_count(*cluster);
     }
@@ -122,16 +130,25 @@ static bool deliver(void *context, void *scratch, size_t turn, Error *err)
            && stream_put(job->writer, parcel->chunk, err);
 }
 
-/* How many clusters, from the root on, could take a second word within 4.5 bytes a splat. */
-static uint32_t count_favoured(const Tree *tree)
+/* How many clusters above level 0, from the root on, hold no more than so many splats. */
+static uint32_t count_coarsest(const Tree *tree, double splats)
 {
-    const double usual_palette = 26;
-    double spare = 0.5 * tree->outline.stored_splats
-                   - (sizeof(Cluster) + usual_palette) * tree->outline.clusters;
     uint32_t count = 0;
-    while (count < tree->outline.clusters && (spare -= 4 * tree->nodes[count].splat_count) > 0)
+    while (count < tree->outline.clusters && tree->nodes[count].level > 0
+           && (splats -= tree->nodes[count].splat_count) >= 0)
         count++;
     return count;
+}
+
+/* The coarsest clusters are a small part of a model, yet may be all that shows of it. The very
+ * first always get a second word, and more as far as the model stays within 4.5 bytes a splat. */
+static uint32_t count_favoured(const Tree *tree)
+{
+    const double usual_palette = 38, stored = tree->outline.stored_splats;
+    const double spare = 0.5 * stored - (sizeof(Cluster) + usual_palette) * tree->outline.clusters;
+    const double least = fmax(FAVOURED_SPLATS, stored / 1024),
+                 most = fmax(FITTED_SPLATS, stored / 512);
+    return count_coarsest(tree, fmin(fmax(spare / sizeof(uint32_t), least), most));
 }
 
 static bool quantise_tree(Job job, RelayStep *source, Error *err)
@@ -140,6 +157,7 @@ static bool quantise_tree(Job job, RelayStep *source, Error *err)
     if (!model_begin(job.model, outline, err))
         return false;
     job.favoured = count_favoured(&job.tree);
+    job.fitted = outline->is_tile ? 0 : count_coarsest(&job.tree, FITTED_SPLATS);
     job.boxes = memory_array(outline->clusters, sizeof *job.boxes, err);
     const Relay relay = {&job,   batch_count(outline), sizeof(Parcel), source,
                          encode, .deliver = deliver};

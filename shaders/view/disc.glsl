@@ -6,12 +6,15 @@
 
 #include "load.glsl"
 #include "rays.glsl"
+#include "splat/disc.h"
 
-/* Half thicknesses, in radii. */
-const float THINNEST = 0.12, THICKEST = 0.55;
+/* The half thickness, in radii, on a solid's flat faces. */
+const float FLAT_THICKNESS = 0.03;
 
 /* Within this cosine of edge on, a two-sided disc may show either side. */
 const float EDGE_ON = 0.6;
+
+const float UNBOUNDED = 1e38;
 
 struct Disc {
     vec3 centre;
@@ -20,7 +23,9 @@ struct Disc {
     float flatness; /* (radius / half thickness)^2 - 1 */
     float sink;     /* how far it goes into its solid when seen edge on */
     bool two_sided;
-    uint last; /* the word that holds its material */
+    bool flush;  /* see casing.glsl */
+    vec3 bounds; /* and how far from the centre of the casing it shows, along its axes */
+    uint last;   /* the word that holds its material */
 };
 
 /* A cluster, ready to give its discs. */
@@ -44,8 +49,10 @@ Source source_of(Instance instance, uint index)
     const Decoder decoder = cluster_decoder(cluster);
     const vec2 spread = decoder.normal_step * vec2(int(decoder.u.mask), int(decoder.v.mask));
     const bool whole = index == 0u && cluster_level(cluster) > 0u;
-    const float thickness =
-        whole ? 1.0 : clamp(0.5 * max(abs(spread.x), abs(spread.y)), THINNEST, THICKEST);
+    const float widest = max(abs(spread.x), abs(spread.y));
+    const bool wall = decoder.z.mask == 1u && spread == vec2(1.0); /* two faces, back to back */
+    const bool level = (widest == 0.0 || wall) && !cluster_has(cluster, CLUSTER_TWO_SIDED);
+    const float thickness = whole ? 1.0 : level ? FLAT_THICKNESS : disc_thickness(widest);
     return Source(cluster, decoder, instance.words, instance.voxel, flatness_of(thickness),
                   cluster_level(cluster) > 0u ? thickness : 0.0);
 }
@@ -61,8 +68,8 @@ Disc disc_of(Source source, uint splat)
     const bool two_sided = splat >= cluster_one_sided_count(source.cluster);
     const bool plate = two_sided && cluster_one_sided_count(source.cluster) > 0u;
     return Disc(decode_position(source.decoder, first), decode_normal(source.decoder, first, last),
-                radius, plate ? flatness_of(THINNEST) : source.flatness,
-                two_sided ? 0.0 : source.sink * radius, two_sided, last);
+                radius, plate ? flatness_of(DISC_THINNEST) : source.flatness,
+                two_sided ? 0.0 : source.sink * radius, two_sided, false, vec3(UNBOUNDED), last);
 }
 
 /* A disc as it is drawn for an eye that looks along `from_eye`. Towards an outline it sinks, so
@@ -70,8 +77,8 @@ Disc disc_of(Source source, uint splat)
 Disc disc_seen(Disc disc, vec3 from_eye)
 {
     const float away = dot(disc.normal, from_eye);
-    const float edge_on = 1.0 - away * away / max(dot(from_eye, from_eye), 1e-37);
-    disc.centre -= disc.normal * (disc.sink * edge_on * edge_on * edge_on);
+    disc.centre -=
+        disc.normal * (disc.sink * disc_sinking(away * away / max(dot(from_eye, from_eye), 1e-37)));
     return disc;
 }
 

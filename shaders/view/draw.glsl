@@ -1,18 +1,17 @@
 /* What the passes that draw a cluster share. */
 #include "bounds.glsl"
-#include "disc.glsl"
+#include "casing.glsl"
 #include "marks.glsl"
 #include "sheer.glsl"
 
 layout(LANES) in;
 ARGUMENTS(DrawArguments, args);
 
-/* A one-sided disc is kept until it faces away by this cosine, since it has some thickness. */
-const float FACING_SLACK = 0.2;
-
 /* A solid's coarse discs overhang its edges. Their rims are pushed back this many times further, so
  * that they yield to the face beyond. */
 const float OVERHANG_PUSH = 2.2;
+/* Those of a tile's face are pushed so little that the sides of the next tile stay hidden. */
+const float FLUSH_PUSH = 0.05;
 
 /* A large disc is cut into patches of at least this side, and at most this many each way. */
 const int PATCH_SIDE = 64, PATCHES_ACROSS = 16;
@@ -21,6 +20,7 @@ struct Job {
     View view;
     Sight sight;
     Source source;
+    Clip clip;
     vec3 reach; /* of a model's unit ball, along each of the view's axes */
     float opacity;
     uint instance;
@@ -35,11 +35,22 @@ Job job_of(uint slot)
     Instance instance = load_instance(args.instances, entry.owner >> VIEW_BITS);
     const Sight sight = sight_of(view, instance);
     const Cluster root = load_cluster(instance.clusters, 0u);
-    return Job(view, sight, source_of(instance, entry.cluster),
-               vec3(length(sight.rows.x), length(sight.rows.y), length(sight.rows.z)),
-               instance.opacity, entry.owner >> VIEW_BITS,
-               random_hash(view.serial) + (entry.cluster << 8),
-               distance(root.centre, sight.eye) < root.radius);
+    Job job;
+    job.view = view;
+    job.sight = sight;
+    job.source = source_of(instance, entry.cluster);
+    job.clip = clip_of(root, job.source, sight);
+    job.reach = vec3(length(sight.rows.x), length(sight.rows.y), length(sight.rows.z));
+    job.opacity = instance.opacity;
+    job.instance = entry.owner >> VIEW_BITS;
+    job.seed = random_hash(view.serial) + (entry.cluster << 8);
+    job.around = distance(root.centre, sight.eye) < root.radius;
+    return job;
+}
+
+Disc job_disc(Job job, uint splat)
+{
+    return clip_disc(job.clip, disc_of(job.source, splat));
 }
 
 /* The workgroup's slot, and whether there is one for it. */
@@ -109,19 +120,20 @@ ivec4 patch_pixels(Patch work, ivec4 box)
  * mean of many samples blends neighbours smoothly. This gives the push for each, in depth. */
 vec2 push_of(Job job, Disc disc, uint splat)
 {
-    const float push = job.view.blend * disc.radius * job.reach.z;
+    const float push = (disc.flush ? FLUSH_PUSH : 1.0) * job.view.blend * disc.radius * job.reach.z;
     const float at_rim = disc.sink > 0.0 ? OVERHANG_PUSH * push : push;
     return vec2(at_rim, push * random_fraction(random_hash(job.seed + (splat & 0xffu))));
 }
 
 /* `meeting` is the depth, and the square of the miss in radii. Looking at the pixel first
  * would cost more than the atomics that it saves. */
-void mark_pixel(Job job, ivec2 pixel, vec2 meeting, vec2 push, float opacity, uint splat)
+void mark_pixel(Job job, Disc disc, ivec2 pixel, vec2 meeting, vec2 push, float opacity, uint splat)
 {
     const uint index = uint(pixel.y) * job.view.width + uint(pixel.x);
     const uint high =
         mark_high((meeting.x + push.x * meeting.y + push.y) * job.view.depth_scale, splat);
-    if (meeting.y <= 1.0 && meeting.x > 0.0 && !lets_through(job, uvec2(pixel), opacity))
-
+    const Ray own = view_ray(job.view, vec2(pixel), stray_of(job, pixel));
+    const bool cased = clip_passes(job.clip, disc, own, meeting.x);
+    if (meeting.y <= 1.0 && meeting.x > 0.0 && cased && !lets_through(job, uvec2(pixel), opacity))
         atomicMin(job.view.target.at[index], mark_of(high, splat));
 }

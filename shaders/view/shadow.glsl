@@ -51,13 +51,15 @@ void shadow_texel(Job job, Disc disc, Cover cover, float away, ivec2 texel)
 {
     View view = job.view;
     const vec3 own = paraboloid_direction((vec2(texel) - view.centre) / view.focal);
-    const Ray ray = Ray(job.sight.eye, axes_apply(job.sight.axes, own / (2.0 - own.z)));
-    const vec2 meeting = disc_meet(disc, ray, away);
+    const Ray ray = Ray(vec3(0.0), own / (2.0 - own.z));
+    const vec2 meeting =
+        disc_meet(disc, Ray(job.sight.eye, axes_apply(job.sight.axes, ray.direction)), away);
+    const bool cased = clip_passes(job.clip, disc, ray, meeting.x);
     const uint index = 2u * (uint(texel.y) * view.width + uint(texel.x)) + uint(cover.veil);
     const uint nearness = floatBitsToUint(1.0 / max(meeting.x, 1e-20));
     const uint word = cover.veil ? nearness & ~0xffu | quantise(cover.opacity, 255.0) : nearness;
     const bool passes = !cover.veil && lets_through(job, uvec2(texel), cover.opacity);
-    if (meeting.y <= 1.0 && meeting.x * view.focal > view.blur && !passes)
+    if (meeting.y <= 1.0 && meeting.x * view.focal > view.blur && cased && !passes)
         if (ON_CPU || word > Words(view.target).at[index])
             atomicMax(Words(view.target).at[index], word);
 }

@@ -8,7 +8,7 @@ void main()
 {
     const Patch work = own_patch();
     Job job = job_of(work.splat >> 8);
-    const Disc disc = disc_of(job.source, work.splat & 0xffu);
+    const Disc disc = job_disc(job, work.splat & 0xffu);
     const vec3 centre = sight_see(job.sight, disc.centre);
     const Cover cover = cover_of(job, disc);
     const ivec4 part = patch_pixels(work, texels_near(job, disc, centre));

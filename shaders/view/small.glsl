@@ -66,14 +66,12 @@ void main()
     do {
         if (turns != 0u) {
             const uint i = splat_at(turns);
-            large |=
-                draw_if_small(job, disc_of(job.source, i), slot << 8 | i) ? 0u : turns & -turns;
+            large |= draw_if_small(job, job_disc(job, i), slot << 8 | i) ? 0u : turns & -turns;
         }
     } while ((turns &= turns - 1u) != 0u);
 
     do {
         if (large != 0u)
-            leave_patches(box_of(job, disc_of(job.source, splat_at(large))),
-                          slot << 8 | splat_at(large));
+            leave_patches(box_of(job, job_disc(job, splat_at(large))), slot << 8 | splat_at(large));
     } while ((large &= large - 1u) != 0u);
 }

@@ -60,7 +60,7 @@ uint stamp_cover(Job job, Stamp stamp, ivec2 corner, ivec2 sides)
 }
 
 /* Testing pixels is cheap, and marking them is not; so lanes spend few turns on pixels missed. */
-void mark_box(Job job, Stamp stamp, ivec4 box, vec2 push, float opacity, uint splat)
+void mark_box(Job job, Disc disc, Stamp stamp, ivec4 box, vec2 push, float opacity, uint splat)
 {
     ivec2 corner = box.xy;
     do {
@@ -69,7 +69,7 @@ void mark_box(Job job, Stamp stamp, ivec4 box, vec2 push, float opacity, uint sp
             const int bit = findMSB(covered), y = bit * (256 / BLOCK.x + 1) >> 8;
             const ivec2 within = ivec2(bit - y * BLOCK.x, y);
             if (covered != 0u)
-                mark_pixel(job, corner + within, stamp_meet(job, stamp, corner, within), push,
+                mark_pixel(job, disc, corner + within, stamp_meet(job, stamp, corner, within), push,
                            opacity, splat);
             covered &= ~(1u << (bit & 31));
         } while (covered != 0u);
@@ -109,7 +109,7 @@ bool draw_if_small(Job job, Disc disc, uint splat)
     const ivec2 first = ivec2(ceil(clamp(middle - reach, vec2(0.0), size)));
     const ivec2 last = ivec2(floor(clamp(middle + reach, vec2(-1.0), size - 1.0)));
     if (shown && small && all(lessThanEqual(first, last)))
-        mark_box(job, Stamp(print, vec3(middle, centre.z), shift), ivec4(first, last),
+        mark_box(job, disc, Stamp(print, vec3(middle, centre.z), shift), ivec4(first, last),
                  push_of(job, disc, splat), opacity_of(job, disc), splat);
     return small || !shown;
 }

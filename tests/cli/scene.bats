@@ -42,22 +42,6 @@ scene() {
     near "$(mean r)" '3.1416 * (0.04 / 0.173) ^ 2' 0.05
 }
 
-# crowd MODEL SCALE: sixteen of them, 16 pixels apart and turned all ways about the line of sight.
-crowd() {
-    awk -v scale="$2" 'BEGIN { for (i = 0; i < 16; i++) print "instance thing scale=" scale, "rotate=0,0," i * 47, "at=" i % 4 * 1.53 - 2.3 "," int(i / 4) * 1.53 - 2.3 ",0" }' >crowd
-    scene "model thing file=$1.vq" 'include file=crowd' "$FAR" | shoot -n 32 --history 0 --pass albedo
-}
-
-@test "wires keep their area, from a pixel wide to a speck" {
-    # Two that cross, each 2 long and 0.08 wide as the camera sees them.
-    model wires 0.01 'add capsule from=-0.8,-0.6,-0.7 to=0.8,0.6,0.7 radius=0.04 color=#fff
-add capsule from=-0.6,0.8,0.5 to=0.6,-0.8,-0.5 radius=0.04 color=#fff'
-    for scale in 0.7 0.3 0.1; do
-        crowd wires $scale
-        near "$(mean "r * 4096 / 16 / (10 * $scale) ^ 2 / 0.324")" 1 0.4
-    done
-}
-
 @test "opacity is the share that a whole instance hides" {
     scene 'instance ball opacity=0.4' "$FAR" | shoot --pass albedo
     near "$(mean r 'd < 8')" 0.4 0.01

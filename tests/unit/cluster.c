@@ -1,5 +1,6 @@
 #include "base/threads.h"
 #include "cluster/hilbert.h"
+#include "splat/casing.h"
 #include "surfaces.h"
 
 enum { SEEDS = 3, RAYS = 300 };
@@ -131,22 +132,6 @@ static float cast(const Points *discs, vec3 from, vec3 along)
     return nearest;
 }
 
-/* Whether a ray passes within `margin` of the solid's outline, which a true level may cut. */
-static bool is_at_outline(Solid *solid, vec3 at, vec3 along, float margin)
-{
-    const Tangents across = tangents_of(along);
-    for (int side = 0; side < 8; side++) {
-        const vec3 aside = add3(scale3(across.u, margin * cosf((float)side * PI / 4)),
-                                scale3(across.v, margin * sinf((float)side * PI / 4)));
-        bool meets = false;
-        for (int step = -16; step <= 16; step++)
-            meets |= solid(add3(add3(at, aside), scale3(along, margin * (float)step / 4))) < 0;
-        if (!meets)
-            return true;
-    }
-    return false;
-}
-
 /* Rays come in within 45 degrees of the normal, and must meet a disc within about a cell. At
  * level 4 the solids are three cells wide, and now and then a ray slips past a corner. */
 static void every_level_is_watertight(void **state)
@@ -168,8 +153,7 @@ static void every_level_is_watertight(void **state)
                 const vec3 along = normalize(sub3(scale3(random_direction(&random), 0.7f), normal));
                 const vec3 at =
                     add3(in_voxels(target), scale3(cross(normal, random_direction(&random)), 0.5f));
-                holes += cast(&discs, at, along) > slack
-                         && (lod == 0 || !is_at_outline(solid, at, along, ldexpf(0.35f, lod)));
+                holes += cast(&discs, at, along) > slack;
             }
             assert_that(holes <= (lod == 4), "seed %u, level %d: %d holes", seed, lod, holes);
             points_free(&discs);
@@ -198,6 +182,13 @@ static void coarse_discs_are_no_larger_than_their_cells(void **state)
     built_free(&built);
 }
 
+static bool meets_casing(Casing casing, vec3 from, vec3 along)
+{
+    const vec3 direction = axes_project(casing.axes, along);
+    const vec3 point = axes_project(casing.axes, sub3(scale3(from, VOXEL), casing.centre));
+    return casing_meets(casing.halves, direction, cross(point, direction));
+}
+
 /* Seen from the side, through a window about its middle; the wire is 2.4 voxels wide. */
 static void a_wire_neither_vanishes_nor_fattens(void **state)
 {
@@ -211,15 +202,20 @@ static void a_wire_neither_vanishes_nor_fattens(void **state)
                 add3(points.splats[i].position, scale3(vec3(0, 7, 7), VOXEL));
         Built built = build(points);
         Points discs = cut_of(built.model, 4);
+        Model model = model_of(built.model);
+        const Casing casing = casing_of(model.clusters[0]);
         for (int ray = 0; ray < 10 * RAYS; ray++) {
             const vec3 from = {random_between(&random, -32, 32), random_between(&random, -9, 23),
                                99};
-            width += isfinite(cast(&discs, from, vec3(0, 0, -1))) ? 32.0f / (10 * RAYS * SEEDS) : 0;
+            const vec3 along = {0, 0, -1};
+            if (meets_casing(casing, from, along) && isfinite(cast(&discs, from, along)))
+                width += 32.0f / (10 * RAYS * SEEDS);
         }
+        model_free(&model);
         points_free(&discs);
         built_free(&built);
     }
-    assert_that(width > 1.8f && width < 4, "it is %g voxels wide", width);
+    assert_that(width > 1.9f && width < 2.9f, "it is %g voxels wide", width);
 }
 
 static Material fine_stripes(vec3 p)

@@ -178,13 +178,14 @@ static void each_disc_covers_the_one_that_it_was(void **state)
     (void)state;
     for (uint32_t seed = 0; seed < 4; seed++) {
         Built built = build_either(seed);
-        Points exact = cut_of(built.clusters, (int)seed), coded = cut_of(built.model, (int)seed);
+        const int level = (int)seed / 2;
+        Points exact = cut_of(built.clusters, level), coded = cut_of(built.model, level);
         for (size_t i = 0; i < exact.count; i++) {
             const Splat *a = &exact.splats[i], *b = &coded.splats[i];
             const float slip =
                 length(cross(sub3(in_voxels(a), in_voxels(b)), normal_unpack(a->normal)));
             const float radius = shape_radius(a->shape);
-            const bool is_slight = seed > 0 && radius < ldexpf(0.35f, (int)seed);
+            const bool is_slight = level > 0 && radius < ldexpf(0.35f, level);
             assert_that(radius + (is_slight ? 0 : slip) <= shape_radius(b->shape) + 1e-3f,
                         "seed %u, splat %zu", seed, i);
         }
@@ -192,6 +193,27 @@ static void each_disc_covers_the_one_that_it_was(void **state)
         points_free(&coded);
         built_free(&built);
     }
+}
+
+static float area_of_level(Blob stream, int level)
+{
+    Points discs = cut_of(stream, level);
+    float sum = 0;
+    for (size_t i = 0; i < discs.count; i++)
+        sum += shape_radius(discs.splats[i].shape) * shape_radius(discs.splats[i].shape);
+    points_free(&discs);
+    return sum;
+}
+
+/* Steps between radii are only about equal ratios, so scaling the largest is not exact. */
+static void the_coarsest_discs_keep_their_area(void **state)
+{
+    (void)state;
+    Built built = build(sample_solid(lumpy_ball, mottled, 1));
+    for (int level = 3; level < 8; level++)
+        assert_float_equal(area_of_level(built.model, level) / area_of_level(built.clusters, level),
+                           1, 0.08);
+    built_free(&built);
 }
 
 static void each_splat_keeps_its_sides(void **state)
@@ -347,6 +369,7 @@ int main(void)
         cmocka_unit_test(a_slow_gradient_on_a_wall_is_exact),
         cmocka_unit_test(gloss_metal_glow_and_opacity_survive),
         cmocka_unit_test(each_disc_covers_the_one_that_it_was),
+        cmocka_unit_test(the_coarsest_discs_keep_their_area),
         cmocka_unit_test(each_splat_keeps_its_sides),
         cmocka_unit_test(spheres_hold_all_descendants_and_cones_all_normals),
         cmocka_unit_test(the_model_is_the_same_in_memory_and_under_every_codec),
