@@ -63,6 +63,9 @@ BUFFER_ALIGNED(Quads, uvec4, 16);
 #define SIEVE_OF_BODIES 0u
 #define SIEVE_OF_HALOS 1u
 
+/* A feature of resolve_splats. */
+#define RESOLVE_MANY_INSTANCES 1u
+
 STRUCT(SampleArguments)
 {
     ADDRESS(Views) views;

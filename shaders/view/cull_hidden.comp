@@ -9,6 +9,7 @@
 
 #include "bounds.glsl"
 #include "cull.glsl"
+#include "load.glsl"
 #include "marks.glsl"
 
 const int MOST_TILES = 400;
@@ -17,14 +18,15 @@ const float SPARE = 1.05; /* small discs are drawn by an approximation */
 bool is_hidden(Entry entry)
 {
     View view = args.views.at[0];
-    Instance instance = args.instances.at[entry.owner >> VIEW_BITS];
-    const vec3 own = instance.clusters.at[entry.cluster].centre;
-    const vec3 centre = axes_project(view.axes, axes_apply(instance.to_world.axes, own)
+    Instance instance = load_instance(args.instances, entry.owner >> VIEW_BITS);
+ const Cluster cluster = load_cluster(instance.clusters, entry.cluster);
+    
+    const vec3 centre = axes_project(view.axes, axes_apply(instance.to_world.axes, cluster.centre)
                                                     + (instance.to_world.at - view.eye));
     const vec3 stretches = vec3(length(axes_project(instance.to_world.axes, view.axes.x)),
                                 length(axes_project(instance.to_world.axes, view.axes.y)),
                                 length(axes_project(instance.to_world.axes, view.axes.z)));
-    const vec3 reach = stretches * (SPARE * instance.clusters.at[entry.cluster].radius);
+    const vec3 reach = stretches * (SPARE * cluster.radius);
     const ivec4 pixels = pixels_near(view, centre, reach), box = pixels >> HORIZON_SHIFT;
     if (any(greaterThan(pixels.xy, pixels.zw)))
         return true;
@@ -45,7 +47,7 @@ void main()
                          && (args.sift == SIFT_GUESS || args.verdicts.at[slot] == 0u);
     bool wanted = false;
     if (waiting) {
-        wanted = !is_hidden(args.visible.at[slot]);
+        wanted = !is_hidden(load_entry(args.visible, slot));
         args.verdicts.at[slot] = uint(wanted);
     }
     enqueue(slot, wanted);

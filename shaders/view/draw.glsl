@@ -30,7 +30,7 @@ struct Job {
 
 Job job_of(uint slot)
 {
-    const Entry entry = args.visible.at[slot];
+    const Entry entry = load_entry(args.visible, slot);
     View view = args.views.at[view_number(entry)];
     Instance instance = load_instance(args.instances, entry.owner >> VIEW_BITS);
     const Sight sight = sight_of(view, instance);

@@ -11,6 +11,12 @@ uint view_number(Entry entry)
     return HAS(DRAW_MANY_VIEWS) ? bits_of(entry.owner, 0u, VIEW_BITS) : 0u;
 }
 
+Entry load_entry(Entries entries, uint index)
+{
+    const uvec2 words = unpackUint2x32(Longs(entries).at[index]);
+    return Entry(words.x, words.y);
+}
+
 Axes read_axes(inout Reader r)
 {
     return Axes(read_vec3(r), read_vec3(r), read_vec3(r));
