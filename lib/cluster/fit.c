@@ -39,6 +39,11 @@ static const vec3 AXES[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
 typedef enum Role { ROLE_FIXED, ROLE_SOLID, ROLE_THIN } Role;
 
+typedef struct Seat {
+    Splat *home; /* where a puck goes back to; NULL unless it is of the very level being fitted */
+    Role role;
+} Seat;
+
 typedef struct Fitter {
     Builder *builder;
     Casing casing;
@@ -51,8 +56,7 @@ typedef struct Fitter {
     int level;
     size_t count;
     Puck *pucks, *tried;
-    Splat **homes; /* where they go back to; NULL unless they are of this very level */
-    uint8_t *roles;
+    Seat *seats;
 } Fitter;
 
 static size_t cut_count(const Builder *builder, const Part *part, int level)
@@ -93,10 +97,10 @@ static void add_part(Fitter *f, const Part *part)
                           axes_project(f->casing.axes, normal_unpack(splats[i].normal)),
                           shape_radius(splats[i].shape), .is_two_sided = is_two_sided,
                           .sinks = !is_two_sided && part->level > 0};
-        f->homes[f->count] = is_own ? &part->splats[i] : NULL;
-        f->roles[f->count] = !is_own                    ? ROLE_FIXED
-                             : part->origins[i].is_thin ? ROLE_THIN
-                                                        : ROLE_SOLID;
+        f->seats[f->count].home = is_own ? &part->splats[i] : NULL;
+        f->seats[f->count].role = !is_own                    ? ROLE_FIXED
+                                  : part->origins[i].is_thin ? ROLE_THIN
+                                                             : ROLE_SOLID;
         is_sheet &= is_two_sided;
     }
     const float thickness =
@@ -182,10 +186,10 @@ static void seal_faces(Fitter *f)
         Puck *p = &f->pucks[i];
         const vec3 n = mul3(p->normal, f->faces);
         const bool is_ball = p->thickness == 1 && f->builder->is_tile;
-        if (f->homes[i] && (is_ball || dot(n, n) > 0.25f)) {
+        if (f->seats[i].home && (is_ball || dot(n, n) > 0.25f)) {
             const float whole = length(f->halves) + (is_ball ? 0 : length(p->centre));
             p->radius = maxf(p->radius, is_ball ? whole : minf(SEALING_RADIUS * cell, whole));
-            f->roles[i] = ROLE_FIXED;
+            f->seats[i].role = ROLE_FIXED;
         }
     }
 }
@@ -198,11 +202,11 @@ static float try_girth(Fitter *f, float girth)
     const float thin_scale = exp2f(THIN_OCTAVES * girth);
     for (size_t i = 0; i < f->count; i++) {
         Puck p = f->pucks[i];
-        if (f->roles[i] == ROLE_SOLID) {
+        if (f->seats[i].role == ROLE_SOLID) {
             const float sunk = p.sinks ? slim * SUNK * minf(cell, p.radius) : 0;
             p.centre = scale3(sub3(p.centre, scale3(p.normal, sunk)), scale);
             p.radius *= scale;
-        } else if (f->roles[i] == ROLE_THIN) {
+        } else if (f->seats[i].role == ROLE_THIN) {
             p.centre = scale3(p.centre, scale);
             p.radius *= thin_scale;
         }
@@ -232,10 +236,10 @@ static void put_back(const Fitter *f, const Puck *pucks)
     const float voxel = (float)f->builder->grid.voxel;
     for (size_t i = 0; i < f->count; i++) {
         const Puck *p = &pucks[i];
-        if (f->homes[i]) {
-            f->homes[i]->position =
+        if (f->seats[i].home) {
+            f->seats[i].home->position =
                 add3(f->casing.centre, axes_apply(f->casing.axes, scale3(p->centre, voxel)));
-            f->homes[i]->shape = shape_pack(maxf(p->radius, 0x1p-24f), p->is_two_sided);
+            f->seats[i].home->shape = shape_pack(maxf(p->radius, 0x1p-24f), p->is_two_sided);
         }
     }
 }
@@ -279,15 +283,13 @@ bool levels_fit(Builder *builder, Error *err)
         .halves = scale3(builder->casing.halves, (float)(1 / builder->grid.voxel)),
         .pucks = memory_array(count, sizeof *f.pucks, err),
         .tried = memory_array(count, sizeof *f.tried, err),
-        .homes = memory_array(count, sizeof *f.homes, err),
-        .roles = memory_array(count, sizeof *f.roles, err),
+        .seats = memory_array(count, sizeof *f.seats, err),
     };
-    const bool ok = f.pucks && f.tried && f.homes && f.roles;
+    const bool ok = f.pucks && f.tried && f.seats;
     if (ok)
         fit_levels(&f, level);
     free(f.pucks);
     free(f.tried);
-    free(f.homes);
-    free(f.roles);
+    free(f.seats);
     return ok;
 }

@@ -1,20 +1,19 @@
 #include "cluster/silhouette.h"
 
-#include "base/memory.h"
 #include "base/simd.h"
 #include "splat/disc.h"
 
-enum { SIDE = SILHOUETTE_SIDE, BLOCK = 64 };
+enum { SIDE = SILHOUETTE_SIDE };
 
 static const float MIDDLE = (SIDE - 1) / 2.0f;
 
-/* Columns of ellipses, in pixels. */
-typedef struct Ellipses {
-    float x[BLOCK], y[BLOCK];
-    float height[BLOCK]; /* half of it; negative if the puck faces away */
-    float width[BLOCK];  /* half of the row through its centre */
-    float lean[BLOCK];   /* of the rows' middles */
-} Ellipses;
+/* In pixels. */
+typedef struct Ellipse {
+    float x, y;
+    float height; /* half of it */
+    float width;  /* half of the row through its centre */
+    float lean;   /* of the rows' middles */
+} Ellipse;
 
 static float reach_along(vec3 halves, vec3 axis)
 {
@@ -47,25 +46,17 @@ VECTORISED void vantage_set(Vantage *vantage, vec3 way, vec3 halves)
     }
 }
 
-static void project(Ellipses *out, const Vantage *vantage, const Puck *pucks, int count)
+static Ellipse project(const Vantage *vantage, const Puck *p)
 {
-    const vec3 way = vantage->way, x = vantage->x, y = vantage->y;
-    for (int i = 0; i < count; i++) {
-        const Puck *p = &pucks[i];
-        const float away = dot(p->normal, way), nx = dot(p->normal, x), ny = dot(p->normal, y);
-        out->height[i] = -1;
-        if (!p->is_two_sided && away >= FACING_SLACK)
-            continue;
-        const float sink = p->sinks ? p->thickness * p->radius * disc_sinking(away * away) : 0;
-        const float flat = 1 - p->thickness * p->thickness;
-        const float xx = dot(x, x) - flat * nx * nx, xy = -flat * nx * ny,
-                    yy = dot(y, y) - flat * ny * ny;
-        out->x[i] = MIDDLE + dot(p->centre, x) - sink * nx;
-        out->y[i] = MIDDLE + dot(p->centre, y) - sink * ny;
-        out->height[i] = p->radius * sqrtf(yy);
-        out->lean[i] = xy / yy;
-        out->width[i] = p->radius * sqrtf(xx - xy * out->lean[i]);
-    }
+    const vec3 x = vantage->x, y = vantage->y;
+    const float away = dot(p->normal, vantage->way), nx = dot(p->normal, x), ny = dot(p->normal, y);
+    const float sink = p->sinks ? p->thickness * p->radius * disc_sinking(away * away) : 0;
+    const float flat = 1 - p->thickness * p->thickness;
+    const float xx = dot(x, x) - flat * nx * nx, xy = -flat * nx * ny,
+                yy = dot(y, y) - flat * ny * ny;
+    const float lean = xy / yy;
+    return (Ellipse){MIDDLE + dot(p->centre, x) - sink * nx, MIDDLE + dot(p->centre, y) - sink * ny,
+                     p->radius * sqrtf(yy), p->radius * sqrtf(xx - xy * lean), lean};
 }
 
 /* How many of a row's or a column's pixels lie before a place. */
@@ -80,13 +71,13 @@ static uint64_t bits_before(float place)
     return count < SIDE ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
 }
 
-static void fill(uint64_t *rows, const Ellipses *e, int i)
+static void fill(uint64_t *rows, Ellipse e)
 {
-    const int end = pixels_before(e->y[i] + e->height[i]);
-    for (int y = pixels_before(e->y[i] - e->height[i]); y < end; y++) {
-        const float down = (float)y - e->y[i], share = down / e->height[i];
-        const float middle = e->x[i] + down * e->lean[i],
-                    half = e->width[i] * sqrtf(maxf(1 - share * share, 0));
+    const int end = pixels_before(e.y + e.height);
+    for (int y = pixels_before(e.y - e.height); y < end; y++) {
+        const float down = (float)y - e.y, share = down / e.height;
+        const float middle = e.x + down * e.lean,
+                    half = e.width * sqrtf(maxf(1 - share * share, 0));
         rows[y] |= bits_before(middle + half) ^ bits_before(middle - half);
     }
 }
@@ -94,14 +85,9 @@ static void fill(uint64_t *rows, const Ellipses *e, int i)
 VECTORISED float silhouette_area(const Vantage *vantage, const Puck *pucks, size_t count)
 {
     uint64_t rows[SIDE] = {0};
-    for (size_t first = 0; first < count; first += BLOCK) {
-        const int some = (int)LESSER(count - first, BLOCK);
-        Ellipses ellipses;
-        project(&ellipses, vantage, pucks + first, some);
-        for (int i = 0; i < some; i++)
-            if (ellipses.height[i] > 0)
-                fill(rows, &ellipses, i);
-    }
+    for (const Puck *p = pucks; p < pucks + count; p++)
+        if (p->is_two_sided || dot(p->normal, vantage->way) < FACING_SLACK)
+            fill(rows, project(vantage, p));
     int pixels = 0;
     for (int y = 0; y < SIDE; y++)
         pixels += __builtin_popcountll(rows[y] & vantage->casing[y]);
