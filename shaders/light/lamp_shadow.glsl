@@ -13,7 +13,7 @@ const float LAMP_LIFT_TEXELS = 1.7, LAMP_LIFT_GRAINS = 0.9;
 /* A blocker must stand this share of that lift above the surface, as the lamp sees it. */
 const float LAMP_CLEARANCE = 0.4;
 /* A ray sheds that lift over this many times its length. */
-const float LAMP_LIFT_FADE = 12.0;
+const float LAMP_LIFT_FADE = 3.0;
 /* Look-ups stray over a disc of this radius, in texels, which rounds off their corners. */
 const float LAMP_STRAY = 0.9;
 

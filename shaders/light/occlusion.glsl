@@ -139,6 +139,7 @@ uint grid_about(Grids grids, vec3 point)
     return finest;
 }
 
+/* `normal` is that of the surface whose own cells the ray must clear, or zero. */
 bool grids_block(Grids grids, uint first, vec3 origin, vec3 normal, vec3 direction, float near,
                  float far)
 {
@@ -170,8 +171,11 @@ float sky_reaches(Lightings lighting, View view, Surface surface, vec3 direction
     bool blocked = asked && !HAS(LIGHT_MEDIUM) && view.width > 0u
                    && depths_blocker(view, surface, direction, reach, jitter) != NO_BLOCKER;
 
-    vec3 origin = surface.position + surface.normal * (0.5 * surface.grain),
-         normal = surface.normal;
+    /* The ground has no cells, and lifting its rays would darken it under things. */
+    const bool grounded =
+        legs > 1u && surface.normal.y > 0.9999 && surface.position.y - ground < surface.grain;
+    vec3 origin = surface.position + surface.normal * (0.2 * surface.grain),
+         normal = grounded ? vec3(0.0) : surface.normal;
     float near = HAS(LIGHT_MEDIUM) ? 0.0 : reach * (0.8 + 0.4 * jitter);
     for (uint leg = 0u; leg < legs && asked && !blocked; leg++) {
         const bool falls = direction.y < 0.0 && origin.y > ground && legs > 1u;

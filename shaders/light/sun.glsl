@@ -8,11 +8,12 @@
 #include "surface.glsl"
 #include "view/marks.glsl"
 
-/* The surface is lifted along its normal by this many texels and grains, to clear its own discs,
- * which the map may hold at a coarser level. */
+/* A blocker must stand this many texels and grains above the surface's plane. That clears its own
+ * discs, which the map may hold at a coarser level, and leaves shadows in their places. */
 const float LIFT_TEXELS = 1.4, LIFT_GRAINS = 0.9;
-/* A ray sheds that lift over this many times its length, so that shadows keep their places. */
-const float LIFT_FADE = 10.0;
+/* In grazing light that would pass over near blockers. So along the light it is at most this many
+ * lifts, and the surface is raised by the rest. */
+const float STEEPEST = 3.0;
 
 /* A surface, in a map: x and y in texels, and z in units along the light. */
 struct Receiver {
@@ -20,7 +21,7 @@ struct Receiver {
     vec3 place;
     vec2 slope;  /* of its plane: depth for each texel */
     float depth; /* of the map, in units */
-    float slack;
+    float slack; /* the lift, along the light */
 };
 
 bool map_holds(ShadowMap map, vec2 texel, float margin)
@@ -37,8 +38,8 @@ float blocker_height(Receiver receiver, vec2 offset)
     const vec2 texel = clamp(floor(receiver.place.xy + offset), vec2(0.0), vec2(size - 1));
     const uint high = mark_high_at(receiver.map.marks, uint(int(texel.y) * size.x + int(texel.x)));
     const float height = receiver.place.z - mark_depth(high) * receiver.depth;
-    const float plane = max(-dot(receiver.slope, texel + 0.5 - receiver.place.xy), 0.0);
-    return high != NO_MARK && height > plane + receiver.slack ? height : 0.0;
+    const float plane = -dot(receiver.slope, texel + 0.5 - receiver.place.xy);
+    return high != NO_MARK && height > max(plane + receiver.slack, 0.0) ? height : 0.0;
 }
 
 /* The finest map that holds a place with room to spare, which is a share of its height. */
@@ -70,12 +71,13 @@ bool sun_reaches(Lightings lighting, uint index, Axes axes, float spread, Surfac
     receiver.map = map_for(lighting, index, place.xy, (0.02 + 0.2 * spread) * jitter.y);
     const float focal = receiver.map.focal, texel = 1.0 / focal;
     const float lift = LIFT_TEXELS * texel + LIFT_GRAINS * surface.grain;
-    const vec3 lifted = place + normal * lift;
-    receiver.place = vec3(lifted.xy * focal + receiver.map.offset + 1.4 * (jitter - 0.5),
+    const float slant = 1.0 / max(-normal.z, 0.05), gentle = min(slant, STEEPEST);
+    const vec3 lifted = place + normal * (lift * (1.0 - gentle / slant));
+    receiver.place = vec3(lifted.xy * focal + receiver.map.offset + (jitter - 0.5),
                           lifted.z - lighting.at[0].suns[index].top);
-    receiver.slope = normal.xy * (texel / max(-normal.z, 0.05));
+    receiver.slope = normal.xy * (texel * slant);
     receiver.depth = lighting.at[0].suns[index].depth;
-    receiver.slack = 0.5 * texel;
+    receiver.slack = lift * gentle;
 
     /* Look for blockers straight towards the sun, and at two places along the ray. The ray is
      * blocked if, on reaching the height of one, it finds something there. */
@@ -87,8 +89,8 @@ bool sun_reaches(Lightings lighting, uint index, Axes axes, float spread, Surfac
     {
         const float height =
             mapped && !blocked ? blocker_height(receiver, drift * reaches[i]) : 0.0;
-        const vec2 offset = drift * height - normal.xy * (focal * min(height / LIFT_FADE, lift));
-        blocked = blocked || (height > 0.0 && blocker_height(receiver, offset) > 0.5 * height);
+        blocked =
+            blocked || (height > 0.0 && blocker_height(receiver, drift * height) > 0.5 * height);
     }
     return !blocked;
 }

@@ -18,3 +18,12 @@ load pictures
         'camera at=0,1,3 look=0,0,0 aperture=0.8 focus=20' sky | splat-scene | shoot -s 200x120 -n 4 --history 0
     near "$(mean r 'y < 0')" 1 0.005
 }
+
+@test "a shadow on a coarse floor reaches as far as it should" {
+    model slab 0.15 'add box size=6,0.6,6 at=0,-0.3,0 color=#fff'
+    model ball 0.02 'add sphere radius=0.5 at=0,0.5,0'
+    from_above 'model slab file=slab.vq' 'model ball file=ball.vq' 'instance slab' 'instance ball' \
+        'set ground at=0,-1,0' 'sun from=1,1,0 intensity=1.4142'
+    # Beyond the ball lies half an ellipse, with half-axes of 11.3 and 8 pixels.
+    near "$(mean '(1 - r) * 24 * 64' 'x < -8')" '3.1416 * 11.3 * 8 / 2' 12
+}
