@@ -275,7 +275,7 @@ static void the_result_is_the_same_for_any_thread_count(void **state)
 /* Triangles that all face one way, and have the outline's area, cover just what it does. */
 static void assert_cut_exactly(const vec3 *outline, uint32_t count)
 {
-    uint32_t corners[400], triangles[400][3];
+    uint32_t corners[400] = {0}, triangles[400][3];
     vec3 whole = {0};
     float sum = 0;
     for (uint32_t i = 0; i < count; i++) {
