@@ -11,8 +11,9 @@ struct Stop {
     vec3 normal; /* of the surface there, or zero */
 };
 
-/* A column is cut short by a slanting surface, but by no more than this share of its depth. */
-const float MOST_CUT = 0.3;
+/* A column is cut short by a slanting surface, but by no more than this many times its width, nor
+ * this share of its depth; more would draw a dark rim on every outline. */
+const float MOST_CUT_WIDTHS = 24.0, MOST_CUT = 0.3;
 
 /* Which cells of a column hold the fog up to a depth, and none of the slice that the depth is in:
  * there may be other light behind a surface. */
@@ -36,6 +37,7 @@ Cell grid_fog(FogGrid grid, vec3 through, vec3 point, vec3 normal)
     const vec2 first = floor(place), t = place - first;
     const float plane = dot(point, normal), pooling = 2.0 * (abs(normal.x) + abs(normal.y));
 
+    const float least = (1.0 - min(MOST_CUT_WIDTHS / grid.view.focal, MOST_CUT)) * point.z;
     CellSum sum = CellSum(vec4(0.0), 0.0);
     [[unroll]] for (int i = 0; i < 4; i++)
     {
@@ -44,7 +46,7 @@ Cell grid_fog(FogGrid grid, vec3 through, vec3 point, vec3 normal)
             (dot(first + corner - grid.view.centre, normal.xy) - pooling) / grid.view.focal
             + normal.z;
         const float met = closing < 0.0 && plane < 0.0 ? plane / closing : point.z;
-        const float cells = cells_before(grid, clamp(met, (1.0 - MOST_CUT) * point.z, point.z));
+        const float cells = cells_before(grid, clamp(met, least, point.z));
         const int slice = min(int(cells), int(grid.slices) - 2),
                   index = cell_index(grid, ivec2(first + corner), slice);
         const float weight = weights.x * weights.y, further = cells - float(slice);

@@ -18,6 +18,9 @@ struct Lit {
     float contact; /* if the probes stood in for that ray, their spacing; or else 0 */
 };
 
+/* A quarter of the way from one of fog's samples to the next. */
+const float TAP_GRAINS = 0.07;
+
 /* The share of a sun's light that the fog on its way lets through. */
 float sun_passes(Lightings lighting, uint index, Axes axes, vec3 point)
 {
@@ -36,10 +39,19 @@ void add_sun(inout Lit lit, Lightings lighting, uint index, Surface surface, Fin
     const float passed =
         HAS(LIGHT_DIMMED_SUNS) ? sun_passes(lighting, index, axes, surface.position) : 1.0;
     lit.open += open;
-    if (sun_reaches(lighting, index, axes, spread, facing(surface, -axes.z),
-                    in_disc(sequence_pair(serial, STRIDES_SUN)),
-                    sequence_pair(serial, STRIDES_STEP), wanted))
-        lit.shadowed += open * passed;
+
+    /* A point in fog stands for a stretch of the eye's ray, and takes a shadow in each half. */
+    const uint taps = HAS(LIGHT_MEDIUM) ? 2u : 1u;
+    UNROLL
+    for (uint i = 0u; i < taps; i++) {
+        Surface tap = facing(surface, -axes.z);
+        if (HAS(LIGHT_MEDIUM))
+            tap.position += (i == 0u ? TAP_GRAINS : -TAP_GRAINS) * surface.grain * finish.to_eye;
+        if (sun_reaches(lighting, index, axes, spread, tap,
+                        in_disc(sequence_pair(serial * taps + i, STRIDES_SUN)),
+                        sequence_pair(serial * taps + i, STRIDES_STEP), wanted))
+            lit.shadowed += open * (passed / float(taps));
+    }
 }
 
 /* One sample, whose mean over `serial` is the true light. `view` shows the surface. Unless it is

@@ -11,7 +11,7 @@ layout(local_size_x = PASS_GROUP) in;
 ARGUMENTS(TrustArguments, args);
 
 /* History is trusted by half where a pixel changes by this share. */
-const float HALF_TRUST = 0.012;
+const float HALF_TRUST = 0.02;
 
 /* The luminance and opacity of the fog before a point. */
 vec2 fog_before(FogGrids grids, vec3 point)

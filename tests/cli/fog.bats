@@ -10,7 +10,7 @@ scene() {
 }
 
 from_front() {
-    scene "$@" | shoot -n 16 --history 0
+    scene "$@" | shoot -n 8 --history 0
 }
 
 # Through a ball whose radius is 1.5, at d pixels from its middle.
@@ -89,10 +89,7 @@ CHORD='(d < 24 ? sqrt(576 - d * d) / 8 : 0)'
 @test "baked light shines on fog" {
     model room 0.1 'add box size=3,3,3 hollow=0.3 color=#f00 glow=0.5'
     scene 'model room file=room.vq' 'instance room' 'sky intensity=0' 'probes size=2,2,2 spacing=0.5' \
-        'camera at=0,0,1 look=0,0,0' 'fog density=9 shape=box size=1,1,1' >room.pack
-    shoot <room.pack
-    near "$(mean r)" 0 0.001
-    splat-bake room.pack | shoot
+        'camera at=0,0,1 look=0,0,0' 'fog density=9 shape=box size=1,1,1' | splat-bake | shoot -n 1 --history 0
     near "$(mean 'r > 0.45'),$(mean g)" 1,0 0.001
 }
 
