@@ -103,6 +103,15 @@ CHORD='(d < 24 ? sqrt(576 - d * d) / 8 : 0)'
     near "$(mean r)" '1 - exp(-0.7)' 0.005
 }
 
+@test "a lens blurs the edge of a fog and keeps its colour, and an unseen ground ends it" {
+    from_front 'sky intensity=2' 'fog shape=box size=9,9,0.1 at=4.5,0,0 density=99 color=#f00' \
+        'set camera aperture=2 focus=500'
+    near "$(mean 'abs(r - 2)')" 0 0.02
+    near "$(mean g 'abs(x + 8) < 1'),$(mean g 'abs(x - 8) < 1')" 1.61,0.39 0.15
+    from_front sky 'ground at=0,0,0' 'camera at=0,2,0 look=0,0,0 fov=1' 'fog density=0.5 color=#000'
+    near "$(mean r)" 'exp(-1)' 0.003
+}
+
 @test "fog scatters a lamp as the integral says, and so does a halo, which stops at surfaces" {
     # At a distance h from the lamp, a line from -2 to 2 gathers 2 atan(2 / h) / h of its inverse square.
     from_front 'lamp intensity=400' 'fog shape=box size=9,9,4 density=0.01'
@@ -141,6 +150,13 @@ CHORD='(d < 24 ? sqrt(576 - d * d) / 8 : 0)'
     shoot --frames 9 <film.pack
     cmp 0009.pfm picture
     near "$(mean r 'abs(x) < 15'),$(mean r 'abs(x) > 17')" 'exp(-0.66),1' 0.004
+}
+
+@test "fog does not lag even where grain would hide its change" {
+    model ball 0.1 'add sphere radius=2 color=#000 opacity=0.5'
+    scene sky 'model ball file=ball.vq' 'instance ball at=0,0,-3' 'frames 1-9' \
+        'fog shape=box size=9,9,1 color=#000 density@1=0 density@9=0.48' | shoot -n 1 --history 7 --frames 9
+    near "$(mean r 'd < 28')" '0.5 * exp(-0.48)' 0.01
 }
 
 @test "fog that makes no sense, or passes a limit, is refused" {
