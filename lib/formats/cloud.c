@@ -26,8 +26,8 @@ Field field_named(int *rank, const char *name)
     static const char *const names[FIELD_COUNT] = {
         [FIELD_X] = "x|px|posx|positionx|pointx|xpos|xcoord|coordx|xm|xmm|points0|easting|east",
         [FIELD_Y] = "y|py|posy|positiony|pointy|ypos|ycoord|coordy|ym|ymm|points1|northing|north",
-        [FIELD_Z] = "z|pz|posz|positionz|pointz|zpos|zcoord|coordz|zm|zmm|points2|elevation|elev|"
-                    "height|altitude|alt",
+        [FIELD_Z] = ("z|pz|posz|positionz|pointz|zpos|zcoord|coordz|zm|zmm|points2|elevation|elev|"
+                     "height|altitude|alt"),
         [FIELD_NX] = "nx|normalx|normx|xnormal|normals0",
         [FIELD_NY] = "ny|normaly|normy|ynormal|normals1",
         [FIELD_NZ] = "nz|normalz|normz|znormal|normals2",

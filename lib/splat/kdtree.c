@@ -58,7 +58,7 @@ static inline void rank_lanes(uint8_t ranks[LANES], const int32_t keys[LANES],
 VECTORISED static void sort_few(Item *items, size_t count, int axis, float least)
 {
     Item unsorted[SORTED_RANGE];
-    int32_t keys[SORTED_RANGE];
+    int32_t keys[SORTED_RANGE] = {0};
     uint8_t ranks[SORTED_RANGE];
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {

@@ -17,6 +17,7 @@ static bool is_at(Splat splat, float x, float y, float z)
 static void one_cloud_is_the_same_however_it_is_written(void **state)
 {
     (void)state;
+    // NOLINTBEGIN(bugprone-suspicious-missing-comma): some files take several lines
     static const char *const files[] = {
         "1234.5 -2.5 300 255 128 0\n0 0 0 1 2 3",
         "  1234.5\t -2.5  3e2 255 128 0  \r\r0 0 0 1 2 3\r\x1a",
@@ -41,6 +42,7 @@ static void one_cloud_is_the_same_however_it_is_written(void **state)
         "1234.5 -2.5 300 0.25 255 128 0\n0 0 0 -7 1 2 3\n",
         "1\n1234.5 -2.5 300 9 255 128 0\n0\n1\n0 0 0 7 1 2 3\n",
     };
+    // NOLINTEND(bugprone-suspicious-missing-comma)
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         Import import = imported(files[i], strlen(files[i]));
         const Splat first = first_splat(files[i], strlen(files[i]));
@@ -175,6 +177,27 @@ static void a_damaged_table_is_never_read_in_part(void **state)
     free(file);
 }
 
+static void noise_never_gives_an_impossible_splat(void **state)
+{
+    (void)state;
+    static const char noise[] = "0159 \t,;.\"\n\r#e-x\xc2";
+    Random random = {2};
+    for (int round = 0; round < 1500; round++) {
+        char file[] =
+            "3\nx,y,z,r,g,b,sides,voxel\n1.5,2,3,4,5,6,1,2\n\"7\",8e1,9,1,2,3,2,2\n0,1,0,0,0,1,1,2";
+        const size_t skipped = round % 2 ? 0 : 26;
+        for (int i = 0; i <= round % 7; i++) {
+            const size_t place = random_next(&random) % (sizeof file - 1);
+            file[place] = noise[random_next(&random) % sizeof noise];
+        }
+        Import import;
+        Error err = {0};
+        assert_true(import_bytes(&import, file + skipped, sizeof file - 1 - skipped, &err)
+                    != err.failed);
+        points_free(&import.points);
+    }
+}
+
 static void numbers_agree_with_the_c_library(void **state)
 {
     (void)state;
@@ -225,6 +248,7 @@ int main(void)
         cmocka_unit_test(the_user_may_name_the_columns),
         cmocka_unit_test(missing_positions_are_left_out_and_counted),
         cmocka_unit_test(a_damaged_table_is_never_read_in_part),
+        cmocka_unit_test(noise_never_gives_an_impossible_splat),
         cmocka_unit_test(numbers_agree_with_the_c_library),
         cmocka_unit_test(csv_comes_back_with_nothing_lost),
     };
