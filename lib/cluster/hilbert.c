@@ -14,6 +14,7 @@ enum {
     FEW_ITEMS = 32,         /* are sorted by insertion */
     CACHED_ITEMS = 1 << 15, /* are one task's work */
     SLICES = 32,
+    AHEAD = 64,
 };
 _Static_assert(POINTS_LIMIT <= 1 << INDEX_BITS, "an item must hold an index");
 
@@ -252,10 +253,17 @@ static void record(const Sorter *sorter, const Window *window, size_t first, siz
 static void sort_runs(const Sorter *sorter, const Window *window, size_t first, size_t end,
                       Error *err)
 {
-    for (size_t next = 0; first < end; first = next) {
+    for (size_t next = 0, fetched = first + 1; first < end; first = next) {
         for (next = first + 1; next < end && sorter->rifts[next] == 0;)
             next++;
         if (next - first > 1) {
+            /* Runs are short, and a scan's points may lie anywhere in memory. */
+            for (fetched = GREATER(fetched, next); fetched < LESSER(next + AHEAD, end); fetched++) {
+                if (sorter->rifts[fetched] == 0) {
+                    __builtin_prefetch(&sorter->splats[sorter->order[fetched - 1]]);
+                    __builtin_prefetch(&sorter->splats[sorter->order[fetched]]);
+                }
+            }
             const Window inner = inner_window(sorter, window, first, next - first);
             sort_window(sorter, &inner, false, err);
         }
