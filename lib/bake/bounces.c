@@ -70,7 +70,10 @@ static bool light_directly(Solver *s, Error *err)
                          (SurfelArguments){.lighting = s->lights.buffer.address}, err))
             return false;
     }
-    return true;
+    if (!s->rasteriser.tally.size)
+        return true;
+    draw_copy_totals(&s->rasteriser, &s->readback, 0);
+    return gpu_finish(oven->gpu, err) && draw_check_totals(s->readback.mapped, err);
 }
 
 static bool reflect(const Solver *s, Error *err)

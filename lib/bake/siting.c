@@ -9,7 +9,7 @@ static const float FENCED = 1.1f, CLEARANCE = 0.2f;
 /* Light goes round most things, and a fence would only show as an edge on them. One is put up for a
  * surface of at least this area, if behind it lies so much that faces abroad, or of a wall's far
  * side. */
-static const float LEAST_WALL = 0.45f, LEAST_FOREIGN = 0.2f, LEAST_FAR_SIDE = 1.5f;
+static const float LEAST_WALL = 0.25f, LEAST_FOREIGN = 0.1f, LEAST_FAR_SIDE = 1.5f;
 /* A fence stands for facets this near to its plane: loosely at first, so that each wall gets one,
  * and then more closely, while there are fences to spare. */
 static const float LOOSE = 0.25f, CLOSE = 0.05f;
@@ -75,7 +75,8 @@ static bool needs_fence(Slab *wall, const Slabs *slabs)
     for (const Slab *slab = slabs->at; slab < slabs->at + slabs->count; slab++) {
         const float height = slab_height(wall, slab->centre),
                     facing = dot(slab->normal, wall->normal);
-        const bool is_foreign = slab->outlook == OUTLOOK_ABROAD && facing < 0.7f,
+        const bool is_foreign = (slab->outlook == OUTLOOK_ABROAD && facing < 0.7f)
+                                || (slab->outlook == OUTLOOK_UNKNOWN && facing < -0.6f),
                    is_far_side = slab->outlook != OUTLOOK_NOTHING && facing < -0.95f;
         if (height > CLOSE || !(is_foreign || is_far_side))
             continue;
@@ -124,21 +125,42 @@ static size_t add_walls(Slab *walls, size_t count, const Slabs *slabs, vec3 poin
     return count;
 }
 
+/* Whether the fences leave any of what faces abroad to be lit. */
+static bool would_leak(const uint32_t *fences, const Slabs *slabs)
+{
+    float area = 0;
+    for (const Slab *slab = slabs->at; slab < slabs->at + slabs->count; slab++) {
+        bool lit = slab->outlook == OUTLOOK_ABROAD && largest_part(slab->centre) < 1;
+        const vec3 point = add3(slab->centre, scale3(slab->normal, CLOSE));
+        for (size_t i = 0; lit && i < PROBE_FENCES; i++)
+            lit = before_fence(fences[i], point) > 0;
+        area += lit ? slab->area : 0;
+    }
+    return area > LEAST_FOREIGN;
+}
+
+/* False if they are not enough. */
+static bool fence_in(uint32_t *fences, const Slabs *slabs, vec3 point)
+{
+    Slab walls[PROBE_FENCES];
+    size_t count = add_walls(walls, 0, slabs, point, LOOSE);
+    if (count > 0)
+        count = add_walls(walls, count, slabs, point, CLOSE);
+    for (size_t i = 0; i < count; i++)
+        fences[i] = fence_of(&walls[i]);
+    return !would_leak(fences, slabs);
+}
+
 /* `floor` is the height of the ground. */
 static Site site_among(uint32_t *fences, const Slabs *slabs, float floor)
 {
-    const vec3 moved = slabs->count > 0 ? step_out(slabs) : vec3(0, 0, 0);
-    const bool buried = moved.y < floor || length(moved) > SLAB_REACH
-                        || (slabs->count > 0 && !nook_explore(slabs, moved));
-    Slab walls[PROBE_FENCES];
-    size_t count = 0;
-    if (slabs->count > 0 && !buried)
-        count = add_walls(walls, 0, slabs, moved, LOOSE);
-    if (count > 0)
-        count = add_walls(walls, count, slabs, moved, CLOSE);
     for (size_t i = 0; i < PROBE_FENCES; i++)
-        fences[i] = i < count ? fence_of(&walls[i]) : NO_FENCE;
-    return (Site){moved, buried ? SETTING_BURIED : slabs->count > 0 ? SETTING_NEAR : SETTING_OPEN};
+        fences[i] = NO_FENCE;
+    if (slabs->count == 0)
+        return (Site){.setting = floor > 0 ? SETTING_BURIED : SETTING_OPEN};
+    const vec3 moved = step_out(slabs);
+    const bool serves = moved.y >= floor && length(moved) <= SLAB_REACH && nook_explore(slabs, moved) && fence_in(fences, slabs, moved);
+    return (Site){moved, serves ? SETTING_NEAR : SETTING_BURIED};
 }
 
 bool sites_choose(Site *sites, LightProbe *probes, const ProbeGrid *grid, const Shell *shell,

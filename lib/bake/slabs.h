@@ -12,7 +12,7 @@ enum { NOOK_CELLS = 12 };
 
 /* What a slab faces. */
 typedef enum Outlook {
-    OUTLOOK_UNKNOWN,
+    OUTLOOK_UNKNOWN, /* what is beyond reach */
     OUTLOOK_HOME,    /* the space that the probe is in */
     OUTLOOK_ABROAD,  /* another, which no way within reach leads to */
     OUTLOOK_NOTHING, /* a solid, a pocket or a crack */

@@ -4,6 +4,12 @@
 
 #include "surfel.glsl"
 
+vec3 probe_light(ProbeSet probes, Surface surface)
+{
+    const Ambience baked = probes_at(probes, surface.position, surface.normal, true);
+    return baked.share * surface.albedo * baked_matte(baked.light, surface.normal);
+}
+
 void main()
 {
     ShellGrid shell = args.shell.at[0];
@@ -13,15 +19,16 @@ void main()
         return;
     const Surfel surfel = load_surfel(shell, index);
 
-    /* Their light is smooth, so most facets need only their middle. */
+    /* Their light is smooth, so most facets need only their middle. Without the `if`, lavapipe 22.3
+     * would spoil it. */
+    const int points = is_parted(surfel) ? SURFEL_POINTS : 1;
     vec3 light = vec3(0.0);
     int i = 0;
     do {
-        const Surface surface = surfel_point(surfel, is_parted(surfel) ? shell.cell : 0.0, i);
-        const Ambience baked = probes_at(probes, surface.position, surface.normal, true);
-        light = with_point(light,
-                           baked.share * surface.albedo * baked_matte(baked.light, surface.normal),
-                           surfel, i);
-    } while (++i < SURFEL_POINTS && is_parted(surfel));
+        if (i < points)
+            light = with_point(
+                light, probe_light(probes, surfel_point(surfel, points > 1 ? shell.cell : 0.0, i)),
+                surfel, i);
+    } while (++i < points);
     shell.values.at[index] = rgb9e5_pack(rgb9e5_unpack(shell.direct.at[index]) + light);
 }

@@ -21,7 +21,7 @@ struct Found {
 Found trace(Shells shells, vec3 origin, vec3 direction, float reach, uint seed)
 {
     Found found = Found(shell_trace(shells.near, origin, direction, 0.0, reach, seed), false);
-    if (HAS(GATHER_FAR) && found.hit.facet == NO_FACET)
+    if (HAS(GATHER_FAR) && found.hit.facet == NO_FACET && !found.hit.behind)
         found = Found(shell_trace(shells.far, origin, direction, found.hit.distance, reach, seed),
                       true);
     return found;

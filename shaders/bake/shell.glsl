@@ -18,7 +18,7 @@ const uint NO_FACET = 0xffffffffu;
 struct Hit {
     uint facet;
     float distance; /* if there is no facet, how far the ray got */
-    bool behind;    /* it met the facet's back */
+    bool behind;    /* it met the facet's back, or ran out of steps */
     uint beacon;    /* as the facet holds it */
 };
 
@@ -111,6 +111,7 @@ Hit follow(ShellGrid shell, Course course, float t)
                 meet_facet(hit, load_facet(shell, i), i, course, course.start - vec3(cell), entry);
         }
     }
+    hit.behind = hit.behind || (hit.facet == NO_FACET && t < course.end);
     return hit;
 }
 

@@ -9,8 +9,11 @@
  * away over this distance before a fence; and the foot of that slope is this wide. */
 const float PROBE_LIFT = 0.08, FENCE_SLOPE = 0.12, FENCE_FOOT = 0.01;
 
-/* Out of 127: enough to outweigh only probes that are far behind their fences. */
-const float BURIED_WEIGHT = 1e-8;
+/* Probes that weigh less than this in all are eked out with those this many spacings away. */
+const float SCANT_WEIGHT = 0.03, SECOND_LOOK = 0.7;
+
+/* Enough to outweigh only probes that are far behind their fences. */
+const float BURIED_WEIGHT = 1e-10;
 
 /* What hides a surface at close range is lit much as it is, and sends it about this share of what
  * its own colour would. */
@@ -42,29 +45,43 @@ float fence_weight(uvec4 fences, vec3 point)
 
 const Harmonics NO_LIGHT = Harmonics(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
 
-/* `place` is in spacings from the first probe. */
-Harmonics lattice_light(LightProbes probes, ProbeGrid lattice, vec3 place, vec3 normal)
+/* Adds the probes about `place`, as far as their fences let them light `point`. Both are in
+ * spacings from the first probe. */
+void add_cell(inout Harmonics sum, inout float total, LightProbes probes, ProbeGrid lattice,
+              vec3 place, vec3 point, float share)
 {
-    const vec3 cell = clamp(floor(place), vec3(0.0), lattice.last - 1.0), within = place - cell;
+    const vec3 cell = clamp(floor(place), vec3(0.0), lattice.last - 1.0);
     const ivec3 counts = ivec3(lattice.last) + 1, strides = ivec3(1, counts.x * counts.z, counts.x);
     const ivec3 offsets = ivec3(cell) * strides;
-    Harmonics sum = NO_LIGHT;
-    float total = 1e-30;
     [[unroll]] for (int i = 0; i < 8; i++)
     {
         const ivec3 corner = ivec3(i, i >> 1, i >> 2) & 1, at = offsets + corner * strides;
         const uint index = lattice.first + uint(at.x + at.y + at.z);
         const uvec4 light = words_of(LongPairs(probes).at[2u * index]);
-        const vec3 apart = within - vec3(corner), near = max(1.0 - abs(apart), 0.0);
+        const vec3 own = cell + vec3(corner), near = max(1.0 - abs(place - own), 0.0);
         const vec4 x = bytes_of(light.y);
-        const float weight = (near.x * near.y * near.z + 1e-4) * max(x.w, BURIED_WEIGHT)
-                             * fence_weight(words_of(LongPairs(probes).at[2u * index + 1u]),
-                                            apart + PROBE_LIFT * normal);
+        const float weight =
+            share * (near.x * near.y * near.z + 1e-6) * max(x.w / 127.0, BURIED_WEIGHT)
+            * fence_weight(words_of(LongPairs(probes).at[2u * index + 1u]), point - own);
         const vec3 mean = weight * rgb9e5_unpack(light.x), step = mean / 127.0;
         sum = Harmonics(sum.mean + mean, sum.x + step * x.rgb, sum.y + step * bytes_of(light.z).rgb,
                         sum.z + step * bytes_of(light.w).rgb);
         total += weight;
     }
+}
+
+/* The tip of a corner may lie among probes that are all beyond its walls. It then draws on those
+ * further out along its normal. Without the `if`, lavapipe 22.3 would spoil the sums. */
+Harmonics lattice_light(LightProbes probes, ProbeGrid lattice, vec3 place, vec3 normal)
+{
+    Harmonics sum = NO_LIGHT;
+    float total = 1e-30, out_by = 0.0;
+    do {
+        if (total < SCANT_WEIGHT)
+            add_cell(sum, total, probes, lattice, place + out_by * normal,
+                     place + PROBE_LIFT * normal, out_by > 0.0 ? SCANT_WEIGHT - total : 1.0);
+        out_by += SECOND_LOOK;
+    } while (total < SCANT_WEIGHT && out_by < 1.5 * SECOND_LOOK);
     return harmonics_mix(sum, 1.0 / total, NO_LIGHT, 0.0);
 }
 

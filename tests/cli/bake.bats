@@ -55,12 +55,12 @@ ABOVE='camera at=0,1000,0 look=0,0,0 fov=0.22918'
 
 @test "no light passes a wall that is far thinner than the spacing, or under it" {
     model hut 0.015 'add box size=2,2,2 hollow=0.04 color=#bbb'
-    for turn in 0,0,0 10,30,5; do
+    for turn in 0,45,0 10,30,5; do
         bake 'model hut file=hut.vq' "instance hut at=0.03,0.6,0.1 rotate=$turn" 'ground at=0,0,0 color=#bbb' \
             "${DAY[@]}" 'probes at=0,0.8,0 size=2.6,2,2.6 spacing=0.35'
         for look in -1,0,-1 1,1.5,1; do
             shoot -e "camera at=0,0.7,0.1 look=$look fov=110" <baked
-            near "$(mean r)" 0 0.01
+            near "$(mean r)" 0 0.002
         done
     done
 }
