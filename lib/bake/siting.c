@@ -125,22 +125,7 @@ static size_t add_walls(Slab *walls, size_t count, const Slabs *slabs, vec3 poin
     return count;
 }
 
-/* Whether the fences leave any of what faces abroad to be lit. */
-static bool would_leak(const uint32_t *fences, const Slabs *slabs)
-{
-    float area = 0;
-    for (const Slab *slab = slabs->at; slab < slabs->at + slabs->count; slab++) {
-        bool lit = slab->outlook == OUTLOOK_ABROAD && largest_part(slab->centre) < 1;
-        const vec3 point = add3(slab->centre, scale3(slab->normal, CLOSE));
-        for (size_t i = 0; lit && i < PROBE_FENCES; i++)
-            lit = before_fence(fences[i], point) > 0;
-        area += lit ? slab->area : 0;
-    }
-    return area > LEAST_FOREIGN;
-}
-
-/* False if they are not enough. */
-static bool fence_in(uint32_t *fences, const Slabs *slabs, vec3 point)
+static void fence_in(uint32_t *fences, const Slabs *slabs, vec3 point)
 {
     Slab walls[PROBE_FENCES];
     size_t count = add_walls(walls, 0, slabs, point, LOOSE);
@@ -148,7 +133,6 @@ static bool fence_in(uint32_t *fences, const Slabs *slabs, vec3 point)
         count = add_walls(walls, count, slabs, point, CLOSE);
     for (size_t i = 0; i < count; i++)
         fences[i] = fence_of(&walls[i]);
-    return !would_leak(fences, slabs);
 }
 
 /* `floor` is the height of the ground. */
@@ -159,7 +143,10 @@ static Site site_among(uint32_t *fences, const Slabs *slabs, float floor)
     if (slabs->count == 0)
         return (Site){.setting = floor > 0 ? SETTING_BURIED : SETTING_OPEN};
     const vec3 moved = step_out(slabs);
-    const bool serves = moved.y >= floor && length(moved) <= SLAB_REACH && nook_explore(slabs, moved) && fence_in(fences, slabs, moved);
+    const bool serves =
+        moved.y >= floor && length(moved) <= SLAB_REACH && nook_explore(slabs, moved);
+    if (serves)
+        fence_in(fences, slabs, moved);
     return (Site){moved, serves ? SETTING_NEAR : SETTING_BURIED};
 }
 

@@ -12,8 +12,8 @@ const float PROBE_LIFT = 0.08, FENCE_SLOPE = 0.12, FENCE_FOOT = 0.01;
 /* Probes that weigh less than this in all are eked out with those this many spacings away. */
 const float SCANT_WEIGHT = 0.03, SECOND_LOOK = 0.7;
 
-/* Enough to outweigh only probes that are far behind their fences. */
-const float BURIED_WEIGHT = 1e-10;
+/* That of a probe just behind a fence, and less than that. */
+const float DIMMEST_WEIGHT = 5e-8, BURIED_WEIGHT = 1e-10;
 
 /* What hides a surface at close range is lit much as it is, and sends it about this share of what
  * its own colour would. */
@@ -31,7 +31,7 @@ vec4 bytes_of(uint word)
     return vec4(ivec4(word) << ivec4(24, 16, 8, 0) >> 24);
 }
 
-/* It never quite reaches zero, so that where all probes are fenced off, the least so wins. */
+/* It falls steeply behind a fence, but has no edge. */
 float fence_weight(uvec4 fences, vec3 point)
 {
     const float before = min(min(before_fence(fences.x, point), before_fence(fences.y, point)),
@@ -45,10 +45,18 @@ float fence_weight(uvec4 fences, vec3 point)
 
 const Harmonics NO_LIGHT = Harmonics(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
 
+struct Blending {
+    Harmonics sum;
+    float total;
+    vec3 dimmest;
+};
+
+const float NO_DIMMEST = 1e9;
+
 /* Adds the probes about `place`, as far as their fences let them light `point`. Both are in
  * spacings from the first probe. */
-void add_cell(inout Harmonics sum, inout float total, LightProbes probes, ProbeGrid lattice,
-              vec3 place, vec3 point, float share)
+void add_cell(inout Blending b, LightProbes probes, ProbeGrid lattice, vec3 place, vec3 point,
+              float share)
 {
     const vec3 cell = clamp(floor(place), vec3(0.0), lattice.last - 1.0);
     const ivec3 counts = ivec3(lattice.last) + 1, strides = ivec3(1, counts.x * counts.z, counts.x);
@@ -63,26 +71,31 @@ void add_cell(inout Harmonics sum, inout float total, LightProbes probes, ProbeG
         const float weight =
             share * (near.x * near.y * near.z + 1e-6) * max(x.w / 127.0, BURIED_WEIGHT)
             * fence_weight(words_of(LongPairs(probes).at[2u * index + 1u]), point - own);
-        const vec3 mean = weight * rgb9e5_unpack(light.x), step = mean / 127.0;
-        sum = Harmonics(sum.mean + mean, sum.x + step * x.rgb, sum.y + step * bytes_of(light.z).rgb,
-                        sum.z + step * bytes_of(light.w).rgb);
-        total += weight;
+        const vec3 mean = rgb9e5_unpack(light.x), step = mean * (weight / 127.0);
+        b.sum = Harmonics(b.sum.mean + weight * mean, b.sum.x + step * x.rgb,
+                          b.sum.y + step * bytes_of(light.z).rgb,
+                          b.sum.z + step * bytes_of(light.w).rgb);
+        b.total += weight;
+        b.dimmest = x.w > 0.0 ? min(b.dimmest, mean) : b.dimmest;
     }
 }
 
 /* The tip of a corner may lie among probes that are all beyond its walls. It then draws on those
- * further out along its normal. Without the `if`, lavapipe 22.3 would spoil the sums. */
+ * further out along its normal; and if they too are fenced off, on the dimmest of all. Without the
+ * `if`, lavapipe 22.3 would spoil the sums. */
 Harmonics lattice_light(LightProbes probes, ProbeGrid lattice, vec3 place, vec3 normal)
 {
-    Harmonics sum = NO_LIGHT;
-    float total = 1e-30, out_by = 0.0;
+    Blending b = Blending(NO_LIGHT, 1e-30, vec3(NO_DIMMEST));
+    float out_by = 0.0;
     do {
-        if (total < SCANT_WEIGHT)
-            add_cell(sum, total, probes, lattice, place + out_by * normal,
-                     place + PROBE_LIFT * normal, out_by > 0.0 ? SCANT_WEIGHT - total : 1.0);
+        if (b.total < SCANT_WEIGHT)
+            add_cell(b, probes, lattice, place + out_by * normal, place + PROBE_LIFT * normal,
+                     out_by > 0.0 ? SCANT_WEIGHT - b.total : 1.0);
         out_by += SECOND_LOOK;
-    } while (total < SCANT_WEIGHT && out_by < 1.5 * SECOND_LOOK);
-    return harmonics_mix(sum, 1.0 / total, NO_LIGHT, 0.0);
+    } while (b.total < SCANT_WEIGHT && out_by < 1.5 * SECOND_LOOK);
+    const float last_resort = b.dimmest.r < NO_DIMMEST ? DIMMEST_WEIGHT : 0.0;
+    b.sum.mean += last_resort * b.dimmest;
+    return harmonics_mix(b.sum, 1.0 / (b.total + last_resort), NO_LIGHT, 0.0);
 }
 
 vec3 turned_back(vec3 v, vec2 turn)
