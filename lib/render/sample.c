@@ -59,8 +59,10 @@ static void shade(Renderer *r, const Stage *stage, const View *view, int index)
     painter_draw(&r->painter, &r->world, view, &arguments, r->rasteriser.tally.address);
     gpu_run(r->gpu, &shader_list_tiles, &arguments, sizeof arguments, DIVIDE_UP(tiles, PASS_GROUP));
     if (r->world.all.marched < r->scene->instance_count)
-        gpu_run_indirect(r->gpu, &SHADER_WITH(shader_resolve_splats, r->scene->instance_count > 1 ? RESOLVE_MANY_INSTANCES : 0), &arguments, sizeof arguments,
-                         &r->tile_work, 0);
+        gpu_run_indirect(r->gpu,
+                         &SHADER_WITH(shader_resolve_splats,
+                                      r->scene->instance_count > 1 ? RESOLVE_MANY_INSTANCES : 0),
+                         &arguments, sizeof arguments, &r->tile_work, 0);
     if (r->world.all.marched > 0)
         gpu_run_indirect(r->gpu,
                          &SHADER_WITH(shader_resolve_bricks,

@@ -27,6 +27,35 @@ static bool pour_colours(Shell *shell, const struct aiColor4D *colours, const Re
     return shell->colours;
 }
 
+/* assimp 5.2 takes glTF's whole-number coordinates for floats: it leaves both in the bits of the
+ * first, and the second at 1. This is the width of each, if the set looks so, and else zero. */
+static uint32_t packed_width(const struct aiVector3D *uvs, size_t count)
+{
+    uint32_t all_bits = 0;
+    bool is_absurd = false;
+    for (const struct aiVector3D *uv = uvs; uv < uvs + count; uv++) {
+        if (uv->y != 1)
+            return 0;
+        all_bits |= floatBitsToUint(uv->x);
+        is_absurd |= uv->x != 0 && !(absf(uv->x) > 1e-12f && absf(uv->x) < 1e6f);
+    }
+    return !is_absurd ? 0 : all_bits > UINT16_MAX ? 16 : 8;
+}
+
+static vec2 *copy_uvs(const struct aiVector3D *uvs, size_t count, Error *err)
+{
+    const uint32_t width = packed_width(uvs, count);
+    const float top = (float)((1u << width) - 1);
+    vec2 *copy = memory_array(count, sizeof *copy, err);
+    for (size_t i = 0; copy && i < count; i++) {
+        const uint32_t bits = floatBitsToUint(uvs[i].x);
+        copy[i] = width
+                      ? vec2((float)bits_of(bits, 0, width) / top, 1 - (float)(bits >> width) / top)
+                      : vec2(uvs[i].x, uvs[i].y);
+    }
+    return copy;
+}
+
 /* The shell keeps only those of assimp's sets of coordinates that its maps use. */
 static bool pour_uvs(Shell *shell, const struct aiMesh *mesh, Error *err)
 {
@@ -42,11 +71,8 @@ static bool pour_uvs(Shell *shell, const struct aiMesh *mesh, Error *err)
         if (map->bitmap)
             kept[map->uv_set] = given;
     }
-    for (int set = 0; set < SOUP_UV_SETS && kept[set]; set++) {
-        shell->uvs[set] = memory_array(shell->vertex_count, sizeof(vec2), err);
-        for (size_t i = 0; shell->uvs[set] && i < shell->vertex_count; i++)
-            shell->uvs[set][i] = vec2(kept[set][i].x, kept[set][i].y);
-    }
+    for (int set = 0; set < SOUP_UV_SETS && kept[set]; set++)
+        shell->uvs[set] = copy_uvs(kept[set], shell->vertex_count, err);
     return !err->failed;
 }
 

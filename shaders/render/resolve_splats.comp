@@ -9,14 +9,14 @@ void main()
 {
     View view = args.views.at[VIEW_SAMPLE];
     Instance instance = args.instances.at[0]; /* free to load here; see reader.glsl */
- const Place place = listed_place(view);
+    const Place place = listed_place(view);
     const uint splat = place.inside ? mark_splat(view.target.at[place.index]) : NO_MARK;
     if (splat >> 8 >= SLOT_LIMIT)
         return;
 
     const Entry entry = load_entry(args.visible, splat >> 8);
     if (HAS(RESOLVE_MANY_INSTANCES))
- instance = load_instance(args.instances, entry.owner >> VIEW_BITS);
+        instance = load_instance(args.instances, entry.owner >> VIEW_BITS);
     Source source = source_of(instance, entry.cluster);
     const Disc disc = disc_of(source, splat & 0xffu);
     const Material material = disc_material(source, disc);

@@ -19,8 +19,8 @@ bool is_hidden(Entry entry)
 {
     View view = args.views.at[0];
     Instance instance = load_instance(args.instances, entry.owner >> VIEW_BITS);
- const Cluster cluster = load_cluster(instance.clusters, entry.cluster);
-    
+    const Cluster cluster = load_cluster(instance.clusters, entry.cluster);
+
     const vec3 centre = axes_project(view.axes, axes_apply(instance.to_world.axes, cluster.centre)
                                                     + (instance.to_world.at - view.eye));
     const vec3 stretches = vec3(length(axes_project(instance.to_world.axes, view.axes.x)),

@@ -208,6 +208,23 @@ ball_as() {
     done
 }
 
+@test "glTF's places may be whole numbers, in a second set, and its colours bytes" {
+    gltf '"pbrMetallicRoughness": {"baseColorTexture": {"index": 0, "texCoord": 1}}' | sed '
+        s/"TEXCOORD_0": 1/&, "TEXCOORD_1": 2, "COLOR_0": 3/; s/"byteLength": 48, "uri"/"byteLength": 68, "uri"/
+        s/"byteStride": 12}/&, {"buffer": 0, "byteOffset": 48, "byteLength": 20, "byteStride": 4}/
+        s/"VEC2", "count": 4}/&, {WHOLE: 5123, "type": "VEC2"}, {WHOLE: 5121, "type": "VEC3"}/
+        s/WHOLE/"bufferView": 1, "count": 4, "normalized": true, "componentType"/g' >a.gltf
+    printf '\377\377\377\377%.0s' {1..5} >>square.bin
+    printf '\200\100\200\340%.0s' {1..4} | dd of=square.bin bs=1 seek=48 conv=notrunc status=none
+    near "$(colour 0.5,0.5 a.gltf)" 0,0,188 1
+}
+
+@test "an STL's facets may have colours" {
+    local o='\0\0\0\0' i='\0\0\200\77'
+    printf '%80s\1\0\0\0%b' '' "$o$o$o$o$o$o$i$o$o$o$i$o"'\0\374' >a.stl
+    [[ $(colour 0,0 a.stl) == 255,0,0 ]]
+}
+
 @test "glTF's alpha is ignored, cuts out, or blends" {
     gltf "$(textured)" >opaque.gltf
     [[ $(at 0.75,0.75 red,alpha opaque.gltf) == 255,255 ]]
