@@ -148,5 +148,7 @@ bool levels_build(Builder *builder, Error *err)
                         "the tree passes the limit of %u levels; leave out points that lie far off",
                         CLUSTER_LEVELS);
     free(row);
-    return ok && (builder->closed.count == 0 || levels_fit(builder, err));
+    return ok
+           && (builder->closed.count == 0
+               || (undercuts_drop(builder, err) && levels_fit(builder, err)));
 }

@@ -11,7 +11,7 @@
 typedef struct Part {
     Box box; /* of the points below it, in voxels */
     Splat *splats;
-    const Origin *origins;
+    Origin *origins;
     uint32_t first_point; /* in `order` */
     uint32_t first_child; /* among the closed parts */
     uint16_t count;
@@ -41,6 +41,9 @@ bool leaves_cut(Builder *builder, Error *err);
 
 /* Adds level upon level, until one part is left open: the root. */
 bool levels_build(Builder *builder, Error *err);
+
+/* Removes from the coarsest levels the discs that face into the model. */
+bool undercuts_drop(Builder *builder, Error *err);
 
 /* Finds the casing, and makes the coarsest levels cover as much as the model does. There must be
  * a root above level 0. */

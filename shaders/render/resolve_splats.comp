@@ -5,6 +5,10 @@
 #include "tile.glsl"
 #include "view/disc.glsl"
 
+/* Where a surface is rough, its coarse discs may lie within the finer ones that cast the shadows.
+ * So they are lit from nearer the eye, by this many spacings for each radius of their thickness. */
+const float BURIED = 1.0;
+
 void main()
 {
     View view = args.views.at[VIEW_SAMPLE];
@@ -34,7 +38,10 @@ void main()
     const uint owner = entry.owner >> VIEW_BITS
                        | cluster_level(source.cluster) << OWNER_INSTANCE_BITS
                        | ((instance.flags & INSTANCE_UNLIT) != 0u ? OWNER_UNLIT : 0u);
-    store_texel(args.texels, place.index,
-                texel_of(depth, across * thinning, material_colour(material) * instance.tint,
-                         disc.radius * thinning, material.finish, owner));
+    const float spacing = ldexp(source.voxel, int(cluster_level(source.cluster)));
+    const float grain = disc.radius * thinning, buried = BURIED * source.sink * spacing * thinning;
+    Texel texel = texel_of(depth, across * thinning, material_colour(material) * instance.tint,
+                           grain, material.finish, owner);
+    texel.aside = aside_pack(normalize(ray.direction) * -buried, grain);
+    store_texel(args.texels, place.index, texel);
 }

@@ -171,3 +171,12 @@ add sphere radius=0.5 at=0,1,0'
     }' | splat-convert | splat-cluster | shoot "${ONCE[@]}" --pass depth
     near "$(mean 'r > 0')" 0.5 0.2
 }
+
+@test "a lumpy model is as bright from afar as its finest splats are" {
+    make-sculpt clay 1500 | sdf-eval --voxel 0.012 | splat-cluster | splat-vq -o clay.vq
+    lit=(-n 16 --history 0 -s 24x24 -e 'camera at=0,0,8' -e 'sun from=1,2,1')
+    shoot "${lit[@]}" --no-cull <clay.vq
+    truth=$(mean r)
+    shoot "${lit[@]}" <clay.vq
+    near "$(mean "r / $truth")" 1 0.15
+}
