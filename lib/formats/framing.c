@@ -5,7 +5,12 @@
 #include "splat/box.h"
 #include "splat/lanes.h"
 
-enum { SAMPLES = 8192, CELLS = 16, BINS = 32, SITE_POINTS = 50 };
+enum {
+    SAMPLES = 8192,
+    CELLS = 16,
+    BINS = 32,
+    FEW_POINTS = 50 /* too few to have strays, or a shape */
+};
 
 /* The share of the points at each end of an axis that may be strays. */
 static const double fringe = 0.04;
@@ -56,7 +61,7 @@ static int level_cell(const Sample *sample, size_t i, int up, int across)
 static bool is_site(const Sample *sample, int up, int across)
 {
     const float width = minf(extent_of(sample, 0), extent_of(sample, across));
-    if (sample->count < SITE_POINTS || extent_of(sample, up) >= width / 2)
+    if (extent_of(sample, up) >= width / 2)
         return false;
     float lowest[CELLS * CELLS];
     for (size_t cell = 0; cell < COUNT_OF(lowest); cell++)
@@ -130,7 +135,8 @@ void framing_find(StreamHead *head, const Points *points, Up up, bool is_sure)
 {
     Sample sample;
     take_sample(&sample, points);
-    if (extent_of(&sample, 0) + extent_of(&sample, 1) + extent_of(&sample, 2) == 0)
+    if (sample.count < FEW_POINTS
+        || extent_of(&sample, 0) + extent_of(&sample, 1) + extent_of(&sample, 2) == 0)
         return;
     head->site = find_site(&sample, head, up, is_sure);
     const Box fence = fence_of(&sample, head->site != SITE_NONE);
