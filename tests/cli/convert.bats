@@ -108,7 +108,8 @@ slope() {
 
 @test "CSV reads back as the same splats, so that awk can be a stage" {
     sdf-eval -r 40 -o points <<<"$BALL gloss=0.3 opacity=0.8"
-    splat-convert -f csv points | tee ball.csv | splat-convert -f csv | cmp - ball.csv
+    splat-convert -o ball.csv points
+    splat-convert -f csv ball.csv | cmp - ball.csv
     LC_ALL=de_DE.UTF-8 splat-convert -f csv points 2>/dev/null | cmp - ball.csv
     awk -F, -v OFS=, 'NR > 1 { $7 *= 1.5 } NR == 1 || $1 > 0' ball.csv | splat-convert -f csv >half.csv
     [ "$(awk -F, 'NR > 1 { print ($1 > 0), $7, $8, $15 }' half.csv | sort -u)" = '1 255 68 1' ]
