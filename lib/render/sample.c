@@ -87,6 +87,15 @@ static bool set_lights(Renderer *r, const Stage *stage, const View *camera, Erro
                                r->rasteriser.tally.address, err));
 }
 
+/* Once a picture, by the lights of its own moment, whatever the shutter. */
+static bool set_fog(Renderer *r, int32_t number, const View *camera, Error *err)
+{
+    const bool blurred = r->now.camera.shutter > 0 || r->now.camera.aperture > 0;
+    return r->scene->fog_count == 0 || r->options->pass != PASS_BEAUTY
+           || (set_lights(r, &r->now, camera, err)
+               && veil_set_fog(&r->veil, &r->lights, &r->world, camera, blurred, number, err));
+}
+
 bool sample_render(Renderer *r, const Shot *shot, int32_t number, int index, const View *camera,
                    bool still, Error *err)
 {
@@ -94,10 +103,7 @@ bool sample_render(Renderer *r, const Shot *shot, int32_t number, int index, con
     const uint32_t serial = (uint32_t)(number - 1) * (uint32_t)options->samples + (uint32_t)index;
     const double shutter = r->now.camera.shutter;
     const Stage *stage = shutter > 0 ? &r->instant : &r->now;
-    if (index == 0 && r->scene->fog_count > 0 && options->pass == PASS_BEAUTY
-        && !(set_lights(r, &r->now, camera, err)
-             && veil_set_fog(&r->veil, &r->lights, &r->world, camera,
-                             shutter > 0 || r->now.camera.aperture > 0, number, err)))
+    if (index == 0 && !set_fog(r, number, camera, err))
         return false;
     if (shutter > 0) {
         const Moment instant =

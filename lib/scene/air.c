@@ -39,7 +39,8 @@ bool air_add_line(Scene *scene, const Statement *line, Error *err)
     if (!fog && scene->air_count - scene->fog_count == SCENE_OCCLUDER_LIMIT)
         return text_fail(line, err, "the scene passes the limit of %d occluders",
                          SCENE_OCCLUDER_LIMIT);
-    if (!RESERVE(scene->air, scene->air_capacity, scene->air_count + 1, err))
+    if (!memory_reserve(&scene->air, &scene->air_capacity, scene->air_count + 1, sizeof(void *),
+                        err))
         return false;
     scene->air[scene->air_count++] = line;
     scene->fog_count += fog;

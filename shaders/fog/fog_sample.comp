@@ -1,5 +1,5 @@
 /* An invocation finds the fog in one cell of the grid, and lights one point of it. Each of nine
- * neighbours takes another depth in the slice and another ray to the sky; fog_pool pools them.
+ * neighbours takes another depth in the slice and another ray to the sky, and all are pooled later.
  * Nothing here depends on the frame. */
 #version 460
 #include "prelude.glsl"
