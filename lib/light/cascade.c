@@ -6,6 +6,9 @@ static const float SLICE_RATIO = 3;
 static const float WORTHWHILE = 1.6f;
 /* Cells come in this many sizes to a doubling, so that they hold still as the camera moves. */
 static const float SIZES_PER_STOP = 3;
+/* In a film of a still world, boxes move by this share of their size at a time, so that what is
+ * drawn in them serves many frames. */
+static const float STEP = 0.1f;
 /* Cells beyond the box, for look-ups that stray. */
 static const float MARGIN = 4;
 
@@ -34,13 +37,24 @@ static float cells_across(float high, float corner, float cell)
     return 4 * ceilf(((high - corner) / cell + MARGIN) / 4);
 }
 
-static Cascade divide(Box box, const CascadeRequest *request, float finest_voxel)
+static vec3 floor_to(vec3 v, float step)
+{
+    return scale3(vec3(floorf(v.x / step), floorf(v.y / step), floorf(v.z / step)), step);
+}
+
+/* `all` is the world's box. */
+static Cascade divide(Box box, Box all, const CascadeRequest *request, const World *world)
 {
     if (request->flat)
-        box.min.z = box.max.z = 0;
+        box.min.z = box.max.z = all.min.z = all.max.z = 0;
     const float least =
-        maxf(box_longest(box) / request->cells, request->finest_cell * finest_voxel);
+        maxf(box_longest(box) / request->cells, request->finest_cell * world->all.finest);
     const float cell = exp2f(ceilf(log2f(least) * SIZES_PER_STOP) / SIZES_PER_STOP);
+    const Scene *scene = world->scene;
+    if (scene->first < scene->last && scene->changing_count == 0) {
+        const float step = cell * request->cells * STEP;
+        box = box_overlap(all, (Box){floor_to(box.min, step), floor_to(box.max, -step)});
+    }
     const vec3 low = scale3(box.min, 1 / cell);
     const vec3 corner =
         scale3(vec3(floorf(low.x) - MARGIN, floorf(low.y) - MARGIN, floorf(low.z) - MARGIN), cell);
@@ -68,7 +82,7 @@ uint cascades_fit(Cascade *out, const CascadeRequest *request, const View *camer
     Cascade found[CASCADE_LIMIT];
     uint count = 0;
     if (request->whole)
-        found[count++] = divide(all, request, world->all.finest);
+        found[count++] = divide(all, all, request, world);
     for (int i = 0; i < (int)slices && far > 0; i++) {
         const float end = far * powf(minf(near / far, 1), (float)i / slices);
         Box box = slice_box(request, camera, lit, end);
@@ -77,7 +91,7 @@ uint cascades_fit(Cascade *out, const CascadeRequest *request, const View *camer
         box = box_overlap(box, all);
         if (box_is_empty(box))
             continue;
-        const Cascade cascade = divide(box, request, world->all.finest);
+        const Cascade cascade = divide(box, all, request, world);
         if (count == 0 || cascade.cell * WORTHWHILE < found[count - 1].cell)
             found[count++] = cascade;
     }

@@ -16,7 +16,7 @@ typedef struct CascadeRequest {
     Axes axes;         /* of the space that the boxes are in */
     bool flat;         /* their depth in that space does not matter */
     bool whole;        /* the last must hold the whole world, whether it is seen or not */
-    float cells;       /* along a box's longest side, at most */
+    float cells;       /* along a box's longest side, before it is rounded out */
     float finest_cell; /* in the world's finest voxels */
 } CascadeRequest;
 
