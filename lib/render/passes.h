@@ -87,11 +87,19 @@ STRUCT(SampleArguments)
     uint changing_count; /* the instances that change come first */
 };
 
+STRUCT(SoftenArguments)
+{
+    ADDRESS(Views) views;
+    ADDRESS(Sums) sums;
+    ADDRESS(Sums) softened;
+};
+
 STRUCT(PlaneArguments)
 {
     ADDRESS(Views) views;
     ADDRESS(Texels) texels;
     ADDRESS(Sums) sums;
+    ADDRESS(Sums) shown; /* the sums, perhaps softened */
     ADDRESS(Words) colour;
     ADDRESS(Words) alpha;
     ADDRESS(Words) depth;

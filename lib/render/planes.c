@@ -3,9 +3,10 @@
 #include "render/camera.h"
 #include "render/vista.h"
 
-extern const Shader shader_plane_colour, shader_plane_motion, shader_plane_backdrop;
+extern const Shader shader_plane_colour, shader_plane_motion, shader_plane_backdrop, shader_soften;
 
 enum { STUDIO_BACKDROP_SIDE = 96 }; /* enough for a soft gradient */
+enum { SMOOTH_SAMPLES = 32 };       /* leave no grain in the blur of a lens */
 
 ImageSize planes_backdrop_size(const Renderer *r)
 {
@@ -29,12 +30,24 @@ static uint64_t address_of(Plane plane, const Picture *picture, const GpuBuffer 
     return out->address + picture->offsets[plane];
 }
 
-static void render_colour(const Renderer *r, const Picture *picture, const GpuBuffer *out)
+static bool soften(Renderer *r, Error *err)
+{
+    if (!gpu_reserve(&r->softened, r->gpu, r->sums.size, GPU_LOCAL, "colours", err))
+        return false;
+    const SoftenArguments arguments = {r->views.address, r->sums.address, r->softened.address};
+    gpu_run(r->gpu, &shader_soften, &arguments, sizeof arguments,
+            DIVIDE_UP(image_area(r->options->size), PASS_GROUP));
+    return true;
+}
+
+static void render_colour(const Renderer *r, const Picture *picture, const GpuBuffer *shown,
+                          const GpuBuffer *out)
 {
     const PlaneArguments arguments = {
         .views = r->views.address,
         .texels = r->texels.address,
         .sums = r->sums.address,
+        .shown = shown->address,
         .colour = address_of(PLANE_COLOUR, picture, out),
         .alpha = address_of(PLANE_ALPHA, picture, out),
         .depth = address_of(PLANE_DEPTH, picture, out),
@@ -96,7 +109,11 @@ bool planes_render(Renderer *r, const Picture *picture, const Change *change, co
     const View views[] = {camera_view(&r->now.camera, &r->world, r->options->size),
                           camera_view(&r->before.camera, &r->world, r->options->size)};
     gpu_write(r->gpu, &r->views, VIEW_NOW * sizeof(View), views, sizeof views);
-    render_colour(r, picture, out);
+    const bool grainy = !change->still && r->now.camera.aperture > 0
+                        && r->options->pass == PASS_BEAUTY && r->options->samples < SMOOTH_SAMPLES;
+    if (grainy && !soften(r, err))
+        return false;
+    render_colour(r, picture, grainy ? &r->softened : &r->sums, out);
     if (picture->sizes[PLANE_BACKDROP]) {
         if (!panorama_image(r->scene))
             render_backdrop(r, picture, out);

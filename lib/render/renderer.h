@@ -19,7 +19,7 @@ typedef struct Renderer {
     Painter painter;
     Crevices crevices;
     Veil veil;
-    GpuBuffer views, marks, texels, sums, tiles, tile_work, trail_buffer;
+    GpuBuffer views, marks, texels, sums, softened, tiles, tile_work, trail_buffer;
 
     Stage now, before, instant; /* at this picture, the one before, and this sample */
     Trail *trails;              /* one for each changing instance */

@@ -33,14 +33,14 @@ void main()
     {
         const bool inside = first + i < view.width;
         const uint index = y * view.width + min(first + i, view.width - 1u);
-        const vec4 drawn = inside ? args.sums.at[index] * args.share : vec4(0.0);
+        const vec4 drawn = inside ? args.shown.at[index] * args.share : vec4(0.0);
         const vec4 mean =
             HAS(VEIL_FOG) && inside ? over_fog(drawn, index, uvec2(first + i, y)) : drawn;
         colours[i] = mix(mean.rgb, vec3(0.0), isnan(mean.rgb));
         codes[i] = rgb9e5_pack(mean.rgb);
         alphas |= share_pack(mean.a) << 8u * i;
         depths[i] = inside ? DEPTH_NONE : 0u;
-        if (inside && was_seen(view, index, drawn.a))
+        if (inside && was_seen(view, index, args.sums.at[index].a))
             depths[i] = depth_pack(args.texels.at[index].depth, args.depth_scale);
     }
 

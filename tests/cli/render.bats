@@ -180,3 +180,13 @@ add sphere radius=0.5 at=0,1,0'
     shoot "${lit[@]}" <clay.vq
     near "$(mean "r / $truth")" 1 0.15
 }
+
+@test "a moving lens leaves no grain in its blur, even with no history" {
+    model ball 0.04 'add sphere radius=0.6 color=#fff glow=1'
+    film=(--frames 2 --history 0 -e 'frames 1-2' -e 'sky intensity=0'
+        -e 'camera at@1=0.1,0,4 at@2=0,0,4 focus=2 aperture=0.4')
+    shoot "${film[@]}" <ball.vq
+    # Each pixel against the mean of the two beside it.
+    grain=$(pixels picture | awk '{ sum += (($3 + b) / 2 - a) ^ 2; b = a; a = $3 } END { print sqrt(sum / NR) }')
+    near "$grain" 0 0.02
+}
