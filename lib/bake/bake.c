@@ -21,11 +21,15 @@ static const float BEACON_SPACINGS = 2;
 /* The automatic camera, which the studio's lights follow, is placed for this shape of picture. */
 static const double ASPECT = 16.0 / 9;
 
-static int compare_spacings(const void *first, const void *second)
+/* Charts of one spacing keep their order. */
+static void sort_finest_first(BakedChart *charts, uint32_t count)
 {
-    const BakedChart *a = first, *b = second;
-    return a->spacing != b->spacing ? (a->spacing > b->spacing) - (a->spacing < b->spacing)
-                                    : memcmp(a, b, sizeof *a);
+    for (uint32_t i = 1; i < count; i++)
+        for (uint32_t k = i; k > 0 && charts[k].spacing < charts[k - 1].spacing; k--) {
+            const BakedChart finer = charts[k];
+            charts[k] = charts[k - 1];
+            charts[k - 1] = finer;
+        }
 }
 
 static bool choose_charts(Baked *baked, const Scene *scene, const Survey *survey, Error *err)
@@ -36,7 +40,7 @@ static bool choose_charts(Baked *baked, const Scene *scene, const Survey *survey
                  ? charts_of_lines(baked->charts, &baked->chart_count, scene, err)
                  : charts_place(baked->charts, &baked->chart_count, scene, survey, err)))
         return false;
-    qsort(baked->charts, baked->chart_count, sizeof(BakedChart), compare_spacings);
+    sort_finest_first(baked->charts, baked->chart_count);
     return true;
 }
 

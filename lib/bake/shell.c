@@ -36,17 +36,6 @@ float shell_cell_for(Box box, float cell, float most_cells)
     return cell;
 }
 
-static bool cluster_glows(const Model *model, Cluster cluster)
-{
-    const uint32_t size = cluster_palette_size(cluster);
-    const uint32_t *finishes = model->words + cluster.words
-                               + cluster_splat_count(cluster) * cluster_stride(cluster) + size;
-    bool glows = false;
-    for (uint32_t i = 0; i < (cluster_has(cluster, CLUSTER_FINISHES) ? size : 1); i++)
-        glows |= material_glow((Material){.finish = finishes[i]}) > 0;
-    return glows;
-}
-
 /* In cells. */
 static void visit_tiles(Builder *b, Portion portion, Box box, Error *err)
 {
@@ -79,7 +68,7 @@ static void visit_tree(Builder *b, Portion portion, Error *err)
     const float spacing = instance->voxel * scale * exp2f((float)cluster_level(cluster));
     const bool fine = spacing <= SPACING
                       && ((spacing <= GLOWING_SPACING && 2 * radius >= GLOWING_WIDTH * spacing)
-                          || !cluster_glows(exhibit->model, cluster));
+                          || !model_cluster_glows(exhibit->model, portion.cluster));
     if (fine || cluster_child_count(cluster) == 0)
         visit_tiles(b, portion, box, err);
     for (uint32_t i = 0; !fine && i < cluster_child_count(cluster); i++)

@@ -161,6 +161,18 @@ void model_decode(Splat *out, const Model *model, uint32_t cluster)
     }
 }
 
+bool model_cluster_glows(const Model *model, uint32_t index)
+{
+    const Cluster cluster = model->clusters[index];
+    const uint32_t size = cluster_palette_size(cluster);
+    const uint32_t *finishes = model->words + cluster.words
+                               + cluster_splat_count(cluster) * cluster_stride(cluster) + size;
+    bool glows = false;
+    for (uint32_t i = 0; i < (cluster_has(cluster, CLUSTER_FINISHES) ? size : 1); i++)
+        glows |= material_glow((Material){.finish = finishes[i]}) > 0;
+    return glows;
+}
+
 size_t model_resident_bytes(const Model *model)
 {
     return model->outline.clusters * sizeof(Cluster) + model->word_count * sizeof(uint32_t);

@@ -47,6 +47,8 @@ bool model_begin(Model *model, const Outline *outline, Error *err);
 /* Writes the cluster_splat_count() splats of one cluster to `out`. */
 void model_decode(Splat *out, const Model *model, uint32_t cluster);
 
+bool model_cluster_glows(const Model *model, uint32_t index);
+
 /* The size of the two arrays. */
 size_t model_resident_bytes(const Model *model);
 

@@ -45,14 +45,9 @@ static bool is_sheer(const Model *model)
 
 static bool has_glow(const Model *model)
 {
-    for (const Cluster *c = model->clusters; c < model->clusters + model->outline.clusters; c++) {
-        const uint32_t size = cluster_palette_size(*c);
-        const uint32_t *finishes =
-            model->words + c->words + cluster_splat_count(*c) * cluster_stride(*c) + size;
-        for (uint32_t i = 0; i < (cluster_has(*c, CLUSTER_FINISHES) ? size : 1); i++)
-            if (material_glow((Material){.finish = finishes[i]}) > 0)
-                return true;
-    }
+    for (uint32_t i = 0; i < model->outline.clusters; i++)
+        if (model_cluster_glows(model, i))
+            return true;
     return false;
 }
 

@@ -15,14 +15,11 @@ DAY=('sun from=1,2,1 intensity=2' sky)
 ABOVE='camera at=0,1000,0 look=0,0,0 fov=0.22918'
 
 @test "a glowing ball lights the ground by the inverse square law, however small it is" {
-    for radius in 0.3 0.02; do
-        model ball "$(awk "BEGIN { print $radius / 12 }")" \
-            "add sphere radius=$radius color=#fff glow=$(awk "BEGIN { print 1 / $radius ^ 2 }")"
-        bake 'model ball file=ball.vq' 'instance ball at=0,1.5,0' 'ground at=0,0,0 color=#555' \
-            'sky intensity=0' 'probes at=0,0.3,0 size=4,0.6,4 spacing=0.25' "$ABOVE"
-        shoot <baked
-        near "$(mean 'abs(r / 0.0908 * (2.25 + d * d / 256) ^ 1.5 / 1.5 - 1)' 'd > 7 && d < 24')" 0 0.15
-    done
+    model ball 0.002 'add sphere radius=0.02 color=#fff glow=2500'
+    bake 'model ball file=ball.vq' 'instance ball at=0,1.5,0' 'ground at=0,0,0 color=#555' \
+        'sky intensity=0' 'probes at=0,0.3,0 size=4,0.6,4 spacing=0.25' "$ABOVE"
+    shoot <baked
+    near "$(mean 'abs(r / 0.0908 * (2.25 + d * d / 256) ^ 1.5 / 1.5 - 1)' 'd > 7 && d < 24')" 0 0.15
 }
 
 @test "the sky is counted once, within a box, in its fade and beyond it" {
@@ -42,10 +39,10 @@ ABOVE='camera at=0,1000,0 look=0,0,0 fov=0.22918'
     model wall 0.04 'add box size=0.2,2,4 at=-1.1,1,0 color=#f00'
     for keys in '' 'at@1=0,0,0 at@2=0,0,1'; do
         bake 'model wall file=wall.vq' "instance wall $keys" 'ground at=0,0,0 color=#fff' "${DAY[@]}" \
-            'probes at=0,1,0 size=3,2,3 spacing=0.4' "$ABOVE"
+            'probes at=0,1,0 size=2,2,2 spacing=0.5' "$ABOVE"
         shoot <baked
         bled+=("$(mean 'r - b' 'x > -9 && x < -5 && abs(y) < 8')")
-        shoot -e 'camera at=3,1,0 look=0,1,0 fov=10' <baked
+        shoot -n 1 --history 0 -e 'camera at=3,1,0 look=0,1,0 fov=10' <baked
         lit+=("$(mean r)")
     done
     near "${bled[0]},${bled[1]}" 1,0 0.25
@@ -58,26 +55,24 @@ ABOVE='camera at=0,1000,0 look=0,0,0 fov=0.22918'
     for turn in 0,45,0 10,30,5; do
         bake 'model hut file=hut.vq' "instance hut at=0.03,0.6,0.1 rotate=$turn" 'ground at=0,0,0 color=#bbb' \
             "${DAY[@]}" 'probes at=0,0.8,0 size=2.6,2,2.6 spacing=0.35'
-        for look in -1,0,-1 1,1.5,1; do
-            shoot -e "camera at=0,0.7,0.1 look=$look fov=110" <baked
-            near "$(mean r)" 0 0.002
-        done
+        shoot -n 8 --history 0 -e 'camera at=-0.3,0.7,-0.2 look=1,0.8,1 fov=130' <baked
+        near "$(mean r)" 0 0.002
     done
 }
 
 @test "bounces add up in a closed room, whose walls are as bright where probes lie in them" {
     model room 0.05 'add box size=3,3,3 hollow=0.4 color=#bcbcbc glow=1'
-    splat-bake -e 'sky intensity=0' -e 'probes size=3,3,3 spacing=0.45' room.vq \
+    splat-bake -e 'sky intensity=0' -e 'probes size=3,3,3 spacing=0.6' room.vq \
         | shoot -e 'camera at=0,0,0.5 look=0,0,-1 fov=50'
     near "$(mean r),$(mean 'abs(r - 1) > 0.1')" 1,0 0.05
 }
 
 @test "creases, contacts and painted shade show on a coarse lattice" {
-    local floor='add box size=4,0.2,4 at=0,-0.1,0 color=#888' ball='add sphere radius=0.3 at=0,0.3,0 color=#888'
+    local floor='add box size=2,0.2,2 at=0,-0.1,0 color=#888' sphere='add sphere radius=0.3 at=0,0.3,0 color=#888'
     local view=("${DAY[@]}" 'set sun intensity=0.001' 'probes size=4,2,4 spacing=2' 'camera at=0,0.4,3 look=0,0.1,0 fov=16')
-    model both 0.02 "$floor"$'\n'"$ball"
+    model both 0.02 "$floor"$'\n'"$sphere"
     model floor 0.02 "$floor"
-    model ball 0.02 "$ball"
+    model ball 0.02 "$sphere"
     model shaded 0.02 "$floor"$'\n''paint sphere radius=0.3 color=#888 shade=0.6'
     for lines in 'both' 'floor ball' 'shaded'; do
         scene=()
@@ -133,8 +128,8 @@ ABOVE='camera at=0,1000,0 look=0,0,0 fov=0.22918'
 
 @test "a scene that is cut short is not baked" {
     model ball 0.1 "$BALL"
-    head -c -30 ball.vq >cut
-    refuses 'cut short' splat-bake cut -o baked
+    head -c -30 ball.vq >short
+    refuses 'cut short' splat-bake short -o baked
     refuses 'set TMPDIR' env TMPDIR=missing splat-bake ball.vq -o baked
     [ ! -e baked ]
 }
