@@ -39,7 +39,7 @@ static void smooth_light_survives_bc6h_whatever_its_unused_texels_hold(void **st
     Random random = {1};
     for (int trial = 0; trial < TRIALS; trial++) {
         Block block = ramp(&random, 1);
-        block.used = ~(1u << 5);
+        block.used ^= 1u << 5;
         block.texels[5] = vec3(60000, 0, 0);
         assert_that(worst_share_lost(&block) < 0.06f, "trial %d", trial);
     }
