@@ -9,7 +9,7 @@
 enum { GRID_LEVELS_LIMIT = 36 };
 
 /* Threads share a small frame badly, so up to this many such frames get a thread each. */
-enum { SMALL_FRAME = 2000000, FRAMES_AT_ONCE = 8 };
+enum { SMALL_FRAME = 2000000, FRAMES_AT_ONCE = 12 };
 
 /* One frame, from the points to the stream. */
 typedef struct Job {

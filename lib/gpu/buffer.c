@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "gpu/context.h"
 
-enum { STAGING_BYTES = 16 << 20 };
+enum { STAGING_BYTES = 4 << 20 };
 
 enum {
     LOCAL = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
@@ -130,9 +130,9 @@ void buffer_write_large(Gpu *gpu, const GpuBuffer *to, size_t offset, const void
     }
     for (size_t done = 0; done < size; done += STAGING_BYTES) {
         const size_t piece = LESSER(size - done, STAGING_BYTES);
-        const int turn = gpu->next_staging ^= 1;
+        const int turn = gpu->next_staging = (gpu->next_staging + 1) % GPU_STAGINGS;
         GpuBuffer *staging = &gpu->staging[turn];
-        if (!gpu_reserve(staging, gpu, piece, GPU_UPLOAD, "uploads", err)
+        if (!gpu_reserve(staging, gpu, STAGING_BYTES, GPU_UPLOAD, "uploads", err)
             || !gpu_wait(gpu, gpu->staged[turn], err))
             return;
         memcpy(staging->mapped, (const char *)data + done, piece);

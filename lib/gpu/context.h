@@ -7,6 +7,7 @@
 
 enum {
     GPU_BATCHES = 16,       /* submissions in flight: enough that two pictures can be */
+    GPU_STAGINGS = 8,       /* pieces of an upload in flight: enough for a picture */
     GPU_TIMED_LIMIT = 2048, /* dispatches in one submission, when they are timed */
     GPU_SHADER_LIMIT = 256,
 };
@@ -52,8 +53,8 @@ struct Gpu {
 
     GpuBuffer *buffers; /* copies of all that are alive */
     size_t buffer_count, buffer_capacity;
-    GpuBuffer staging[2];
-    GpuTicket staged[2]; /* the submission that reads each */
+    GpuBuffer staging[GPU_STAGINGS];
+    GpuTicket staged[GPU_STAGINGS]; /* the submission that reads each */
     int next_staging;
 
     VkCommandPool pool;

@@ -15,6 +15,11 @@ uint32_t chunk_crc_end(const ChunkHeader *header, uint32_t begun)
     return libdeflate_crc32(begun, header, offsetof(ChunkHeader, crc));
 }
 
+bool chunk_is_whole(const ChunkHeader *header, const void *stored)
+{
+    return chunk_crc_end(header, chunk_crc_begin(header, stored)) == header->crc;
+}
+
 uint32_t chunk_pack(void *out, const void *data, uint32_t size, Codec codec)
 {
     if (codec == CODEC_NONE || size < 2)

@@ -23,18 +23,22 @@ bool stream_invalid(const StreamReader *reader, const char *what, Error *err)
                 reader->input->name, what, reader->input->offset);
 }
 
+static bool read_stored(void *out, StreamReader *reader, Error *err)
+{
+    reader->unread = false;
+    return input_read(out, reader->chunk.stored, reader->input, err);
+}
+
 bool stream_read(void *out, StreamReader *reader, Error *err)
 {
     const ChunkHeader *chunk = &reader->chunk;
     const bool packed = chunk->codec != CODEC_NONE;
-    reader->unread = false;
     if (packed && !RESERVE(reader->stored, reader->stored_capacity, chunk->stored, err))
         return false;
     void *stored = packed ? reader->stored : out;
-    if (!input_read(stored, chunk->stored, reader->input, err))
+    if (!read_stored(stored, reader, err))
         return false;
-    return (chunk_crc_end(chunk, chunk_crc_begin(chunk, stored)) == chunk->crc
-            && (!packed || chunk_unpack(out, chunk, stored)))
+    return (chunk_is_whole(chunk, stored) && (!packed || chunk_unpack(out, chunk, stored)))
            || damaged(reader, err);
 }
 
@@ -260,16 +264,40 @@ bool stream_expect(void *out, size_t size, uint32_t tag, StreamReader *reader, E
     return stream_read(out, reader, err);
 }
 
+/* A plain chunk that has been read, but not yet checked. */
+typedef struct Unchecked {
+    ChunkHeader header;
+    const void *stored;
+} Unchecked;
+
+static bool check_together(const Unchecked *chunks, size_t count, const StreamReader *reader,
+                           Error *err)
+{
+    bool ok = true;
+#pragma omp parallel for reduction(&& : ok) if (count > 2)
+    for (size_t i = 0; i < count; i++)
+        ok = ok && chunk_is_whole(&chunks[i].header, chunks[i].stored);
+    return ok || damaged(reader, err);
+}
+
 bool stream_expect_array(void *out, size_t size, uint32_t tag, StreamReader *reader, Error *err)
 {
+    Unchecked chunks[CHUNKS_CHECKED_TOGETHER];
+    size_t count = 0;
     for (size_t done = 0; done < size; done += reader->chunk.size) {
         if (!stream_next_chunk(reader, err) || reader->chunk.tag != tag
             || reader->chunk.size > size - done)
             return misplaced(reader, err);
-        if (!stream_read((uint8_t *)out + done, reader, err))
+        uint8_t *to = (uint8_t *)out + done;
+        const bool plain = reader->chunk.codec == CODEC_NONE;
+        if (plain)
+            chunks[count++] = (Unchecked){reader->chunk, to};
+        if (!(plain ? read_stored(to, reader, err) : stream_read(to, reader, err))
+            || (count == COUNT_OF(chunks) && !check_together(chunks, count, reader, err)))
             return false;
+        count %= COUNT_OF(chunks);
     }
-    return true;
+    return check_together(chunks, count, reader, err);
 }
 
 double stream_progress(const StreamReader *reader, double done)

@@ -7,7 +7,7 @@
 #include "stream/chunk.h"
 
 /* Small enough to stay in cache between the checksum and the write. */
-enum { ARRAY_CHUNK_BYTES = 512 << 10, CHECKED_TOGETHER = 16 };
+enum { ARRAY_CHUNK_BYTES = 512 << 10 };
 
 Packed stream_pack(Codec codec, uint32_t tag, const void *data, size_t size, void *room)
 {
@@ -42,9 +42,9 @@ static bool write_plain(StreamWriter *writer, uint32_t tag, const void *data, si
 static bool write_plain_chunks(StreamWriter *writer, uint32_t tag, const uint8_t *data, size_t size,
                                size_t step, size_t count, Error *err)
 {
-    for (size_t first = 0; first < count && !err->failed; first += CHECKED_TOGETHER) {
-        Packed chunks[CHECKED_TOGETHER];
-        const size_t end = LESSER(first + CHECKED_TOGETHER, count);
+    for (size_t first = 0; first < count && !err->failed; first += CHUNKS_CHECKED_TOGETHER) {
+        Packed chunks[CHUNKS_CHECKED_TOGETHER];
+        const size_t end = LESSER(first + CHUNKS_CHECKED_TOGETHER, count);
 #pragma omp parallel for if (end - first > 2)
         for (size_t i = first; i < end; i++)
             chunks[i - first] = stream_pack(CODEC_NONE, tag, size ? data + i * step : NULL,
