@@ -6,6 +6,8 @@
 /* A chart's brightest probe is stored as this. Halves below 2^-14 are evenly spaced, so black lies
  * only so far below it, and a block that holds both sides of a wall keeps some precision. */
 static const float BRIGHTEST = 4;
+/* A probe with less than this share of its light is marked as dark, and left out of its block. */
+static const float DARKEST = 1e-6f;
 
 /* Neighbours whose steps out of a solid differ by this many spacings may be on its two sides. */
 static const float PARTED = 0.7f;
@@ -73,7 +75,7 @@ static void pack_block(const Oven *oven, const BakedChart *chart, size_t first, 
     for (uint32_t i = 0; i < BLOCK_TEXELS; i++) {
         const size_t probe = first + chart_probe_of(chart, block, i);
         const Harmonics light = oven->light[probe];
-        ambient.used |= (uint32_t)(oven->sites[probe].setting != SETTING_BURIED) << i;
+        ambient.used |= (uint32_t)(oven->baked.fence_counts[probe] < DARK) << i;
         ambient.texels[i] = scale3(light.mean, 1 / chart->gain);
         bands[0].texels[i] = band_texel(light.x, light.mean);
         bands[1].texels[i] = band_texel(light.y, light.mean);
@@ -95,6 +97,8 @@ static void pack_chart(const Oven *oven, BakedChart *chart, size_t first)
     for (size_t i = first; i < first + chart_probes(chart); i++)
         most =
             maxf(most, oven->sites[i].setting == SETTING_BURIED ? 0 : length(oven->light[i].mean));
+    for (size_t i = first; i < first + chart_probes(chart); i++)
+        oven->baked.fence_counts[i] |= length(oven->light[i].mean) < DARKEST * most ? DARK : 0;
     chart->gain = minf(most, RGB9E5_TOP) / BRIGHTEST;
 #pragma omp parallel for schedule(dynamic, 32)
     for (size_t block = 0; block < chart_probes(chart) / BLOCK_TEXELS; block++)
@@ -137,9 +141,6 @@ bool oven_pack(Oven *oven, Error *err)
     baked->fences = memory_array(probes * PROBE_FENCES, sizeof(uint32_t), err);
     if (!baked->fences || !baked_reserve(baked, err))
         return false;
-    for (size_t i = 0, first = 0; i < baked->chart_count;
-         first += chart_probes(&baked->charts[i++]))
-        pack_chart(oven, &baked->charts[i], first);
     for (size_t i = 0; i < probes; i++) {
         const bool buried = oven->sites[i].setting == SETTING_BURIED;
         uint8_t count = 0;
@@ -147,5 +148,8 @@ bool oven_pack(Oven *oven, Error *err)
             baked->fences[baked->fence_count++] = oven->probes[i].fences[count++];
         baked->fence_counts[i] = buried ? BURIED : count;
     }
+    for (size_t i = 0, first = 0; i < baked->chart_count;
+         first += chart_probes(&baked->charts[i++]))
+        pack_chart(oven, &baked->charts[i], first);
     return !oven->report->wants_stats || report_loss(oven, err);
 }

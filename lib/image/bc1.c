@@ -27,13 +27,6 @@ static void palette_of(vec3 palette[LEVELS], const uint16_t ends[2])
     palette[3] = four ? add3(first, scale3(span, 2.0f / 3)) : vec3(0, 0, 0);
 }
 
-/* A cast of colour shows more than the same error in all three channels. */
-static float error_of(vec3 apart)
-{
-    const float warm = apart.x - apart.y, cool = apart.z - apart.y;
-    return dot(apart, apart) + 2 * (warm * warm + cool * cool);
-}
-
 /* Orders the ends for four levels, chooses the indices, and returns the error. */
 static float complete(Bc1 *code, const Block *block)
 {
@@ -46,7 +39,7 @@ static float complete(Bc1 *code, const Block *block)
         float least = INFINITY;
         uint32_t best = 0;
         for (uint32_t level = 0; level < levels; level++) {
-            const float error = error_of(sub3(palette[level], block->texels[i]));
+            const float error = block_error(sub3(palette[level], block->texels[i]));
             best = error < least ? level : best;
             least = minf(error, least);
         }

@@ -6,6 +6,10 @@
 
 enum { PARTITIONS = 32, PARTITION_BITS = 5, ENDS = 4, MOST_LEVELS = 16, MOST_RUNS = 24 };
 
+enum { SEARCH_ROUNDS = 3 };
+/* About one part in a hundred, in each channel of each texel. */
+static const float FAIR_ERROR = 1e4f;
+
 /* The numbers in a header: red, green and blue of the two ends of each region. */
 enum { R0, G0, B0, R1, G1, B1, R2, G2, B2, R3, G3, B3, NUMBERS };
 
@@ -123,13 +127,44 @@ static float set_indices(Coding *c, const Block *halves)
         const vec3 *own = palette + (size_t)(second_region(c) >> i & 1) * levels;
         float least = INFINITY;
         for (uint32_t index = 0; index < levels >> is_anchor(c, i); index++) {
-            const vec3 apart = sub3(own[index], halves->texels[i]);
-            c->indices[i] = dot(apart, apart) < least ? index : c->indices[i];
-            least = minf(dot(apart, apart), least);
+            const float error = block_error(sub3(own[index], halves->texels[i]));
+            c->indices[i] = error < least ? index : c->indices[i];
+            least = minf(error, least);
         }
         sum += halves->used >> i & 1 ? least : 0;
     }
     return sum;
+}
+
+static bool is_possible(const Coding *c)
+{
+    const int reach = 1 << c->mode->offset_bits >> 1;
+    bool possible = true;
+    for (int i = 0; i < 6 * c->mode->regions; i++) {
+        const int offset = c->numbers[i] - c->numbers[i % 3];
+        possible &= c->numbers[i] >= 0 && c->numbers[i] < 1 << c->mode->bits
+                    && (reach == 0 || (offset >= -reach && offset < reach));
+    }
+    return possible;
+}
+
+/* Coarse ends that are rounded channel by channel change hue. This tries a step of each channel of
+ * each end, and of all three. */
+static bool improve(Coding *best, float *least, const Block *halves)
+{
+    const float before = *least;
+    for (int i = 0; i < 16 * best->mode->regions; i++) {
+        const int end = i / 8, stepped = i / 2 % 4;
+        Coding trial = *best;
+        for (int channel = 0; channel < 3; channel++)
+            trial.numbers[3 * end + channel] += stepped != channel && stepped < 3 ? 0
+                                                : i % 2                           ? -1
+                                                                                  : 1;
+        const float error = is_possible(&trial) ? set_indices(&trial, halves) : INFINITY;
+        *best = error < *least ? trial : *best;
+        *least = minf(error, *least);
+    }
+    return *least < before;
 }
 
 /* An anchor's index has no top bit, so it must lie nearer the first end. */
@@ -221,6 +256,9 @@ Bc6h bc6h_encode(const Block *block)
         best = error < least ? trial : best;
         least = minf(error, least);
     }
+    for (int round = 0;
+         round < SEARCH_ROUNDS && least > FAIR_ERROR && improve(&best, &least, &halves);)
+        round++;
     Cursor cursor = {.writes = true};
     exchange_all(&cursor, &best);
     return cursor.code;

@@ -32,6 +32,13 @@ Bc6h bc6h_encode(const Block *block);
 bool bc6h_is_known(const Bc6h *code);
 void bc6h_decode(Block *out, const Bc6h *code);
 
+/* A cast of colour shows more than the same error in all three channels. */
+static inline float block_error(vec3 apart)
+{
+    const float warm = apart.x - apart.y, cool = apart.z - apart.y;
+    return dot(apart, apart) + 2 * (warm * warm + cool * cool);
+}
+
 /* What both encoders need: a line through some of a block's texels. */
 typedef struct BlockLine {
     vec3 middle, axis;

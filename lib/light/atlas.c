@@ -14,6 +14,12 @@ typedef struct Page {
     const uint8_t *fence_counts;
 } Page;
 
+/* Whether its texels mean anything. */
+static bool is_lit(Page page, size_t probe)
+{
+    return page.fence_counts[probe] < DARK;
+}
+
 static vec3 band_of(vec3 texel)
 {
     return sub3(scale3(texel, 1 / BAND_ZERO), vec3(1, 1, 1));
@@ -48,7 +54,7 @@ static void ease_line(Page page, size_t first, size_t stride, size_t count)
         const Harmonics own = page.light[i];
         const Harmonics pull =
             harmonics_mix(harmonics_mix(before, 1, page.light[i + stride], 1), 0.25f, own, -0.5f);
-        if (page.fence_counts[i - stride] != BURIED && page.fence_counts[i + stride] != BURIED)
+        if (is_lit(page, i - stride) && is_lit(page, i + stride))
             page.light[i] =
                 (Harmonics){eased(own.mean, pull.mean, AMBIENT_SLACK * length(own.mean) / sqrtf(3)),
                             eased(own.x, pull.x, BAND_SLACK), eased(own.y, pull.y, BAND_SLACK),
@@ -83,7 +89,7 @@ static Harmonics borrowed(Page page, size_t probe)
                     continue;
                 dimmest = min3(dimmest, page.light[other].mean);
                 sum = harmonics_mix(sum, 1, page.light[other], 1);
-                fenced |= page.fence_counts[other] > 0;
+                fenced |= fences_in(page.fence_counts[other]) > 0;
                 count++;
             }
     return fenced ? (Harmonics){.mean = dimmest} : harmonics_mix(sum, 1 / maxf(count, 1), sum, 0);
@@ -99,7 +105,7 @@ static void decode_chart(Page page, const Baked *baked, size_t first_block)
 #pragma omp parallel for
     for (size_t i = 0; i < chart_probes(chart); i++) {
         const Harmonics own = page.light[i];
-        const vec3 mean = scale3(own.mean, chart->gain);
+        const vec3 mean = scale3(own.mean, is_lit(page, i) ? chart->gain : 0);
         page.light[i] = (Harmonics){mean, mul3(mean, own.x), mul3(mean, own.y), mul3(mean, own.z)};
     }
 #pragma omp parallel for

@@ -40,7 +40,7 @@ static bool send_bake(Probes *probes, const World *world, const Baked *baked, Er
     for (size_t i = 0; light && all && i < count; i++) {
         const bool buried = baked->fence_counts[i] == BURIED;
         for (uint32_t k = 0; k < PROBE_FENCES; k++)
-            all[i].fences[k] = !buried && k < baked->fence_counts[i] ? *fence++ : NO_FENCE;
+            all[i].fences[k] = k < fences_in(baked->fence_counts[i]) ? *fence++ : NO_FENCE;
         all[i] = probe_with_light(all[i], light[i], buried);
     }
     const bool ok = light && all && probes_send(probes, world, baked, all, err);

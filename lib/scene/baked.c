@@ -77,8 +77,8 @@ static bool read_fences(Baked *baked, uint32_t count, StreamReader *reader, Erro
         return false;
     bool possible = true;
     for (const uint8_t *own = baked->fence_counts; own < baked->fence_counts + probes; own++) {
-        possible &= *own <= FENCE_LIMIT || *own == BURIED;
-        baked->fence_count += *own == BURIED ? 0 : *own;
+        possible &= (*own & ~DARK) <= FENCE_LIMIT || *own == BURIED;
+        baked->fence_count += fences_in(*own);
     }
     if (!possible || baked->fence_count != count)
         return stream_invalid(reader, "an impossible count of fences", err);

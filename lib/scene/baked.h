@@ -13,6 +13,7 @@ enum {
     PROBE_LIMIT = 1 << 22, /* in all charts */
     FENCE_LIMIT = 4,       /* for each probe */
     BURIED = 0xff,         /* in place of a count of fences */
+    DARK = 8,              /* added to that count, if no light reaches the probe */
     BANDS = 3,
 };
 
@@ -46,6 +47,11 @@ typedef struct Baked {
     Occlusion *occlusions; /* by rising asset */
     uint32_t occlusion_count;
 } Baked;
+
+static inline uint32_t fences_in(uint8_t fence_count)
+{
+    return fence_count == BURIED ? 0 : fence_count % DARK;
+}
 
 static inline size_t chart_probes(const BakedChart *chart)
 {
