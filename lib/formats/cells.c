@@ -1,5 +1,6 @@
 #include "formats/cells.h"
 
+#include "base/decimal.h"
 #include "base/memory.h"
 #include "base/words.h"
 
@@ -64,7 +65,7 @@ bool cells_next_number(double *number, Cells *cells)
     const char mark = cells->dialect.mark == MARK_EITHER ? (char)'.' : cells->dialect.mark;
     if (cells->ended || mark == cells->dialect.separator)
         return false;
-    const char *end = number_scan(number, after_padding(cells->rest.start, cells), mark);
+    const char *end = decimal_scan(number, after_padding(cells->rest.start, cells), mark);
     return end && end_cell(cells, end);
 }
 

@@ -1,6 +1,6 @@
 #include "formats/csv_write.h"
 
-#include "formats/number.h"
+#include "base/decimal.h"
 #include "formats/table.h"
 
 /* Digits that tell all floats apart, all doubles, all packed normals and all half floats. */
@@ -8,7 +8,7 @@ enum { FLOAT_DIGITS = 9, DOUBLE_DIGITS = 17, NORMAL_DIGITS = 6, HALF_DIGITS = 5 
 
 static char *put(char *out, double number, int digits)
 {
-    out = number_print(out, number, digits);
+    out = decimal_print(out, number, digits);
     *out = ',';
     return out + 1;
 }

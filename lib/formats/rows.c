@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/decimal.h"
 #include "base/memory.h"
 #include "formats/number.h"
 
@@ -72,7 +73,7 @@ bool span_take_number(double *number, Span *line)
 {
     if (!span_has_more(line))
         return false;
-    const char *end = number_scan(number, line->start, '.');
+    const char *end = decimal_scan(number, line->start, '.');
     Span rest = *line;
     if (end && (end == line->end || is_blank(*end)))
         rest.start = end;

@@ -1,7 +1,7 @@
 #include "formats/table.h"
 
+#include "base/decimal.h"
 #include "base/memory.h"
-#include "formats/number.h"
 
 enum { BLOCK_ROWS = 8192 };
 
@@ -38,9 +38,9 @@ static RowTail tail_of(const Splat *splat, const StreamHead *head)
 bool table_write(Output *out, const Points *points, const StreamHead *head, RowEncoder *encode,
                  Error *err)
 {
-    char voxel[NUMBER_BYTES + 1] = "";
+    char voxel[DECIMAL_BYTES + 1] = "";
     for (int digits = 15; digits <= 17 && strtod(voxel, NULL) != head->voxel; digits++)
-        *number_print(voxel, head->voxel, digits) = 0;
+        *decimal_print(voxel, head->voxel, digits) = 0;
 #pragma omp parallel if (points->count > BLOCK_ROWS)
     {
         char *block = memory_array(BLOCK_ROWS, ROW_BYTES, err);

@@ -11,6 +11,7 @@ enum { MOST_COLUMNS = 11, IMPOSSIBLE = 0, POSSIBLE, LIKELY };
 typedef struct Evidence {
     double least, most, last;
     bool has_fractions, breaks_count; /* the second: some value is not the last plus one */
+    bool stands_still;                /* some value is the last again */
     size_t units, others; /* vectors that start here, by their length; zero is neither */
 } Evidence;
 
@@ -19,6 +20,7 @@ static void note_row(Evidence *seen, const double *values, size_t count, bool is
     for (size_t i = 0; i < count; i++) {
         const double *v = values + i;
         seen[i].breaks_count |= !is_first && *v != seen[i].last + 1;
+        seen[i].stands_still |= !is_first && *v == seen[i].last;
         seen[i].last = *v;
         if (!isfinite(*v))
             continue;
@@ -55,6 +57,18 @@ static size_t gather(Evidence *seen, const size_t *places, size_t count, const O
             note_row(seen, values, count, rows++ == 0);
     }
     return rows;
+}
+
+/* Whether the first of four columns or more holds each point's number. If it counts, it may still
+ * be x along the first line of a grid, but then y stands still. If it skips, as when points were
+ * deleted, it is told by the fractions of all three that follow. */
+static bool names_rows(const Evidence *seen)
+{
+    if (seen->has_fractions || seen->stands_still || seen->least < 0)
+        return false;
+    return seen->breaks_count
+               ? seen[1].has_fractions && seen[2].has_fractions && seen[3].has_fractions
+               : seen[1].breaks_count && seen[1].least < seen[1].most;
 }
 
 static Evidence of_three(const Evidence *seen)
@@ -148,9 +162,7 @@ bool xyz_guess_columns(Columns *columns, const Opening *opening, const bool *num
 
     Evidence seen[MOST_COLUMNS];
     const size_t rows = gather(seen, places, count, opening);
-    /* Along the first line of a grid x may count too, but then y stands still. */
-    const bool is_numbered = count > 3 && rows > 2 && !seen->breaks_count && !seen->has_fractions
-                             && seen[1].breaks_count && seen[1].least < seen[1].most;
+    const bool is_numbered = count > 3 && rows > 2 && names_rows(seen);
     const size_t lead = 3 + is_numbered;
     const char *best = NULL, *rival = NULL;
     int most = IMPOSSIBLE;

@@ -80,6 +80,20 @@ static bool is_like_row(Span line, const Trial *trial)
            || (tally.starts_with_number && tally.numbers > tally.words);
 }
 
+/* In a CSV from pandas, columns with no names are headed 0, 1, 2 and so on, perhaps after an empty
+ * cell. That could be a point only among others that are written as whole numbers. */
+static bool numbers_the_columns(Span line, Span rest, char separator)
+{
+    Cells cells = {line, {separator, MARK_EITHER}, false};
+    uint64_t next = 0, number = 0;
+    for (Span cell; cells_next(&cell, &cells);)
+        if ((next > 0 || span_size(cell) > 0)
+            && !(line_is_count(&number, cell) && number == next++))
+            return false;
+    return separator != ' '
+           && (*line.start == separator || memchr(rest.start, '.', span_size(rest)));
+}
+
 static void find_first_row(Opening *opening, Span text, const Trial *trial)
 {
     opening->preamble = text;
@@ -89,7 +103,9 @@ static void find_first_row(Opening *opening, Span text, const Trial *trial)
     for (Span line; span_take_line(&line, &text, true); opening->first_line++) {
         if (line_is_count(&count, line))
             opening->scan = (Scan){opening->first_line, count, 0};
-        else if (!line_is_void(line) && !line_is_comment(line) && is_like_row(line, trial))
+        else if (!line_is_void(line) && !line_is_comment(line) && is_like_row(line, trial)
+                 && !(opening->first_line == 1
+                      && numbers_the_columns(line, text, trial->separator)))
             break;
         opening->rows = text;
     }
@@ -128,16 +144,18 @@ static bool find_mark(Opening *opening, Error *err)
 
 bool xyz_open(Opening *opening, Span text, Error *err)
 {
+    if (memchr(text.start, 0, LESSER(span_size(text), 1024)))
+        return fail(err,
+                    "%s: it is in no format that can be imported; unpack it, or save it as PLY or "
+                    "as UTF-8 text",
+                    opening->name);
+    if (span_size(text) > 3 && memory_same(text.start, "OFF", 3) && text.start[3] < ' ')
+        return fail(err, "%s: an OFF cannot be imported; save it as PLY", opening->name);
     Trial best = {0};
-    const bool is_binary = memchr(text.start, 0, LESSER(span_size(text), 1024));
-    for (const char *separator = ";\t|, "; *separator && !is_binary; separator++) {
+    for (const char *separator = ";\t|, "; *separator; separator++) {
         const Trial trial = try_separator(text, *separator);
         best = trial.merit > best.merit ? trial : best;
     }
-    if (is_binary)
-        return fail(err,
-                    "%s: it is in no format that can be imported; unpack it, or save it as PLY",
-                    opening->name);
     if (best.merit == 0)
         return fail(err,
                     "%s: it has no rows of x, y and z; save a scan as PLY or CSV, or run a sculpt "

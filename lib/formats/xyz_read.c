@@ -12,12 +12,9 @@ enum {
     QUOTED = 40,
 };
 
-typedef enum Encoding { ENCODING_BYTES, ENCODING_UTF16_LE, ENCODING_UTF16_BE } Encoding;
-
 typedef struct Reader {
     Cloud *cloud;
     Input *in;
-    Encoding encoding;
     Opening opening;
     Columns columns;
     uint64_t line; /* the next to be delivered */
@@ -32,48 +29,21 @@ typedef struct Block {
     Batch batches[BLOCK_BATCHES];
 } Block;
 
-/* Copies as many whole lines as fit in `room` bytes, and ends them with a zero. Only ASCII means
- * anything, so UTF-16 is narrowed to a byte a unit. */
-static bool peek_lines(char *out, size_t *size, bool *is_all, size_t room, Reader *reader,
-                       Error *err)
+/* Copies as many whole lines as fit in `room` bytes, and ends them with a zero. */
+static bool peek_lines(char *out, size_t *size, bool *is_all, size_t room, Input *in, Error *err)
 {
-    const size_t unit = reader->encoding == ENCODING_BYTES ? 1 : 2;
-    const size_t high = reader->encoding == ENCODING_UTF16_LE;
     Bytes bytes = {0};
-    if (!input_peek(&bytes, reader->in, (room + 1) * unit, err))
+    if (!input_peek(&bytes, in, room + 1, err))
         return false;
-    *is_all = bytes.size / unit <= room;
-    *size = LESSER(bytes.size / unit, room);
-    if (unit == 1)
-        memcpy(out, bytes.data, *size);
-    for (size_t i = 0; unit == 2 && i < *size; i++)
-        out[i] = (char)(bytes.data[2 * i + high] ? '?' : bytes.data[2 * i + !high]);
+    *is_all = bytes.size <= room;
+    *size = LESSER(bytes.size, room);
+    memcpy(out, bytes.data, *size);
     if (!*is_all) {
         *size -= out[*size - 1] == '\r'; /* an LF may follow */
         while (*size > 0 && out[*size - 1] != '\n' && out[*size - 1] != '\r')
             --*size;
     }
     out[*size] = 0;
-    return true;
-}
-
-static void take(Reader *reader, size_t size)
-{
-    input_take(reader->in, reader->encoding == ENCODING_BYTES ? size : 2 * size);
-}
-
-static bool take_mark(Reader *reader, Error *err)
-{
-    Bytes bytes = {0};
-    if (!input_peek(&bytes, reader->in, 3, err))
-        return false;
-    if (bytes.size >= 2
-        && (memory_same(bytes.data, "\xff\xfe", 2) || memory_same(bytes.data, "\xfe\xff", 2))) {
-        reader->encoding = *bytes.data == 0xff ? ENCODING_UTF16_LE : ENCODING_UTF16_BE;
-        take(reader, 1);
-    } else {
-        take(reader, bytes.size - span_size(span_after_mark(span_of(bytes))));
-    }
     return true;
 }
 
@@ -87,11 +57,11 @@ static bool open_table(Reader *reader, const char *names, Error *err)
         char *text = memory_array(room + 1, 1, &trouble);
         Opening *opening = &reader->opening;
         *opening = (Opening){.name = reader->in->name};
-        const bool ok = text && peek_lines(text, &size, &is_all, room, reader, &trouble)
-                        && xyz_open(opening, (Span){text, text + size}, &trouble)
+        const bool ok = text && peek_lines(text, &size, &is_all, room, reader->in, &trouble)
+                        && xyz_open(opening, span_after_mark((Span){text, text + size}), &trouble)
                         && xyz_find_columns(&reader->columns, opening, names, &trouble);
         if (ok)
-            take(reader, span_size(opening->preamble));
+            input_take(reader->in, (size_t)(opening->rows.start - text));
         free(text);
         if (ok || is_all || !reader->columns.is_tied || room >= OPENING_LIMIT)
             return ok || fail(err, "%s", trouble.message);
@@ -210,11 +180,12 @@ static bool parse_block(Block *block, Scan *scan, uint64_t first_line, const Rea
 static bool fetch_block(void *job, void *scratch, size_t turn, Error *err)
 {
     (void)turn;
+    const Reader *reader = job;
     Block *block = scratch;
     bool is_all = false;
-    if (!peek_lines(block->text, &block->size, &is_all, BLOCK_BYTES, job, err))
+    if (!peek_lines(block->text, &block->size, &is_all, BLOCK_BYTES, reader->in, err))
         return false;
-    take(job, block->size);
+    input_take(reader->in, block->size);
     return block->size > 0 || !is_all;
 }
 
@@ -249,7 +220,7 @@ static bool deliver_block(void *job, void *scratch, size_t turn, Error *err)
 bool xyz_read(Cloud *cloud, Input *in, const char *names, Error *err)
 {
     Reader reader = {cloud, .in = in};
-    if (!take_mark(&reader, err) || !open_table(&reader, names, err))
+    if (!open_table(&reader, names, err))
         return false;
     reader.line = reader.opening.first_line;
     reader.scan = reader.opening.scan;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/colour.h"
+#include "base/decimal.h"
 #include "base/memory.h"
 #include "base/words.h"
 
@@ -50,20 +51,12 @@ static bool wrong_count(const Key *key, const char *text, const Statement *at, E
     return text_fail(at, err, "%s=%.60s; it takes %s", key->name, text, wanted[key->type]);
 }
 
-/* strtod(), but quick for a plain decimal of up to 15 digits: that is one exact double divided by
- * another, and so rounds correctly (Clinger, 1990). */
 static double read_number(const char *text, const char **end)
 {
-    double digits = 0, divisor = 1;
-    const char *first = text + (*text == '-'), *c = first;
-    for (; *c >= '0' && *c <= '9'; c++)
-        digits = 10 * digits + (*c - '0');
-    const bool has_digit = c > first;
-    for (c += *c == '.'; *c >= '0' && *c <= '9'; c++, divisor *= 10)
-        digits = 10 * digits + (*c - '0');
-    *end = c;
-    if (has_digit && c - first <= 15 && (!*c || *c == ','))
-        return (*text == '-' ? -digits : digits) / divisor;
+    double plain = 0;
+    *end = decimal_scan(&plain, text, '.');
+    if (*end && *end - text <= DECIMAL_EXACT && (!**end || **end == ','))
+        return plain;
     char *rest = NULL;
     const double number = strtod(text, &rest);
     *end = rest;

@@ -1,6 +1,7 @@
 /* Reading XYZ, PTS and CSV, and writing CSV. */
 #include "formats/xyz.h"
 
+#include "base/decimal.h"
 #include "base/threads.h"
 #include "clouds.h"
 #include "formats/csv_write.h"
@@ -38,6 +39,7 @@ static void one_cloud_is_the_same_however_it_is_written(void **state)
         ",Blue,Note,Northing,\"Easting [m]\",Elevation,Red,Green\n"
         "0,0,\"a \"\"b\"\", c\",-2.5,1234.5,300,255,128\n1,3,,0,0,0,1,2\n",
         "P1 1234.5 -2.5 300 255 128 0 kerb\nP2 0 0 0 1 2 3 top of wall\n",
+        "0,1,2,3,4,5\n1234.5,-2.5,300,255,128,0\n0.0,0.0,0.0,1,2,3\n",
         "1234.5 -2.5 300 255 128 0 255\n0 0 0 1 2 3 255\n",
         "1234.5 -2.5 300 0.25 255 128 0\n0 0 0 -7 1 2 3\n",
         "1\n1234.5 -2.5 300 9 255 128 0\n0\n1\n0 0 0 7 1 2 3\n",
@@ -54,15 +56,15 @@ static void one_cloud_is_the_same_however_it_is_written(void **state)
     }
 }
 
-static void utf16_is_read_in_either_order(void **state)
+static void utf16_is_refused_with_advice(void **state)
 {
     (void)state;
-    static const char little[] = "\xff\xfe"
-                                 "1\0\t\0002\0\t\0003\0\r\0\n",
-                      big[] = "\xfe\xff\0"
-                              "1\0 \0002\0 \0003";
-    assert_true(is_at(first_splat(little, sizeof little), 1, 2, 3));
-    assert_true(is_at(first_splat(big, sizeof big - 1), 1, 2, 3));
+    static const char file[] = "\xff\xfe"
+                               "1\0\t\0002\0\t\0003\0\r\0\n";
+    Import import;
+    Error err = {0};
+    assert_false(import_bytes(&import, file, sizeof file, &err));
+    assert_non_null(strstr(err.message, "UTF-8"));
 }
 
 static void unnamed_columns_are_told_by_their_values(void **state)
@@ -78,6 +80,8 @@ static void unnamed_columns_are_told_by_their_values(void **state)
         {"1 2 3 0.6 0 0.8 1 0.502 0\n4 5 7 0 0 1 0 0 0\n", true, true},
         {"1 2 3 -9 255 128 0 0.6 0 0.8\n4 5 7 1 2 3 4 0 0 -1\n", true, true},
         {"7,1,2,3\n8,4,5,7\n9,0,1,0\n", false, false},
+        {",0,1,2\n0,1,2,3\n1,4,5,7\n2,0,1,0\n", false, false},
+        {"101,1,2,3,tree\n105,4.5,5.5,7.5,kerb\n103,0,1,0,kerb\n", false, false},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const Splat s = first_splat(cases[i].file, strlen(cases[i].file));
@@ -165,6 +169,7 @@ static void a_damaged_table_is_never_read_in_part(void **state)
     assert_refused("1\n1 2 3\n4 5 6\n1\n7 8 9\n", "memory:1: the count is 1, but 2");
     assert_refused("id,x,y,z\n1,1,2,3\nTotal,1,2,3\n", "memory:3: the row 'Total'");
     assert_refused("lon,lat,height\n1,2,3\n", "memory:1: the header does not name");
+    assert_refused("OFF\n3 0 0\n0 0 0\n1 0 0\n0 1 0\n", "OFF");
     assert_refused("x,y,z,x\n1,2,3,4\n", "a name twice");
     assert_refused("x y z\n\"1\" 2 3 4\n", "one name for each");
 
@@ -205,8 +210,8 @@ static void numbers_agree_with_the_c_library(void **state)
     for (int i = 0; i < 20000; i++) {
         const float x =
             ldexpf(random_between(&random, -1, 1), (int)(random_next(&random) % 90) - 45);
-        char text[2 * NUMBER_BYTES];
-        *number_print(text, x, 9) = 0;
+        char text[2 * DECIMAL_BYTES];
+        *decimal_print(text, x, 9) = 0;
         assert_that(strtof(text, NULL) == x, "%a became %s", x, text);
         snprintf(text, sizeof text, i % 2 ? "%.*e" : "%.*f", i % 19, x * 1.1);
         double got = 0;
@@ -242,7 +247,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_cloud_is_the_same_however_it_is_written),
-        cmocka_unit_test(utf16_is_read_in_either_order),
+        cmocka_unit_test(utf16_is_refused_with_advice),
         cmocka_unit_test(unnamed_columns_are_told_by_their_values),
         cmocka_unit_test(late_rows_settle_a_doubt_or_show_a_guess_wrong),
         cmocka_unit_test(the_user_may_name_the_columns),
