@@ -13,6 +13,7 @@ enum {
     AHEAD = 8 * BLOCK,
     NEAREST_SAMPLE = 1024,
     TASK_RANGE = 16384,                    /* more than this are worth another thread */
+    PIECES = 32,                           /* of a range that threads partition together */
     PARTITION_DEPTH = KD_DEPTH_LIMIT - 10, /* below it, ranges are just halved */
 };
 
@@ -141,6 +142,43 @@ VECTORISED static size_t partition(Item *items, size_t count, int axis, float pl
     return (size_t)(low - items) + partition_few(low, (size_t)(high - low), axis, plane);
 }
 
+static void swap_runs(Item *a, Item *b, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        swap(a + i, b + i);
+}
+
+/* The same, by many threads. Each piece is partitioned alone, and then the upper parts of the early
+ * pieces trade places with the lower parts of the late ones. */
+static size_t partition_together(Item *items, size_t count, int axis, float plane)
+{
+    size_t starts[PIECES + 1], splits[PIECES], below = 0;
+    for (size_t i = 0; i <= PIECES; i++)
+        starts[i] = count * i / PIECES;
+#pragma omp taskloop grainsize(1) shared(starts, splits)
+    for (size_t i = 0; i < PIECES; i++)
+        splits[i] =
+            starts[i] + partition(items + starts[i], starts[i + 1] - starts[i], axis, plane);
+    for (size_t i = 0; i < PIECES; i++)
+        below += splits[i] - starts[i];
+
+#pragma omp taskgroup
+    for (size_t early = 0, late = PIECES - 1, from = *splits, to = splits[late];
+         from < below && to > below;) {
+        const size_t run = LESSER(starts[early + 1] - from, to - starts[late]);
+        const size_t traded = LESSER(run, LESSER(below - from, to - below));
+#pragma omp task firstprivate(from, to)
+        swap_runs(items + from, items + to - traded, traded);
+        from += traded;
+        to -= traded;
+        if (from == starts[early + 1] && from < below)
+            from = splits[++early];
+        if (to == starts[late] && to > below)
+            to = splits[--late];
+    }
+    return below;
+}
+
 /* The least key that is at least `floor`. */
 static inline uint32_t least_from(const uint32_t *keys, size_t count, uint32_t floor)
 {
@@ -198,7 +236,7 @@ static Box sketch(const Item *items, size_t count)
 }
 
 /* Orders a range so that it can be cut, and says where. */
-static size_t divide(Item *items, size_t count, int depth)
+static size_t divide(Item *items, size_t count, int depth, bool is_shared)
 {
     const Box box = sketch(items, count);
     const vec3 size = box_size(box);
@@ -210,7 +248,8 @@ static size_t divide(Item *items, size_t count, int depth)
         return count / LANES / 2 * LANES;
 
     const float middle = (low + high) / 2;
-    const size_t below = partition(items, count, axis, middle < high ? middle : low);
+    const size_t below = (is_shared ? partition_together : partition)(items, count, axis,
+                                                                      middle < high ? middle : low);
     const size_t cut = LESSER(GREATER((below + LANES / 2) / LANES, 1) * LANES, count - LANES);
     if (cut > below)
         bring_nearest(items + below, 1, count - below, cut - below, axis, middle);
@@ -277,7 +316,10 @@ static void build(KdTree *tree, Part part)
     }
 
     Part lower = part, upper = part;
-    lower.leaves = divide(items, part.leaves * LANES, part.depth) / LANES;
+    /* Near the root there are too few ranges to keep the threads busy. */
+    const bool is_shared =
+        part.leaves > tree->leaf_count / 6 && part.leaves * LANES > 8 * TASK_RANGE;
+    lower.leaves = divide(items, part.leaves * LANES, part.depth, is_shared) / LANES;
     lower.lanes = upper.lanes = part.lanes / 2;
     upper.first += lower.leaves;
     upper.leaves -= lower.leaves;

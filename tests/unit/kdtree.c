@@ -127,10 +127,23 @@ static void a_heap_in_one_place_costs_no_more_than_a_few_leaves(void **state)
     points_free(&points);
 }
 
+static void a_cut_that_threads_share_parts_the_points(void **state)
+{
+    (void)state;
+    Points points = scatter(200000, SHEET);
+    for (size_t i = 0; i < points.count; i++) /* so that every cut near the root is across X */
+        points.splats[i].position.x *= 1000;
+    KdTree tree = tree_of(&points);
+    for (int lane = 1; lane < LANES; lane++) /* but for the few that round a cut to whole leaves */
+        assert_true(tree.nodes->max.x[lane - 1] < tree.nodes->min.x[lane] + 30);
+    kdtree_free(&tree);
+    points_free(&points);
+}
+
 static void threads_do_not_change_the_leaves(void **state)
 {
     (void)state;
-    Points points = scatter(100000, LATTICE);
+    Points points = scatter(200000, LATTICE);
     threads_set(1);
     KdTree alone = tree_of(&points);
     threads_set(5);
@@ -147,6 +160,7 @@ int main(void)
         cmocka_unit_test(each_splat_is_in_one_leaf),
         cmocka_unit_test(a_walk_finds_all_that_is_within_reach),
         cmocka_unit_test(a_heap_in_one_place_costs_no_more_than_a_few_leaves),
+        cmocka_unit_test(a_cut_that_threads_share_parts_the_points),
         cmocka_unit_test(threads_do_not_change_the_leaves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
