@@ -80,20 +80,26 @@ static bool is_site(const Sample *sample, int up, int across)
     return level > sample->count / 5 && ground > level * 2 / 3;
 }
 
-/* Eastings and northings are large, and heights are not. */
-static bool is_mapped(const StreamHead *head)
-{
-    return fmin(fabs(head->origin[0]), fabs(head->origin[1])) > 1e4 && fabs(head->origin[2]) < 1e4;
-}
-
-static SiteKind find_site(const Sample *sample, const StreamHead *head, Up up, bool is_sure)
+static SiteKind find_site(const Sample *sample, Up up, bool is_sure)
 {
     const bool is_along_y = up == UP_Y || up == UP_MINUS_Y;
     if (is_along_y && is_site(sample, 1, 2))
         return SITE_UPRIGHT;
-    if ((is_along_y && (is_sure || up != UP_Y)) || !(is_mapped(head) || is_site(sample, 2, 1)))
+    if ((is_along_y && (is_sure || up != UP_Y)) || !is_site(sample, 2, 1))
         return SITE_NONE;
     return is_along_y ? SITE_Z_UP : SITE_UPRIGHT;
+}
+
+/* Whether it shows much more of itself along X than along the axis that runs to the front. */
+static bool is_sideways(const Sample *sample, int front)
+{
+    float side = 0, ahead = 0;
+    for (size_t i = 0; i < sample->count; i++) {
+        const vec3 normal = normal_unpack(sample->normal[i]);
+        side += normal.x * normal.x;
+        ahead += coordinate(normal, front) * coordinate(normal, front);
+    }
+    return side > 1.4f * ahead;
 }
 
 /* How many steps past an edge the points go on, with `least` in each step. A step may be
@@ -138,7 +144,9 @@ void framing_find(StreamHead *head, const Points *points, Up up, bool is_sure)
     if (sample.count < FEW_POINTS
         || extent_of(&sample, 0) + extent_of(&sample, 1) + extent_of(&sample, 2) == 0)
         return;
-    head->site = find_site(&sample, head, up, is_sure);
+    head->site = find_site(&sample, up, is_sure);
+    if (head->site == SITE_NONE && is_sideways(&sample, up == UP_Y || up == UP_MINUS_Y ? 2 : 1))
+        head->traits |= TRAIT_SIDEWAYS;
     const Box fence = fence_of(&sample, head->site != SITE_NONE);
     if (box_holds(fence, (Box){head->min, head->max}))
         return;

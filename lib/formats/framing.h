@@ -4,6 +4,7 @@
 
 #include "formats/placement.h"
 
-/* Narrows the head's box, which holds all the points, to leave strays out; and sets its site.
- * The splats are finished, and `up` is theirs. Unless it `is_sure`, a Y-up site may prove Z-up. */
+/* Narrows the head's box, which holds all the points, to leave strays out; and sets its site, and
+ * whether it is sideways. The splats are finished, and `up` is theirs. Unless it `is_sure`, a Y-up
+ * site may prove Z-up. */
 void framing_find(StreamHead *head, const Points *points, Up up, bool is_sure);

@@ -25,6 +25,7 @@ static bool import_cloud(Import *import, Cloud *cloud, double since, Error *err)
                               ? NORMALS_KEEP
                               : import->options->normals;
     import->up = import->options->has_up ? import->options->up : cloud->up;
+    import->head.traits = cloud->is_fitted ? TRAIT_LIT : 0;
     import->points = cloud->points;
     cloud->points = (Points){0};
     cloud_free(cloud);

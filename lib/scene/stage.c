@@ -124,6 +124,11 @@ static Affine turntable(const Survey *survey, const Moment *moment)
     return table;
 }
 
+static bool has_lights(const Scene *scene)
+{
+    return scene->sky || scene->light_count + scene->lamp_count > 0;
+}
+
 bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Moment *moment,
                Error *err)
 {
@@ -144,7 +149,7 @@ bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Mom
     for (size_t i = 0; i < scene->lamp_count; i++)
         if (!lamp_set(&stage->lamps[i], scene, scene->lamps[i], moment->time, moment->frame, err))
             return false;
-    if (scene->sky || scene->light_count + scene->lamp_count > 0)
+    if (has_lights(scene))
         return true;
 
     /* The rig is set up for the camera as its shot opens, and stays. */
@@ -152,7 +157,7 @@ bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Mom
     const Moment start = stage_moment(scene, moment->shot, moment->shot->start, 0);
     if (!set_camera(&opening, survey, &start, err))
         return false;
-    studio_light(stage, &opening);
+    studio_light(stage, &opening, survey->is_site);
     return true;
 }
 
@@ -160,7 +165,8 @@ bool stage_pose(Pose *pose, const Scene *scene, const Survey *survey, const Scen
                 const Moment *moment, Error *err)
 {
     const Statement *line = instance->line;
-    const double *origin = scene->store.assets[instance->asset].head.origin;
+    const StreamHead *head = &scene->store.assets[instance->asset].head;
+    const double *origin = head->origin;
     Affine place = text_placement(line, moment->time);
     place.at = affine_apply(&place, (Point){origin[0], origin[1], origin[2]});
     if (line->group) {
@@ -175,7 +181,9 @@ bool stage_pose(Pose *pose, const Scene *scene, const Survey *survey, const Scen
         .place = place,
         .tint = text_vector(line, &scene_key_tint, moment->time),
         .opacity = text_number(line, &scene_key_opacity, moment->time),
-        .unlit = text_number(line, &scene_key_unlit, moment->time) >= 0.5,
+        .unlit = text_has(line, &scene_key_unlit)
+                     ? text_number(line, &scene_key_unlit, moment->time) >= 0.5
+                     : head->traits & TRAIT_LIT && !has_lights(scene),
         .fuzz = text_number(line, &scene_key_fuzz, moment->time),
     };
     return line_scale_is_possible(line, &place, moment->frame, err);

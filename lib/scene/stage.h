@@ -17,6 +17,7 @@ typedef struct Survey {
     double radius;  /* of a sphere there that holds it all */
     double lowest;  /* the height of a ground that has none given */
     Point at, look; /* for a camera that has none given */
+    bool is_site;   /* the scene is one scan of some ground */
 } Survey;
 
 typedef struct Camera {

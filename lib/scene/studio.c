@@ -7,6 +7,9 @@ static const Light rig[STUDIO_LIGHTS] = {
     {.direction = {0.74, 0.32, -0.62}, .colour = {0.52, 0.62, 0.80}, .size = 20},
 };
 
+/* Seen from above, that key would stand overhead and flatten the ground; this one rakes it. */
+static const Point key_over_site = {-0.84, 0.32, 0.42};
+
 static const Sky fill = {
     .up = {0, 1, 0},
     .above = {0.42, 0.46, 0.53},
@@ -15,13 +18,14 @@ static const Sky fill = {
     .studio = 1,
 };
 
-void studio_light(Stage *stage, const Camera *camera)
+void studio_light(Stage *stage, const Camera *camera, bool is_site)
 {
     const Affine frame = {camera->right, camera->up, point_scale(camera->forward, -1), {0, 0, 0}};
     stage->sky = fill;
     stage->light_count = STUDIO_LIGHTS;
     for (size_t i = 0; i < STUDIO_LIGHTS; i++) {
         stage->lights[i] = rig[i];
-        stage->lights[i].direction = point_unit(affine_turn(&frame, rig[i].direction));
+        const Point direction = is_site && i == 0 ? key_over_site : rig[i].direction;
+        stage->lights[i].direction = point_unit(affine_turn(&frame, direction));
     }
 }

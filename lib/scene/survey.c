@@ -4,9 +4,10 @@
 
 enum { MOMENTS = 48, DIRECTIONS = 6 };
 
-/* The automatic camera: degrees to the right of the front and above the level, the second for
- * upright things and for flat ones, and the share of the picture that the scene spans. */
-static const double SWING = 25, RISE = 16, RISE_OVER_FLAT = 40, FILL = 0.86;
+/* The automatic camera: degrees to the right of the front, the second for a scan that faces that
+ * way; degrees above the level, the second for flat things; and the share of the picture that the
+ * scene spans. */
+static const double SWING = 25, SWING_TO_FACE = 45, RISE = 16, RISE_OVER_FLAT = 40, FILL = 0.86;
 
 /* How far a scene reaches along each of several directions. */
 typedef struct Reach {
@@ -157,16 +158,21 @@ static bool measure_box(Survey *survey, Point *size, const Surveyor *surveyor, E
     return true;
 }
 
+/* The head of the scene's model if it has only one instance, or else a blank one. */
+static StreamHead lone_head(const Scene *scene)
+{
+    return scene->instance_count == 1 ? scene->store.assets[scene->instances->asset].head
+                                      : (StreamHead){0};
+}
+
 /* Pushes the four sides of the camera's pyramid against the scene. */
 static bool place_camera(Survey *survey, Point size, const Surveyor *surveyor, double slope,
                          double aspect, Error *err)
 {
-    const Scene *scene = surveyor->scene;
-    const bool is_site =
-        scene->instance_count == 1 && scene->store.assets[scene->instances->asset].head.site;
+    const double swing = lone_head(surveyor->scene).traits & TRAIT_SIDEWAYS ? SWING_TO_FACE : SWING;
     const double flatness =
-        is_site ? 1 : fmax(0, 1 - 2.5 * size.y / fmax(fmin(size.x, size.z), 1e-300));
-    const Point degrees = {-(RISE + (RISE_OVER_FLAT - RISE) * flatness), SWING, 0};
+        survey->is_site ? 1 : fmax(0, 1 - 2.5 * size.y / fmax(fmin(size.x, size.z), 1e-300));
+    const Point degrees = {-(RISE + (RISE_OVER_FLAT - RISE) * flatness), swing, 0};
     const Affine frame = affine_place((Point){0, 0, 0}, degrees, (Point){1, 1, 1}); /* z is back */
     const double across = slope * aspect * FILL, tall = slope * FILL;
     Reach reach = {
@@ -196,7 +202,7 @@ static const Shot *automatic_shot(const Scene *scene)
 
 bool survey_scene(Survey *survey, Scene *scene, double aspect, bool exactly, Error *err)
 {
-    *survey = (Survey){0};
+    *survey = (Survey){.is_site = lone_head(scene).site != SITE_NONE};
     const Surveyor surveyor = {
         scene, survey, exactly,
         memory_zeroed(scene->store.asset_count, sizeof *surveyor.known, err)};

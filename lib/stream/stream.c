@@ -37,7 +37,8 @@ bool stream_head_is_possible(const StreamHead *head)
     return !(head->kind & STREAM_GEOMETRY)
            || (isfinite(head->origin[0] + head->origin[1] + head->origin[2])
                && isnormal((float)head->voxel) && head->voxel > 0 && size.x >= 0 && size.y >= 0
-               && size.z >= 0 && head->site <= SITE_Z_UP && isfinite(size.x + size.y + size.z));
+               && size.z >= 0 && head->site <= SITE_Z_UP && head->traits <= TRAITS_ALL
+               && isfinite(size.x + size.y + size.z));
 }
 
 void stream_stages_between(char *out, size_t size, uint32_t kind, uint32_t wanted)

@@ -43,6 +43,13 @@ typedef enum Codec { CODEC_NONE, CODEC_LZ4, CODEC_ZLIB } Codec;
 /* Whether a scan is a site that stands on the ground, and which way up it was found. */
 typedef enum SiteKind { SITE_NONE, SITE_UPRIGHT, SITE_Z_UP } SiteKind;
 
+/* What else import found of a scan, for the automatic camera and lights. */
+enum {
+    TRAIT_LIT = 1,      /* its colours hold the light of the capture */
+    TRAIT_SIDEWAYS = 2, /* it mostly faces along X */
+    TRAITS_ALL = 3,
+};
+
 /* What holds for a whole stream. Only geometry has the members from `origin` on. */
 typedef struct StreamHead {
     uint32_t kind;
@@ -52,7 +59,7 @@ typedef struct StreamHead {
     double voxel;     /* the spacing of the finest splats, in the user's units */
     vec3 min, max;    /* about the origin: a box around the surface in every frame */
     uint32_t site;    /* a SiteKind, for the automatic camera */
-    uint32_t unused;  /* zero */
+    uint32_t traits;
 } StreamHead;
 ASSERT_SIZE(StreamHead, 80);
 

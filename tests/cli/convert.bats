@@ -165,3 +165,20 @@ depth() {
     hills | splat-convert | depth >near.pfm
     hills 500000 5400000 | splat-convert | depth | splat-diff - near.pfm
 }
+
+@test "so does one that is no site" {
+    wall() {
+        hills | awk -v east="$1" -v north="$2" '{ printf "%.3f %.6f %.3f\n", east + $1, north + $3, $2 }'
+    }
+    wall 0 0 | splat-convert | depth >near.pfm
+    wall 500000 5400000 | splat-convert | depth | splat-diff - near.pfm
+}
+
+@test "Gaussians show their own colours, until a line brings a light" {
+    picture() { splat-render -s 32x18 -n 1 --history 0 "$@" ball | splat-taa -f pfm; }
+    echo 'add sphere radius=1 color=#4080c0' | sdf-eval -r 20 | splat-convert -f 3dgs |
+        splat-convert | splat-cluster | splat-vq -o ball
+    cmp <(picture) <(picture -e 'set instance unlit=1')
+    run -1 cmp <(picture) <(picture -e 'set instance unlit=0')
+    cmp <(picture -e sky) <(picture -e sky -e 'set instance unlit=0')
+}

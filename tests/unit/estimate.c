@@ -313,6 +313,19 @@ static void one_wide_sheet_is_a_site_and_a_flat_body_is_not(void **state)
     }
 }
 
+static void a_panel_that_faces_along_x_is_sideways(void **state)
+{
+    (void)state;
+    for (int turned = 0; turned < 2; turned++) {
+        Scan scan = scan_begin(13);
+        for (int i = 0; i < COUNT; i++)
+            add(&scan, mul3(random_direction(&scan.random),
+                            turned ? vec3(0.15f, 1, 1) : vec3(1, 1, 0.15f)));
+        frame(&scan);
+        assert_int_equal(scan.head.traits, turned ? TRAIT_SIDEWAYS : 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -329,6 +342,7 @@ int main(void)
         cmocka_unit_test(given_normals_stay_unless_the_points_contradict_them),
         cmocka_unit_test(the_box_keeps_a_mast_and_leaves_out_an_island),
         cmocka_unit_test(one_wide_sheet_is_a_site_and_a_flat_body_is_not),
+        cmocka_unit_test(a_panel_that_faces_along_x_is_sideways),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
