@@ -6,8 +6,8 @@ static const float SLICE_RATIO = 3;
 static const float WORTHWHILE = 1.6f;
 /* Cells come in this many sizes to a doubling, so that they hold still as the camera moves. */
 static const float SIZES_PER_STOP = 3;
-/* In a film of a still world, boxes move by this share of their size at a time, so that what is
- * drawn in them serves many frames. */
+/* In a film, boxes move by this share of their size at a time, so that what never changes is drawn
+ * in them once for many frames. */
 static const float STEP = 0.1f;
 /* Cells beyond the box, for look-ups that stray. */
 static const float MARGIN = 4;
@@ -51,7 +51,7 @@ static Cascade divide(Box box, Box all, const CascadeRequest *request, const Wor
         maxf(box_longest(box) / request->cells, request->finest_cell * world->all.finest);
     const float cell = exp2f(ceilf(log2f(least) * SIZES_PER_STOP) / SIZES_PER_STOP);
     const Scene *scene = world->scene;
-    if (scene->first < scene->last && scene->changing_count == 0) {
+    if (scene->first < scene->last && world->constant.count > 0) {
         const float step = cell * request->cells * STEP;
         box = box_overlap(all, (Box){floor_to(box.min, step), floor_to(box.max, -step)});
     }

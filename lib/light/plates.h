@@ -9,6 +9,7 @@ typedef struct Plates {
     size_t count, capacity;
     size_t bytes; /* of their targets */
     GpuBuffer buffer;
+    GpuBuffer constant; /* the same views of what never changes, if other things do */
 
     View *drawn; /* what the buffer holds */
     size_t drawn_count, drawn_capacity;

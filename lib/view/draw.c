@@ -16,8 +16,7 @@ enum {
     /* A large disc takes a patch for every 256 pixels or more that its box covers. */
     PIXELS_PER_PATCH = 2,
     LEAST_PATCHES = 1 << 21,
-    /* So many instances hide enough of one another to repay a sketch of each shadow map. */
-    CROWD = 64,
+
     SKETCH_COARSENESS = 6,
 };
 _Static_assert(BUNDLE_VIEWS <= 1 << VIEW_BITS && SCENE_INSTANCE_LIMIT <= 1 << (32 - VIEW_BITS),
@@ -40,7 +39,7 @@ static Bundle next_bundle(const World *world, const View *views, size_t count)
         const View *view = &views[bundle.count++];
         bundle.pixels += (size_t)view->width * view->height;
     } while (bundle.count < LESSER(count, BUNDLE_VIEWS) && bundle.pixels < BUNDLE_PIXELS
-             && (bundle.count + 1) * world->scene->instance_count <= BUNDLE_ROOTS);
+             && (bundle.count + 1) * world->all.count <= BUNDLE_ROOTS);
     return bundle;
 }
 
@@ -72,8 +71,7 @@ static Bundle lone_view(const World *world, const View *view)
 static bool reserve(DrawArguments *out, Rasteriser *r, const World *world, const Bundle *bundle,
                     Error *err)
 {
-    const double most =
-        (world->all.clusters + (double)world->scene->instance_count) * (double)bundle->count;
+    const double most = (world->all.clusters + (double)world->all.count) * (double)bundle->count;
     const size_t entries = (size_t)fmin(most, SLOT_LIMIT);
     const size_t patches = GREATER(bundle->pixels / PIXELS_PER_PATCH, LEAST_PATCHES);
     const bool fresh = !r->tally.size;
@@ -106,7 +104,8 @@ static bool reserve(DrawArguments *out, Rasteriser *r, const World *world, const
         .visible = r->visible.address,
         .queue = r->frontiers[0].address, /* which culling has done with */
         .patches = r->patches.address,
-        .instance_count = (uint)world->scene->instance_count,
+        .first_instance = world->all.first,
+        .instance_count = world->all.count,
         .entry_capacity = (uint)entries,
         .patch_capacity = (uint)patches,
     };
@@ -259,7 +258,7 @@ bool draw_camera(Rasteriser *r, const World *world, const View *view, Error *err
 
 bool draw_discs(Rasteriser *r, const World *world, const View *views, size_t count, Error *err)
 {
-    const bool crowded = world->scene->instance_count >= CROWD;
+    const bool crowded = world->all.count >= DRAW_CROWD;
     bool ok = crowded || draw(r, world, views, count, TARGET_MARKS, err);
     for (size_t i = 0; ok && i < count; i++)
         ok = (!crowded || draw_unhidden(r, world, &views[i], &r->other_horizon, false, err))

@@ -4,6 +4,9 @@
 
 #include "view/march.h"
 
+/* So many instances hide enough of one another to repay a sketch of each shadow map. */
+enum { DRAW_CROWD = 64 };
+
 /* The caller sets `gpu`, and zeroes the rest. After a draw of one view, `visible` lists what
  * its marks refer to. */
 typedef struct Rasteriser {
@@ -14,7 +17,8 @@ typedef struct Rasteriser {
 } Rasteriser;
 
 /* Records the drawing of a world's discs and bricks into each view's target, which holds a mark for
- * each pixel (see marks.glsl) and must have been cleared. */
+ * each pixel (see marks.glsl) and must have been cleared. For fewer instances than DRAW_CROWD, it
+ * may hold marks already. */
 bool draw_discs(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
                 Error *err);
 

@@ -107,12 +107,14 @@ STRUCT(DrawArguments)
     ADDRESS(Words) queue; /* of slots */
     ADDRESS(Patches) patches;
     ADDRESS(Words) horizon; /* the high word of each tile's deepest mark */
+    uint first_instance;
     uint instance_count;
     uint round;
     uint entry_capacity;
     uint patch_capacity;
     uint sift;
     uint omitted; /* instances with any of these flags are left out */
+    uint spare;
 };
 
 #endif

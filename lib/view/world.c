@@ -202,7 +202,8 @@ bool world_set(World *world, const Moment *moment, Error *err)
 {
     const size_t count = world->scene->instance_count, changing = world->scene->changing_count;
     if (!world->instances) {
-        world->constant = (Summary){.box = BOX_EMPTY, .finest = INFINITY, .slimmest = INFINITY};
+        world->constant = (Summary){(uint32_t)changing, (uint32_t)(count - changing),
+                                    .box = BOX_EMPTY, .finest = INFINITY, .slimmest = INFINITY};
         world->instances = memory_zeroed(count, sizeof(Instance), err);
         if (!world->instances
             || !gpu_reserve(&world->buffer, world->gpu, GREATER(count, 1) * sizeof(Instance),
@@ -211,7 +212,24 @@ bool world_set(World *world, const Moment *moment, Error *err)
             return false;
     }
     world->all = world->constant;
+    world->all.first = 0;
+    world->all.count = (uint32_t)count;
     return place_all(&world->all, world, 0, changing, moment, err);
+}
+
+World world_constant_part(const World *world)
+{
+    World part = *world;
+    part.all = world->constant;
+    part.all.marched = 0;
+    return part;
+}
+
+World world_changing_part(const World *world)
+{
+    World part = *world;
+    part.all.count = world->constant.first;
+    return part;
 }
 
 void world_free(World *world)

@@ -16,6 +16,7 @@ typedef struct Resident {
 
 /* What holds for some instances together. */
 typedef struct Summary {
+    uint32_t first, count; /* in the scene's order */
     Box box;
     double clusters;
     float finest;   /* the least voxel, in world units */
@@ -44,6 +45,11 @@ typedef struct World {
 
 /* Brings the device up to a moment. Frames never go back. */
 bool world_set(World *world, const Moment *moment, Error *err);
+
+/* Two worlds to draw, which together show what this one does: the splats that never change, and all
+ * else. They share its memory. */
+World world_constant_part(const World *world);
+World world_changing_part(const World *world);
 
 /* A place in the user's coordinates, in world space. */
 vec3 world_point(const World *world, Point place);

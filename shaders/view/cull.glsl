@@ -18,7 +18,8 @@ Entry frontier_entry(uint index)
     if (args.round > 0u)
         return args.frontier.at[index];
     const uint view = index / args.instance_count;
-    return Entry(0u, (index - view * args.instance_count) << VIEW_BITS | view);
+    return Entry(0u,
+                 (args.first_instance + index - view * args.instance_count) << VIEW_BITS | view);
 }
 
 shared uint64_t own_counts[CULL_BLOCK], row_counts[CULL_BLOCK / 8u];
