@@ -12,8 +12,8 @@
  * discs, which the map may hold at a coarser level, and leaves shadows in their places. */
 const float LIFT_TEXELS = 1.4, LIFT_GRAINS = 0.9;
 /* In grazing light that would pass over near blockers. So along the light it is at most this many
- * lifts, and the surface is raised by the rest. */
-const float STEEPEST = 3.0;
+ * lifts, and the surface is raised by the rest, and by as far as a texel's centre may lie off. */
+const float STEEPEST = 3.0, GRAZING_TEXELS = 0.7;
 
 /* A surface, in a map: x and y in texels, and z in units along the light. */
 struct Receiver {
@@ -72,25 +72,29 @@ bool sun_reaches(Lightings lighting, uint index, Axes axes, float spread, Surfac
     const float focal = receiver.map.focal, texel = 1.0 / focal;
     const float lift = LIFT_TEXELS * texel + LIFT_GRAINS * surface.grain;
     const float slant = 1.0 / max(-normal.z, 0.05), gentle = min(slant, STEEPEST);
-    const vec3 lifted = place + normal * (lift * (1.0 - gentle / slant));
+    const float raise = (lift + GRAZING_TEXELS * texel) * (1.0 - gentle / slant);
+    const vec3 lifted = place + normal * raise;
     receiver.place = vec3(lifted.xy * focal + receiver.map.offset + (jitter - 0.5),
                           lifted.z - lighting.at[0].suns[index].top);
     receiver.slope = normal.xy * (texel * slant);
     receiver.depth = lighting.at[0].suns[index].depth;
-    receiver.slack = lift * gentle;
+    receiver.slack = (lift - raise) * slant;
 
     /* Look for blockers straight towards the sun, and at two places along the ray. The ray is
-     * blocked if, on reaching the height of one, it finds something there. */
+     * blocked if, on reaching the height of one, it finds something there. If what it finds is much
+     * lower, that is the next to be tried: the map may have hidden it under the first. */
     const vec2 drift = disc * (spread * focal);
     const vec3 reaches = max(receiver.place.z, 0.0)
                          * vec3(0.15 * jitter.y * jitter.y, exp2(-0.3 - 3.0 * jitter.x), 1.0);
     bool blocked = !wanted || normal.z >= 0.0;
+    float found = 0.0;
     [[unroll]] for (int i = 0; i < 3; i++)
     {
-        const float height =
-            mapped && !blocked ? blocker_height(receiver, drift * reaches[i]) : 0.0;
-        blocked =
-            blocked || (height > 0.0 && blocker_height(receiver, drift * height) > 0.5 * height);
+        const float height = mapped && !blocked && found == 0.0
+                                 ? blocker_height(receiver, drift * reaches[i])
+                                 : found;
+        found = height > 0.0 && !blocked ? blocker_height(receiver, drift * height) : 0.0;
+        blocked = blocked || found > 0.5 * height;
     }
     return !blocked;
 }

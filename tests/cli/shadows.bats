@@ -27,3 +27,17 @@ load pictures
     # Beyond the ball lies half an ellipse, with half-axes of 11.3 and 8 pixels.
     near "$(mean '(1 - r) * 24 * 64' 'x < -8')" '3.1416 * 11.3 * 8 / 2' 12
 }
+
+@test "next to no sunlight leaks in along a wall that it grazes" {
+    model room 0.03 'add box size=5,3,5 hollow=0.12 color=#fff'
+    printf '%s\n' 'model room file=room.vq' 'instance room' 'camera at=1.2,0,2.3 look=-2.4,0,-2.4' \
+        'sun from=-1,0.6,0.06 intensity=1000' | splat-scene | shoot -n 8 --history 0
+    near "$(mean r)" 0 0.05 # of the 51 that the wall would have in the open
+}
+
+@test "the soft edge of a far shadow lets no sun through a near one" {
+    model slab 0.05 'add box size=2,0.2,4 color=#000'
+    from_above 'model slab file=slab.vq' 'instance slab at=0,1,0 scale=0.7' 'instance slab at=-1,12,0' \
+        'instance slab at=3,60,0' 'sun from=0,1,0 size=2 intensity=1000' 'set camera at=0,0.5,0 fov=60'
+    near "$(mean r)" 0 0
+}
