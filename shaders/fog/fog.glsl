@@ -4,16 +4,41 @@
 
 #include "cell.glsl"
 #include "layers.glsl"
+#include "view/marks.glsl"
 
 /* Where a ray ends. */
 struct Stop {
-    float depth; /* along it; FOG_ENDLESS on the background */
-    vec3 normal; /* of the surface there, or zero */
+    float depth;   /* along it; FOG_ENDLESS on the background */
+    vec3 normal;   /* of the surface there, or zero */
+    float nearest; /* the least depth of that surface in the columns about the ray */
 };
 
 /* A column is cut short by a slanting surface, but by no more than this many times its width, nor
- * this share of its depth; more would draw a dark rim on every outline. */
+ * this share of its depth. */
 const float MOST_CUT_WIDTHS = 24.0, MOST_CUT = 0.3;
+
+/* Pooling brings a column light from this many others each way. */
+const float POOLED = 2.0;
+
+Stop stop_in_air(float depth)
+{
+    return Stop(depth, vec3(0.0), depth);
+}
+
+/* On what a view shows at a pixel. Near an outline, the surface's plane comes much nearer than the
+ * surface does; the view's depths tell how near that is, where they reach. */
+Stop stop_on_surface(FogGrids grids, View view, uvec2 pixel, float depth, vec3 normal)
+{
+    const float focal = grids.at[0].view.focal;
+    const vec2 slant = axes_project(view.axes, normal).xy;
+    const float reach = (POOLED + 1.0) * view.focal / focal * (abs(slant.x) + abs(slant.y));
+    const vec2 place = vec2(ivec2(pixel)) + 0.5 - slant * (reach / (dot(slant, slant) + 1e-12));
+    const vec2 held = clamp(place, vec2(0.0), vec2(ivec2(view.width, view.height)) - 0.5);
+    const uint mark = mark_high_at(view.target, uint(int(held.y) * int(view.width) + int(held.x)));
+    return Stop(depth, normal,
+                clamp(held == place ? mark_depth(mark) / view.depth_scale : 0.0,
+                      (1.0 - min(MOST_CUT_WIDTHS / focal, MOST_CUT)) * depth, depth));
+}
 
 /* Which cells of a column hold the fog up to a depth, and none of the slice that the depth is in:
  * there may be other light behind a surface. */
@@ -29,15 +54,14 @@ float cells_before(FogGrid grid, float depth)
 /* The grid's fog up to `point`, in the columns about the one that holds `through`; both are in the
  * space of its view, as is the normal. Each column stops where it would meet the surface, and only
  * then are they blended, so that none brings light from behind a wall that is seen aslant. */
-Cell grid_fog(FogGrid grid, vec3 through, vec3 point, vec3 normal)
+Cell grid_fog(FogGrid grid, vec3 through, vec3 point, vec3 normal, float least)
 {
     through.z = max(through.z, 1e-6 * grid.start);
     const vec2 place =
         clamp(view_project(grid.view, through).xy, vec2(0.0), vec2(last_column(grid)) - 1e-3);
     const vec2 first = floor(place), t = place - first;
-    const float plane = dot(point, normal), pooling = 2.0 * (abs(normal.x) + abs(normal.y));
+    const float plane = dot(point, normal), pooling = POOLED * (abs(normal.x) + abs(normal.y));
 
-    const float least = (1.0 - min(MOST_CUT_WIDTHS / grid.view.focal, MOST_CUT)) * point.z;
     CellSum sum = CellSum(vec4(0.0), 0.0);
     [[unroll]] for (int i = 0; i < 4; i++)
     {
@@ -46,7 +70,7 @@ Cell grid_fog(FogGrid grid, vec3 through, vec3 point, vec3 normal)
             (dot(first + corner - grid.view.centre, normal.xy) - pooling) / grid.view.focal
             + normal.z;
         const float met = closing < 0.0 && plane < 0.0 ? plane / closing : point.z;
-        const float cells = cells_before(grid, clamp(met, least, point.z));
+        const float cells = cells_before(grid, min(max(met, least), point.z));
         const int slice = min(int(cells), int(grid.slices) - 2),
                   index = cell_index(grid, ivec2(first + corner), slice);
         const float weight = weights.x * weights.y, further = cells - float(slice);
@@ -91,7 +115,7 @@ vec4 fog_along(FogGrids grids, uvec2 which, Ray ray, Stop stop)
         HAS(FOG_STRAYS) && depths.middle.y > 1e-30 ? depths.middle.x / depths.middle.y : end;
     const Cell cell =
         grid_fog(grid, own.origin + middle * own.direction, own.origin + end * own.direction,
-                 axes_project(grid.view.axes, stop.normal));
+                 axes_project(grid.view.axes, stop.normal), stop.nearest);
 
     const FogBody first = load_body(bodies, 0u);
     const Layer fog = HAS(FOG_MIXED) ? layers_along(bodies, which, ray, end, cell.thickened)

@@ -31,9 +31,11 @@ void main()
     if ((texel.owner & OWNER_SHADOWS_ONLY) != 0u)
         seen = vec4(0.0, 0.0, 0.0, luminance(lit.open - light) / max(luminance(lit.open), 1e-20));
     if (HAS(VEIL_FOG)) {
+        /* The grid's columns already end at the ground. */
+        const vec3 slant = (texel.owner & OWNER_GROUND) != 0u ? vec3(0.0) : surface.normal;
         const vec4 fog =
             fog_along(args.fog, sift(args.sieves, SIEVE_OF_BODIES, vec2(ivec2(place.pixel))), ray,
-                      Stop(texel.depth, surface.normal));
+                      stop_on_surface(args.fog, view, place.pixel, texel.depth, slant));
         seen.rgb = (1.0 - fog.a) * seen.rgb + seen.a * fog.rgb;
     }
     if (marked)

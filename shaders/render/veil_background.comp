@@ -10,7 +10,7 @@ void main()
     View view = args.views.at[VIEW_SAMPLE];
     const uvec2 pixel = own_pixel(view);
     const vec4 fog = fog_along(args.grid, sift(args.sieves, SIEVE_OF_BODIES, vec2(ivec2(pixel))),
-                               world_ray(view, pixel), Stop(FOG_ENDLESS, vec3(0.0)));
+                               world_ray(view, pixel), stop_in_air(FOG_ENDLESS));
     if (pixel.x < view.width && pixel.y < view.height)
         add_to_sum(args.sums, pixel.y * view.width + pixel.x, fog);
 }

@@ -21,7 +21,7 @@ vec2 fog_before(FogGrids grids, vec3 point)
     const float depth = max(own.z, 1e-3 * (abs(own.x) + abs(own.y)) + 1e-30);
     const vec4 fog =
         fog_along(grids, sift(grid.sieve, 0u, view_project(grid.view, vec3(own.xy, depth)).xy),
-                  Ray(grid.view.eye, (point - grid.view.eye) / depth), Stop(depth, vec3(0.0)));
+                  Ray(grid.view.eye, (point - grid.view.eye) / depth), stop_in_air(depth));
     return vec2(luminance(fog.rgb), fog.a);
 }
 

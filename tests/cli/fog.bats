@@ -103,6 +103,15 @@ CHORD='(d < 24 ? sqrt(576 - d * d) / 8 : 0)'
     near "$(mean r)" '1 - exp(-0.7)' 0.005
 }
 
+@test "fog that is lit only near a ball draws no dark rim on its outline" {
+    model ball 0.04 'add sphere radius=1 color=#000'
+    model roof 0.2 'add box size=18,0.6,18 color=#000'
+    from_front 'model ball file=ball.vq' 'model roof file=roof.vq' 'instance ball' 'instance roof at=0,18,11' \
+        'camera at=0,0,12 look=0,0,0 fov=24' 'sun from=0,1,0 size=0 intensity=4' 'fog density=0.05'
+    # The outline is 12.6 pixels out, and rays near it cross about 0.25 more of the lit fog.
+    near "$(mean r 'd > 10.5 && d < 12 && y > 4')" "$(mean r 'd > 7 && d < 9 && y > 4') + 0.007" 0.004
+}
+
 @test "a lens blurs the edge of a fog and keeps its colour, and an unseen ground ends it" {
     from_front 'sky intensity=2' 'fog shape=box size=9,9,0.1 at=4.5,0,0 density=99 color=#f00' \
         'set camera aperture=2 focus=500'
