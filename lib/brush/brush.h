@@ -34,6 +34,9 @@ bool brush_from_image(Brush *brush, const Image *image, Error *err);
  * stream's. */
 bool brush_from_model(Brush *brush, const Model *model, float voxel, Error *err);
 
+/* About how many spacings of its strokes such a brush stands out, from its box alone. */
+float brush_model_overhang(vec3 size);
+
 bool brush_refuse_blank(Error *err);
 
 void brush_free(Brush *brush);

@@ -195,6 +195,13 @@ static float handle(Brush *brush, vec3 size, float cover)
     return scale;
 }
 
+float brush_model_overhang(vec3 size)
+{
+    Brush brush = {0};
+    handle(&brush, size, size.x * size.z);
+    return brush.sprig.height + 0.6f * brush.hand.reach;
+}
+
 bool brush_from_model(Brush *brush, const Model *model, float voxel, Error *err)
 {
     if (model->outline.clusters == 0)

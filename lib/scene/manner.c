@@ -2,9 +2,12 @@
 
 #include "base/words.h"
 #include "brush/brush.h"
+#include "view/box.h"
 
 /* How far apart the colours of two strokes usually are. */
 static const double CONTRAST = 0.25;
+/* About this many of the largest strokes cover a model, at its loosest. */
+static const double FEWEST_STROKES = 600;
 
 static bool suggest_brush(const Text *text, const Statement *line, const char *name, Error *err)
 {
@@ -61,6 +64,21 @@ Manner manner_of(const SceneInstance *instance, double time)
         .underlaid = text_has(line, &scene_key_underlay),
         .underlay = text_vector(line, &scene_key_underlay, time),
     };
+}
+
+double manner_overhang(const Scene *scene, const SceneInstance *instance, double time)
+{
+    const Asset *assets = scene->store.assets;
+    if (instance->brush < BRUSH_BUILT_IN || !assets[instance->brush - BRUSH_BUILT_IN].reader)
+        return 0;
+    const StreamHead *brush = &assets[instance->brush - BRUSH_BUILT_IN].head,
+                     *model = &assets[instance->asset].head;
+    const Point size = point_from(sub3(model->max, model->min));
+    const double area = size.x * size.y + size.y * size.z + size.z * size.x;
+    const Manner manner = manner_of(instance, time);
+    return manner.looseness * sqrt(area / FEWEST_STROKES) * (1 - pow(1 - manner.impasto, 3) / 2)
+           * brush_model_overhang(
+               box_size(box_grown((Box){brush->min, brush->max}, (float)brush->voxel / 2)));
 }
 
 double manner_change(const SceneInstance *instance, double now, double before)

@@ -17,5 +17,8 @@ const Statement *manner_brush_line(const Scene *scene, const SceneInstance *inst
 
 Manner manner_of(const SceneInstance *instance, double time);
 
+/* About how far strokes that are models stand out from an instance, in its own units. */
+double manner_overhang(const Scene *scene, const SceneInstance *instance, double time);
+
 /* About what share of the instance's colour differs between two times; zero only if none does. */
 double manner_change(const SceneInstance *instance, double now, double before);

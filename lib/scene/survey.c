@@ -1,6 +1,7 @@
 #include "scene/survey.h"
 
 #include "base/memory.h"
+#include "scene/manner.h"
 
 enum { MOMENTS = 48, DIRECTIONS = 6 };
 
@@ -14,7 +15,7 @@ typedef struct Reach {
     Point directions[DIRECTIONS];
     double farthest[DIRECTIONS];
     int count;
-    double padding; /* in voxels, for the discs round the splats' centres */
+    bool padded; /* for the discs round the splats' centres, and for strokes */
 } Reach;
 
 /* What the last search of a model found: it reaches no farther than this. Instances that are
@@ -82,12 +83,15 @@ static bool instance_reach(Reach *reach, const Surveyor *surveyor, const SceneIn
             && !store_fetch(&slot, &scene->store, instance->asset, head->first, scene->first, err)))
         return false;
 
+    const double padding =
+        reach->padded ? SPLAT_RADIUS * head->voxel + manner_overhang(scene, instance, moment->time)
+                      : 0;
     for (int i = 0; i < reach->count; i++) {
         const Point world = reach->directions[i];
         const Point own = {point_dot(pose.place.x, world), point_dot(pose.place.y, world),
                            point_dot(pose.place.z, world)};
-        const double voxel = head->voxel * point_length(own), slack = voxel / 2;
-        const double start = point_dot(pose.place.at, world) + reach->padding * voxel;
+        const double slack = head->voxel * point_length(own) / 2;
+        const double start = point_dot(pose.place.at, world) + padding * point_length(own);
         const double by_box = box_reach(head, own);
         double farthest = reach->farthest[i] - start;
         Known *known = &surveyor->known[instance->asset][i];
@@ -179,7 +183,7 @@ static bool place_camera(Survey *survey, Point size, const Surveyor *surveyor, d
         {affine_turn(&frame, (Point){1, 0, across}), affine_turn(&frame, (Point){-1, 0, across}),
          affine_turn(&frame, (Point){0, 1, tall}), affine_turn(&frame, (Point){0, -1, tall})},
         .count = 4,
-        .padding = SPLAT_RADIUS};
+        .padded = true};
     if (!scene_reach(&reach, surveyor, true, err))
         return false;
 

@@ -206,6 +206,24 @@ above() {
     above "$sharp" "1.5 * $(mean 'r ^ 2' 'd < 8')"
 }
 
+@test "the automatic camera frames models that stand out as brushes" {
+    shoot -n 1 --history 0 --pass albedo -e "brush b file=$BATS_FILE_TMPDIR/spike.vq" \
+        -e 'set instance looseness=1 brush=b impasto=1' <"$BATS_FILE_TMPDIR/ball.vq"
+    near "$(mean g 'd > 31')" 0 0
+    above "$(mean 'g > 0' 'd > 22 && d < 25')" 0.1
+}
+
+@test "models as brushes report the motion of their instance" {
+    local film=(-s 128x128 --pass albedo --frames 2 --history 0 -e 'camera at=0,0,6 look=0,0,0' -e 'frames 1-3'
+        -e "brush b file=$BATS_FILE_TMPDIR/spike.vq" -e 'set instance looseness=1 brush=b impasto=1'
+        -e 'set instance at@1=-0.3,0,0 at@3=0.3,0,0' "$BATS_FILE_TMPDIR/ball.vq")
+    local tips='abs(x) < 20 && abs(y) > 52 && abs(y) < 60' sharp
+    shoot -n 1 "${film[@]}"
+    sharp=$(mean 'g < 0.02' "$tips")
+    splat-render -n 1 "${film[@]}" | splat-blur -f pfm -o picture
+    above "$sharp" "0.05 + 3 * $(mean 'g < 0.02' "$tips")"
+}
+
 @test "far off, a model as a brush leaves its colour" {
     model red 0.1 'add sphere radius=0.5 color=#f00'
     loose 'looseness=0.5 brush=b' -e 'brush b file=red.vq' "${FEW[@]}" --pass albedo -e 'set camera at=0,0,20'
