@@ -25,6 +25,12 @@ typedef struct Renderer {
     Trail *trails;              /* one for each changing instance */
 } Renderer;
 
+/* In a picture and its history together. */
+static inline uint32_t renderer_image_samples(const Renderer *renderer)
+{
+    return (uint32_t)(renderer->options->samples * (renderer->options->history + 1));
+}
+
 /* How a picture differs from the one before it. */
 typedef struct Change {
     bool still;
@@ -40,6 +46,9 @@ bool change_measure(Change *change, Renderer *renderer, const Shot *shot, int32_
  * own view. */
 bool sample_render(Renderer *renderer, const Shot *shot, int32_t number, int index,
                    const View *camera, bool still, Error *err);
+
+/* Records all of that sample which follows the drawing of its splats and bricks in `view`. */
+void shade_sample(Renderer *renderer, const Ground *ground, const View *view, int index);
 
 /* Records the passes that turn the sums into planes, laid out in `out` as `picture` says. */
 bool planes_render(Renderer *renderer, const Picture *picture, const Change *change,
