@@ -58,6 +58,16 @@ static bool check_extensions(Bytes json, const char *name, Error *err)
                    name);
 }
 
+/* Version 1 keeps its accessors in an object, and version 2 in an array. */
+static bool check_version(Bytes json, const char *name, Error *err)
+{
+    static const char key[] = "\"accessors\"";
+    const char *found = memmem(json.data, json.size, key, sizeof key - 1);
+    const char *value = found ? found + sizeof key - 1 : "";
+    return value[strspn(value, " \t\r\n:")] != '{'
+           || fail(err, "%s: it is of version 1; export it as glTF 2", name);
+}
+
 bool gltf_read(Soup *soup, Input *in, Error *err)
 {
     Bytes bytes = {0};
@@ -69,5 +79,6 @@ bool gltf_read(Soup *soup, Input *in, Error *err)
                              .is_linear = true};
     Bytes json = bytes;
     return (!is_glb(bytes) || find_json(&json, bytes, in->name, err))
-           && check_extensions(json, in->name, err) && assimp_read(soup, &foreign, err);
+           && check_version(json, in->name, err) && check_extensions(json, in->name, err)
+           && assimp_read(soup, &foreign, err);
 }

@@ -1,5 +1,6 @@
 /* Which column of a text cloud holds what, by its name. */
 #include <inttypes.h>
+#include <strings.h>
 
 #include "base/memory.h"
 #include "formats/xyz.h"
@@ -13,7 +14,8 @@ typedef struct Header {
     size_t count, known;
     size_t columns[FIELD_COUNT];
     uint32_t found, doubled; /* a bit for each field */
-    Span unknown;            /* the first name that is neither a field's nor a blank */
+    bool is_gaussian;
+    Span unknown; /* the first name that is neither a field's nor a blank */
 } Header;
 
 static Header header_of(Span text, uint64_t line, char separator)
@@ -31,6 +33,9 @@ static Header header_of(Span text, uint64_t line, char separator)
             continue;
         const size_t column = header.count++;
         const Field field = field_named(&rank, name);
+        header.is_gaussian |= strcmp(name, "f_dc_0") == 0;
+        if (strcasecmp(name, "j") == 0 && header.columns[FIELD_INTENSITY] + 1 == column)
+            header.found &= ~(1u << FIELD_INTENSITY); /* the i of i, j and k is none */
         if (field == FIELD_NONE) {
             if (!header.unknown.start && name[strspn(name, "_-")])
                 header.unknown = cell;
@@ -121,6 +126,9 @@ static bool name_by_user(Columns *columns, const Opening *opening, const char *n
 static bool name_by_header(Columns *columns, const Opening *opening, const Header *header,
                            size_t filled, Error *err)
 {
+    if (header->is_gaussian)
+        return fail(err, "%s:%" PRIu64 ": it is a table of Gaussian splats; save them as PLY",
+                    opening->name, header->line);
     const bool is_spaced = opening->dialect.separator == ' ';
     const char *fault = !names_position(header) ? "does not name x, y and z"
                         : header->doubled       ? "has a name twice"

@@ -182,3 +182,10 @@ depth() {
     run -1 cmp <(picture) <(picture -e 'set instance unlit=0')
     cmp <(picture -e sky) <(picture -e sky -e 'set instance unlit=0')
 }
+
+@test "the i of i, j and k is no intensity, and a table of Gaussians is not taken for points" {
+    printf '%s\n' x,y,z,i,j,k 0,0,0,0,1,0 1,0,0,1,0,0 0,0,1,0.6,0.8,0 | splat-convert -f csv >back.csv
+    [ "$(awk -F, 'NR > 1 { print $7 }' back.csv | sort -u)" = 204 ]
+    printf '%s\n' x,y,z,f_dc_0,f_dc_1,f_dc_2 0,0,0,1,1,1 >gaussians.csv
+    refuses 'gaussians.csv:1: it is a table of Gaussian splats' splat-convert gaussians.csv
+}

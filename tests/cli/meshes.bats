@@ -287,3 +287,8 @@ ball_as() {
         refuses a.gltf splat-convert a.gltf
     done
 }
+
+@test "glTF of version 1 is refused" {
+    echo '{"asset": {"version": "1.0"}, "accessors": {}}' >old.gltf
+    refuses 'version 1' splat-convert old.gltf
+}
