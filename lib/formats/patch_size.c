@@ -16,6 +16,10 @@ static const float margin = SPLAT_RADIUS * 1.41421356f;
 /* In typical radii. A larger disc has to show that it is no stray's. */
 static const float unquestioned = 2.5f, vast = 8;
 
+/* A large disc with less than this share of the radius that it needs closes nothing, and is only a
+ * blot. */
+static const float closing = 0.75f;
+
 /* A leaf's points, with directions in each one's plane. The first is towards a nearest neighbour,
  * so that the second runs straight out from a scan line, where cells are long and thin. */
 typedef struct Site {
@@ -170,7 +174,8 @@ static float inner_radius(float covering, const Site *site, const Patches *patch
     const float doubt = is_smooth ? 1 - agreement(site, lane, radius) : 1;
     const float least =
         minf(minf(covering, unquestioned * typical), (is_smooth ? 8 : 1.5f) * third);
-    return maxf(least, minf(radius, typical / (doubt * doubt)));
+    const float allowed = minf(radius, typical / (doubt * doubt));
+    return allowed > closing * minf(covering, wanted) ? maxf(least, allowed) : least;
 }
 
 /* On the border of a grid, the last neighbour is about 3.6 spacings away, and the third one. In a
@@ -188,9 +193,10 @@ static void remove_blots(float radii[LANES], float typical)
 {
     float sorted[LANES];
     memcpy(sorted, radii, sizeof sorted);
-    const float most = maxf(vast * typical, 1.5f * quantile(sorted, LANES, 0.3));
+    const float usual = quantile(sorted, LANES, 0.3), most = maxf(vast * typical, 1.5f * usual);
     FOR_EACH_LANE (lane)
-        radii[lane] = minf(radii[lane], most);
+        radii[lane] = most > closing * radii[lane] ? minf(radii[lane], most)
+                                                   : maxf(unquestioned * typical, usual);
 }
 
 /* Looks much further from these lanes, whose cells were open or large. */
