@@ -80,10 +80,14 @@ bool sun_reaches(Lightings lighting, uint index, Axes axes, float spread, Surfac
     receiver.depth = lighting.at[0].suns[index].depth;
     receiver.slack = (lift - raise) * slant;
 
+    /* A ray that skims the surface, or dives under it, brings little light and would slip past
+     * walls. It gives way to the one opposite. */
+    const bool skims = spread * dot(disc, normal.xy) < 0.5 * normal.z;
+    const vec2 drift = disc * ((skims ? -spread : spread) * focal);
+
     /* Look for blockers straight towards the sun, and at two places along the ray. The ray is
      * blocked if, on reaching the height of one, it finds something there. If what it finds is much
      * lower, that is the next to be tried: the map may have hidden it under the first. */
-    const vec2 drift = disc * (spread * focal);
     const vec3 reaches = max(receiver.place.z, 0.0)
                          * vec3(0.15 * jitter.y * jitter.y, exp2(-0.3 - 3.0 * jitter.x), 1.0);
     bool blocked = !wanted || normal.z >= 0.0;

@@ -41,3 +41,10 @@ load pictures
         'instance slab at=3,60,0' 'sun from=0,1,0 size=2 intensity=1000' 'set camera at=0,0.5,0 fov=60'
     near "$(mean r)" 0 0
 }
+
+@test "a wide sun does not shine through the wall that it is low over" {
+    model room 0.05 'add box size=4,2.5,3 hollow=0.2 color=#fff'
+    printf '%s\n' 'model room file=room.vq' 'instance room' 'camera at=0,0,1 look=0,0,-1' \
+        'sun from=1,0.5,0.2 size=30' | splat-scene | shoot -n 8 --history 0
+    near "$(mean r)" 0 0.001
+}
