@@ -1,42 +1,49 @@
 #include "stream/gift.h"
 
 #include <fcntl.h>
-#include <string.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/uio.h>
 
-#include "base/memory.h"
-
-enum { HUGE_PAGE = 2 << 20, PIECE = 256 << 10 };
+enum { HUGE_PAGE = 2 << 20 };
 
 /* What a pipe was given may be held for long, by whatever splices it onwards. So it is never
- * written again: the page is dropped, and the next touch brings a fresh one. */
-static bool turn_page(Gift *gift)
+ * written again: the pages are dropped, and the next touch brings fresh ones. */
+static bool renew(Gift *gift)
 {
+    if (gift->pages && madvise(gift->pages, GIFT_BYTES, MADV_DONTNEED) != 0)
+        return false;
+    if (!gift->pages && (gift->pages = aligned_alloc(HUGE_PAGE, GIFT_BYTES)))
+        madvise(gift->pages, GIFT_BYTES, MADV_HUGEPAGE);
     gift->used = 0;
-    if (gift->page)
-        return madvise(gift->page, HUGE_PAGE, MADV_DONTNEED) == 0;
-    gift->page = aligned_alloc(HUGE_PAGE, HUGE_PAGE);
-    if (gift->page)
-        madvise(gift->page, HUGE_PAGE, MADV_HUGEPAGE);
-    return gift->page;
+    return gift->pages;
 }
 
-ssize_t gift_write(Gift *gift, int pipe, const void *data, size_t size)
+void *gift_room(Gift *gift, size_t size)
 {
-    if ((!gift->page || gift->used == HUGE_PAGE) && !turn_page(gift))
-        return -1;
-    const struct iovec piece = {gift->page + gift->used,
-                                LESSER(size, LESSER(PIECE, HUGE_PAGE - gift->used))};
-    memcpy(piece.iov_base, data, piece.iov_len);
-    const ssize_t given = vmsplice(pipe, &piece, 1, 0);
-    gift->used += (size_t)GREATER(given, 0);
-    return given;
+    if (size > GIFT_BYTES || ((!gift->pages || gift->used + size > GIFT_BYTES) && !renew(gift)))
+        return NULL;
+    gift->used += size;
+    return gift->pages + gift->used - size;
+}
+
+bool gift_holds(const Gift *gift, const void *data)
+{
+    return (uintptr_t)data - (uintptr_t)gift->pages < gift->used;
+}
+
+ssize_t gift_give(int pipe, const void *data, size_t size)
+{
+    const union {
+        const void *given;
+        void *base;
+    } bytes = {data};
+    return vmsplice(pipe, &(struct iovec){bytes.base, size}, 1, 0);
 }
 
 void gift_free(Gift *gift)
 {
-    if (gift->page && turn_page(gift))
-        free(gift->page);
+    if (gift->pages && renew(gift))
+        free(gift->pages);
     *gift = (Gift){0};
 }

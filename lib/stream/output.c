@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "stream/frames.h"
 #include "stream/temporary.h"
 
@@ -89,13 +90,19 @@ bool output_is_one_file(const Output *out)
     return !out->numbered && out->final;
 }
 
-bool output_write(Output *out, const void *data, size_t size, Error *err)
+void *output_room(Output *out, size_t size)
 {
+    return out->is_pipe && size >= LEAST_GIFT ? gift_room(&out->gift, size) : NULL;
+}
+
+static bool write_piece(Output *out, const uint8_t *data, size_t size, Error *err)
+{
+    void *room = gift_holds(&out->gift, data) ? NULL : output_room(out, size);
+    if (room)
+        data = memcpy(room, data, size);
     for (size_t done = 0; done < size;) {
-        const uint8_t *rest = (const uint8_t *)data + done;
-        const bool gives = out->is_pipe && size >= LEAST_GIFT;
-        const ssize_t put = gives ? gift_write(&out->gift, out->fd, rest, size - done)
-                                  : write(out->fd, rest, size - done);
+        const bool gives = out->is_pipe && gift_holds(&out->gift, data);
+        const ssize_t put = (gives ? gift_give : write)(out->fd, data + done, size - done);
         if (put >= 0)
             done += (size_t)put;
         else if (gives && errno != EINTR)
@@ -105,6 +112,15 @@ bool output_write(Output *out, const void *data, size_t size, Error *err)
             return cannot_write(out, err);
     }
     out->written += size;
+    return true;
+}
+
+bool output_write(Output *out, const void *data, size_t size, Error *err)
+{
+    const size_t piece = out->is_pipe ? PIPE_BYTES / 2 : size;
+    for (size_t done = 0; done < size; done += piece)
+        if (!write_piece(out, (const uint8_t *)data + done, LESSER(piece, size - done), err))
+            return false;
     return true;
 }
 

@@ -38,6 +38,10 @@ bool output_is_one_file(const Output *out);
 /* Not buffered: write in large pieces. */
 bool output_write(Output *out, const void *data, size_t size, Error *err);
 
+/* Memory that output_write() can pass on without a copy, for threads to fill; or NULL. Write all of
+ * it before anything else that is large. */
+void *output_room(Output *out, size_t size);
+
 bool output_print(Output *out, Error *err, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 

@@ -45,10 +45,15 @@ static bool write_plain_chunks(StreamWriter *writer, uint32_t tag, const uint8_t
     for (size_t first = 0; first < count && !err->failed; first += CHUNKS_CHECKED_TOGETHER) {
         Packed chunks[CHUNKS_CHECKED_TOGETHER];
         const size_t end = LESSER(first + CHUNKS_CHECKED_TOGETHER, count);
+        uint8_t *room = output_room(writer->output, LESSER(end * step, size) - first * step);
 #pragma omp parallel for if (end - first > 2)
-        for (size_t i = first; i < end; i++)
-            chunks[i - first] = stream_pack(CODEC_NONE, tag, size ? data + i * step : NULL,
-                                            LESSER(step, size - i * step), NULL);
+        for (size_t i = first; i < end; i++) {
+            const size_t part = LESSER(step, size - i * step);
+            const void *bytes = size ? data + i * step : NULL;
+            if (room)
+                bytes = memcpy(room + (i - first) * step, bytes, part);
+            chunks[i - first] = stream_pack(CODEC_NONE, tag, bytes, part, NULL);
+        }
         for (size_t i = first; i < end && !err->failed; i++)
             stream_put(writer, chunks[i - first], err);
     }

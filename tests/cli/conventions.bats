@@ -192,3 +192,9 @@ make_points() {
     exits 2 '-z compresses only streams' splat-blur -z lz4 -o out.exr
     exits 2 '-z compresses only streams' splat-convert -z lz4 -f ply
 }
+
+@test "a large stream is the same through a slow pipe as in a file" {
+    sdf-eval -r 640 -o file <<<"$BALL"
+    [ "$(wc -c <file)" -gt $((17 << 20)) ]
+    sdf-eval -r 640 <<<"$BALL" | { sleep 0.2 && cat; } | cmp - file
+}
