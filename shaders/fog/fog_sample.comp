@@ -59,12 +59,16 @@ void add_body(inout Blend blend, FogBody body, Stretch stretch)
                   blend.place + weight * place);
 }
 
-/* Over the sharers, these are spread evenly round the sphere, and their heights cancel. */
+/* Over the sharers, these are spread evenly round the sphere, and their heights nearly cancel. Over
+ * the slices they fill the gaps, so that a small opening is found as often as it should be. */
 vec3 any_way(uint share, uint slice)
 {
-    const float turn = 2.0 * PI * sequence_pair(share + 5u * slice, STRIDES_STEP).x;
-    const float height = (2.0 * float(int(share)) + 1.0) / float(SHARES) - 1.0;
-    return vec3(cos(turn), 0.0, sin(turn)) * sqrt(1.0 - height * height) + vec3(0.0, height, 0.0);
+    const vec2 u = sequence_pair(slice, STRIDES_SKY);
+    const float turn = 2.0 * PI * (u.x + sequence_pair(share, STRIDES_STEP).x);
+    const float height =
+        2.0 * (float(int(share)) + (2u * share < SHARES ? u.y : 1.0 - u.y)) / float(SHARES) - 1.0;
+    return vec3(cos(turn), 0.0, sin(turn)) * sqrt(max(1.0 - height * height, 0.0))
+           + vec3(0.0, height, 0.0);
 }
 
 int remainder(int number, uint divisor)

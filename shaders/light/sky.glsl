@@ -57,9 +57,24 @@ struct SkySample {
     vec3 direction; /* of the ray that stands for all of it */
 };
 
+/* For points in fog, whose normals are so evenly spread that chance would only spoil it. They are
+ * tilted, so that each half of the sky gets rays by its light. */
+SkySample sky_along_normal(SkyLight sky, Surface surface, Finish finish)
+{
+    const vec3 both = sky.above + sky.below;
+    const float low = clamp(luminance(sky.below) / max(luminance(both), 1e-20), 1e-3, 0.999);
+    const float height = dot(surface.normal, sky.up), past = 0.5 + 0.5 * height - low;
+    const float tilted = past / (past < 0.0 ? low : 1.0 - low);
+    const float widening = sqrt(max(1.0 - tilted * tilted, 0.0) / max(1.0 - height * height, 1e-6));
+    return SkySample(0.5 * finish.matte * both, vec3(0.0),
+                     tilted * sky.up + widening * (surface.normal - height * sky.up));
+}
+
 /* `u` is a point of the unit square, and `choice` from 0 to 1. */
 SkySample sample_sky(SkyLight sky, Surface surface, Finish finish, vec2 u, float choice)
 {
+    if (HAS(LIGHT_MEDIUM))
+        return sky_along_normal(sky, surface, finish);
     const Lobe lobe = coat_lobe(surface, finish);
     const vec3 matte = finish.matte * sky_radiance(sky, surface.normal, 1.0);
     const vec3 coat = finish.coat * sky_radiance(sky, lobe.axis, lobe.width);

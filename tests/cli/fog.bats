@@ -86,6 +86,14 @@ CHORD='(d < 24 ? sqrt(576 - d * d) / 8 : 0)'
     near "$(mean r)" 2 0.02
 }
 
+@test "fog in a room takes as much sky as a window shows, with little mottling" {
+    model room 0.05 $'add box size=4,4,4 hollow=0.15 color=#000\nsubtract sphere radius=0.6 at=2,0,0'
+    from_front 'model room file=room.vq' 'instance room' 'sky intensity=100' 'camera at=0,0,1.8 look=0,0,0 fov=30' \
+        'fog shape=box size=2,2,1 density=0.01'
+    # A disc of radius 0.6 at a distance of 2 is 0.021 of the sphere; voxels narrow it a little.
+    near "$(mean 'abs(r - 0.018)' 'abs(x) < 4')" 0 0.0025
+}
+
 @test "baked light shines on fog" {
     model room 0.1 'add box size=3,3,3 hollow=0.3 color=#f00 glow=0.5'
     scene 'model room file=room.vq' 'instance room' 'sky intensity=0' 'probes size=2,2,2 spacing=0.5' \
