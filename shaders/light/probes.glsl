@@ -196,8 +196,7 @@ void mix_in_probes(inout vec3 sure, inout vec3 blocked, Ambience baked, SkyLight
         blocked *= 1.0 - baked.share;
         return;
     }
-    const vec3 open =
-        HAS(LIGHT_MEDIUM) ? baked.light.mean : baked_matte(baked.light, surface.normal);
+    const vec3 open = baked_matte(baked.light, surface.normal);
     const vec3 lost =
         clamp(harmonics_matte(harmonics_hidden(baked.light, surface.hidden), surface.normal),
               vec3(0.0), open);
