@@ -48,6 +48,7 @@ make_input() {
     [[ -e $1 ]] && return
     case $1 in
     *.sdf) make-sculpt "${name%-*}" "${name#*-}" >"$1" ;;
+    in/nowhere.*) ln -s /dev/null "$1" ;;
     in/hard-*.ply) make_input "$stem.sdf" && openvdb 0.002 "$stem.sdf" points >"$1" ;;
     *.ply | *.xyz) make-cloud "${name%-*}" "${name#*-}" >"$1" ;;
     *.points) make_input "$stem.sdf" && sdf-eval --voxel 0.002 "$stem.sdf" -o "$1" ;;
@@ -55,7 +56,6 @@ make_input() {
     *.clusters) make_input "$stem.points" && splat-cluster "$stem.points" -o "$1" ;;
     *.vq) make_input "$stem.clusters" && splat-vq "$stem.clusters" -o "$1" ;;
     *.zlib) make_input "$stem.clusters" && splat-vq -z zlib "$stem.clusters" -o "$1" ;;
-    in/nowhere.*) ln -s /dev/null "$1" ;;
     *.drc) make_input "$stem.ply" &&
         draco_encoder -point_cloud -i "$stem.ply" -qp 12 -qn 6 -cl 0 -o "$1" >/dev/null ;;
     *.frames) make_input "$stem.vq" && splat-render "$stem.vq" -o "$1" ;;
