@@ -37,9 +37,6 @@ BUFFER8(Longs, uint64_t);
  * to 64. It suits work that has a costly set-up, which every such step would repeat. */
 #define LANES local_size_x_id = 0
 
-/* Whether the device is a software driver. */
-layout(constant_id = 1) const bool ON_CPU = false;
-
 /* Bits that the host fixes with SHADER_WITH(). The driver drops the code under `if (HAS(bit))`
  * where the bit is clear, so a feature costs nothing unless it is used. */
 layout(constant_id = 2) const uint FEATURES = 0u;

@@ -122,7 +122,7 @@ static VkPipeline compile(Gpu *gpu, const Shader *shader)
         .codeSize = shader->size,
         .pCode = shader->code,
     };
-    /* LANES, ON_CPU and FEATURES of prelude.glsl. */
+    /* LANES, ON_CPU and FEATURES of prelude.glsl and groups.h. */
     const uint32_t values[] = {gpu->lanes, gpu->info->type == DEVICE_SOFTWARE, shader->features};
     const VkSpecializationMapEntry places[] = {{0, 0, sizeof *values},
                                                {1, sizeof *values, sizeof *values},

@@ -26,9 +26,17 @@ SHARED Groups groups_for(uint count)
 }
 
 #ifdef VULKAN
+/* Whether the device is a software driver. */
+layout(constant_id = 1) const bool ON_CPU = false;
+
+/* Lavapipe gives each thread one stretch of the workgroups. So there, a stretch takes runs of 16
+ * from all over the dispatch, and the threads get like shares of the work. */
 uint group_index()
 {
-    return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    const uint index = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    const uint rows = gl_NumWorkGroups.x * gl_NumWorkGroups.y >> 10, run = index >> 4;
+    const uint column = run / max(rows, 1u), row = run - column * rows;
+    return ON_CPU && index >> 10 < rows ? row << 10 | column << 4 | index & 15u : index;
 }
 #endif
 

@@ -87,7 +87,7 @@ void main()
     bool present;
     const uint slot = queued_slot(present);
     Job job = job_of(slot);
-    uvec3 turns = facing_turns(job, cluster_splat_count(job.source.cluster));
+    uvec3 turns = facing_turns(job, present ? cluster_splat_count(job.source.cluster) : 1u);
     turns = !present ? uvec3(0u) : ON_CPU ? turns : deal(turns);
 
     /* Lavapipe would pay for listing patches at every turn, needed or not. */
