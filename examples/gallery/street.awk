@@ -26,6 +26,6 @@ BEGIN {
         x = bend(middle) + across * 0.58
         y = 2.25 + across * across * 0.04
         printf "instance lantern at=%.2f,%.2f,%.2f tint=#%s\n", x, y, z, colour[i % colours + 1]
-        printf "lamp at=%.2f,%.2f,%.2f radius=0.13 intensity=0.2 color=#%s\n", x, y - 0.17, z, colour[i % colours + 1]
+        printf "lamp at=%.2f,%.2f,%.2f intensity=0.2 color=#%s\n", x, y - 0.17, z, colour[i % colours + 1]
     }
 }
