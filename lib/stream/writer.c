@@ -50,7 +50,7 @@ static bool write_plain_chunks(StreamWriter *writer, uint32_t tag, const uint8_t
         for (size_t i = first; i < end; i++) {
             const size_t part = LESSER(step, size - i * step);
             const void *bytes = size ? data + i * step : NULL;
-            if (room)
+            if (room && bytes)
                 bytes = memcpy(room + (i - first) * step, bytes, part);
             chunks[i - first] = stream_pack(CODEC_NONE, tag, bytes, part, NULL);
         }
