@@ -87,6 +87,7 @@ pictures: stills
 	convert $(OUT)/landscape.png -resize 1100x $(call JPEG,landscape)
 	convert $(OUT)/night.png -resize 1100x $(call JPEG,night)
 	convert $(OUT)/canyon.png $(OUT)/canyon-baked.png +append -resize 1600x $(call JPEG,canyon)
+	convert $(OUT)/cave-baked.png -resize 1100x $(call JPEG,cave)
 	convert $(STEPS) -gravity center -crop 960x720+20+0 +repage +append -resize 1600x $(call JPEG,steps)
 	convert $(SCULPTS) -gravity center -crop 900x720+0+0 +repage +append -resize 1600x $(call JPEG,sculpts)
 
