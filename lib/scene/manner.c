@@ -2,7 +2,7 @@
 
 #include "base/words.h"
 #include "brush/brush.h"
-#include "view/box.h"
+#include "splat/box.h"
 
 /* How far apart the colours of two strokes usually are. */
 static const double CONTRAST = 0.25;

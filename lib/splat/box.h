@@ -35,3 +35,9 @@ static inline bool box_holds(Box box, Box inner)
 #pragma omp declare reduction(join:Box                               \
                               : omp_out = box_join(omp_out, omp_in)) \
     initializer(omp_priv = BOX_EMPTY)
+
+static inline Box box_grown(Box box, float margin)
+{
+    const vec3 all_round = vec3(margin, margin, margin);
+    return (Box){sub3(box.min, all_round), add3(box.max, all_round)};
+}

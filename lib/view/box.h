@@ -28,12 +28,6 @@ static inline Box box_overlap(Box a, Box b)
     return (Box){max3(a.min, b.min), min3(a.max, b.max)};
 }
 
-static inline Box box_grown(Box box, float margin)
-{
-    const vec3 all_round = vec3(margin, margin, margin);
-    return (Box){sub3(box.min, all_round), add3(box.max, all_round)};
-}
-
 /* The box about this one in the space whose axes, at right angles, are given. */
 static inline Box box_seen_along(Box box, Axes axes)
 {

@@ -48,3 +48,17 @@ load pictures
         'sun from=1,0.5,0.2 size=30' | splat-scene | shoot -n 8 --history 0
     near "$(mean r)" 0 0.001
 }
+
+@test "in a film, the shadows of what stays and of what moves are both in their places" {
+    model ball 0.02 'add sphere radius=0.3'
+    for light in 'sun from=0,1,1' 'lamp at=0,4,4 intensity=30'; do
+        printf '%s\n' 'model ball file=ball.vq' 'instance ball at=-1,1,0' 'frames 1-3' "$light" \
+            'instance ball at@1=0,1,0 at@3=1,1,0' 'ground at=0,0,0 color=#fff' \
+            'camera at=0,1000,0 look=0,0,0 fov=0.22918' | splat-scene -o film.pack
+        splat-render -s 64x64 -n 1 --history 0 film.pack | splat-taa --frames 3 -f pfm -o picture
+        behind='y > 15 && y < 23'
+        near "$(mean 'r < 0.05' "$behind && abs(x) < 8")" 0 0
+        near "$(mean 'r < 0.05' "$behind && x < -8")" "$(mean 'r < 0.05' "$behind && x > 8")" 0.06
+        near "$(mean 'r < 0.05' "$behind && x > 8")" 0.35 0.25
+    done
+}
