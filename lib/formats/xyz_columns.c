@@ -1,4 +1,5 @@
 /* Which column of a text cloud holds what, by its name. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <strings.h>
 
@@ -170,6 +171,27 @@ static size_t find_numeric(bool *numeric, bool *ends_in_words, const Opening *op
     return filled;
 }
 
+/* Where commas part both cells and decimals, no cell has a point, and some that hold a fraction
+ * begin with a zero, as no whole number does. */
+static bool check_commas(const Opening *opening, Error *err)
+{
+    Span text = opening->rows, row, cell;
+    bool padded = false;
+    for (int rows = 0; rows < TELLING_ROWS && xyz_take_row(&row, &text); rows++) {
+        if (opening->dialect.separator != ',' || memchr(row.start, '.', span_size(row)))
+            return true;
+        Cells cells = {row, opening->dialect, false};
+        for (size_t i = 0; cells_next(&cell, &cells); i++)
+            padded |= i % 2 && span_size(cell) > 1 && cell.start[0] == '0'
+                      && isdigit((unsigned char)cell.start[1]);
+    }
+    return !padded
+           || fail(err,
+                   "%s:%" PRIu64 ": commas seem to part both columns and decimals; save it "
+                   "with semicolons, or give --columns",
+                   opening->name, opening->first_line);
+}
+
 bool xyz_find_columns(Columns *columns, const Opening *opening, const char *names, Error *err)
 {
     bool numeric[XYZ_COLUMN_LIMIT], ends_in_words = false;
@@ -183,9 +205,10 @@ bool xyz_find_columns(Columns *columns, const Opening *opening, const char *name
     if (header.line)
         memcpy(columns->header, header.text.start,
                LESSER(span_size(header.text), sizeof columns->header - 1));
-    if (!(names         ? name_by_user(columns, opening, names, err)
-          : header.line ? name_by_header(columns, opening, &header, filled, err)
-                        : xyz_guess_columns(columns, opening, numeric, err)))
+    if (!(names ? name_by_user(columns, opening, names, err)
+          : header.line
+              ? name_by_header(columns, opening, &header, filled, err)
+              : check_commas(opening, err) && xyz_guess_columns(columns, opening, numeric, err)))
         return false;
     for (size_t i = filled; i < opening->width; i++)
         columns->least = columns->fields[i] == FIELD_NONE ? columns->least : i + 1;

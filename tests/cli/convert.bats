@@ -189,3 +189,8 @@ depth() {
     printf '%s\n' x,y,z,f_dc_0,f_dc_1,f_dc_2 0,0,0,1,1,1 >gaussians.csv
     refuses 'gaussians.csv:1: it is a table of Gaussian splats' splat-convert gaussians.csv
 }
+
+@test "commas that part both columns and decimals are refused" {
+    printf '%s\n' 1,25,2,05,3,75 1,50,2,15,3,02 >commas.csv
+    refuses 'commas.csv:1: commas seem to part both' splat-convert commas.csv
+}
