@@ -1,5 +1,6 @@
 #include "eval/kernels.h"
 
+#include "base/memory.h"
 #include "eval/band_kernel.h"
 #include "eval/queue.h"
 #include "eval/surface.h"
@@ -9,11 +10,28 @@ enum { TRIM_LIMIT = 8192 };
 
 _Static_assert(LEAF_SPLATS_LIMIT == FACES * CHILDREN, "a leaf's splats must fit");
 
+/* Where edits come in order along a path, each nearer than the last, none decides a cell at the end
+ * of it. But an add that lowers the field by d keeps at most exp(-2.45 d / blend) of what was
+ * there, in shape and in material. So what lies this many of the widest blend above the surface is
+ * lost in rounding by the time that later adds have brought the field down to it. */
+#define FADING_BLENDS 6.0f
+
+/* An add that is further than this from the centre of a cell changes nothing near its surface. */
+static float horizon_of(List list, int32_t size, const Style *style)
+{
+    float widest = 0;
+    for (uint32_t i = 0; i < list.count; i++)
+        widest =
+            maxf(widest, list_edit(list, i).operation == EDIT_ADD ? list_edit(list, i).blend : 0);
+    const float near = 2 * cell_radius((float)LESSER(size, LEAF_SIZE), *style) + style->band;
+    return cell_radius((float)size, *style) + near + FADING_BLENDS * widest;
+}
+
 static uint64_t split(Bearing *bearings, const Cell *cell, const Style *style)
 {
     const List list = cell->list;
     const int32_t size = cell->size / 4;
-    const float radius = cell_radius((float)size, *style);
+    const float radius = cell_radius((float)size, *style), horizon = horizon_of(list, size, style);
     real3 centres[VECTORS];
     real distances[VECTORS];
     uint32_t wanted[VECTORS], wanted_count = 0;
@@ -25,12 +43,15 @@ static uint64_t split(Bearing *bearings, const Cell *cell, const Style *style)
     }
 
     for (uint32_t i = 0; i < list.count; i++) {
+        const Edit *edit = &list_edit(list, i);
+        const float range = edit->operation == EDIT_ADD ? horizon : INFINITY;
         Bearing bearing = {0};
         for (const uint32_t *v = wanted; v < wanted + wanted_count; v++) {
-            const Verdict verdict =
-                judge(list, list_edit(list, i), centres[*v], distances[*v], radius);
+            const Sample shape = shape_at(list, *edit, centres[*v], 0.0f);
+            const Verdict verdict = verdict_on(*edit, shape, distances[*v], radius);
+            const flag matters = both(verdict.matters, below(shape.distance, range));
             distances[*v] = verdict.distance;
-            bearing.matters |= (uint64_t)lane_bits(verdict.matters) << *v * LANES;
+            bearing.matters |= (uint64_t)lane_bits(matters) << *v * LANES;
             bearing.decides |= (uint64_t)lane_bits(verdict.decides) << *v * LANES;
         }
         bearings[i] = bearing;

@@ -9,12 +9,14 @@ typedef struct Gatherer {
     const Volume *volume;
     Walk walk;
     Points points;
+    uint32_t longest_list;
 } Gatherer;
 
 static bool gather_leaf(void *context, const Cell *leaf, Error *err)
 {
     Gatherer *g = context;
     Points *p = &g->points;
+    g->longest_list = GREATER(g->longest_list, leaf->list.count);
     assert_true(RESERVE(p->splats, p->capacity, p->count + LEAF_SPLATS_LIMIT, err));
     p->count += g->volume->kernels->splats(p->splats + p->count, leaf, &g->volume->style);
     return true;
@@ -176,6 +178,29 @@ static void pruning_never_changes_the_surface(void **state)
     }
 }
 
+/* Each dab is a little nearer than the last to the end of the row, so none outdoes it outright. */
+static void a_row_of_dabs_costs_the_same_all_along(void **state)
+{
+    (void)state;
+    for (int blend = 0; blend <= 3; blend += 3) {
+        Script s = {0};
+        for (int i = 0; i < 70; i++)
+            WRITE(&s, "add sphere radius=4 at=%d,0,0 blend=%d color=%06x\n", 2 * i, blend,
+                  random_hash((uint32_t)i) >> 8);
+        Loaded l;
+        load(&l, s.text, 1);
+        Points brute = splats_by_brute_force(l.volume);
+        Gatherer g = {.volume = &l.volume};
+        assert_true(refine_to_tiles(&l.volume, gather_tiles, &g, &(Error){0}));
+        assert_in_range(g.longest_list, 1, 30);
+        assert_in_range(count_differences(&brute, &g.points), 0, blend ? 0 : brute.count / 100);
+        walk_free(&g.walk);
+        points_free(&brute);
+        points_free(&g.points);
+        unload(&l);
+    }
+}
+
 static void every_instruction_set_gives_the_same_surface(void **state)
 {
     (void)state;
@@ -300,6 +325,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pruning_never_changes_the_surface),
+        cmocka_unit_test(a_row_of_dabs_costs_the_same_all_along),
         cmocka_unit_test(every_instruction_set_gives_the_same_surface),
         cmocka_unit_test(bounds_hold_every_splat_and_little_more),
         cmocka_unit_test(splats_cover_every_face_to_its_edges),
