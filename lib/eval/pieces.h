@@ -30,18 +30,26 @@ STRUCT(Wall)
     real side; /* -1 inside the outline, if this edge is the nearest */
 };
 
+/* Past a blunt corner the edge's own line tells the side. That holds too where rounding makes the
+ * corner seem as near as the next edge, from the side on which it never is. */
+LANED real side_past(uint flags, uint dent, uint spike, real line_side)
+{
+    return (flags & (dent | spike)) == 0u ? line_side : spread((flags & dent) != 0u ? -1.0f : 1.0f);
+}
+
 LANED Wall wall_of(real3 p, Piece piece, Sample unsigned_field)
 {
     const real3 offset = minus(p, spread3(piece.start));
     const real3 outward = real3(piece.along.z, 0.0f, -piece.along.x);
     const real t = inner(offset, spread3(piece.along));
-    const real across = inner(offset, outward);
+    const real line_side = sign_of(inner(offset, outward));
     const flag before = below(t, 0.0f);
     const flag at_corner = either(before, below(piece.run, t));
-    const real corner_side = pick(before, (piece.flags & PIECE_DENT_BEFORE) != 0u ? -1.0f : 1.0f,
-                                  (piece.flags & PIECE_DENT_AFTER) != 0u ? -1.0f : 1.0f);
+    const real corner_side =
+        pick(before, side_past(piece.flags, PIECE_DENT_BEFORE, PIECE_SPIKE_BEFORE, line_side),
+             side_past(piece.flags, PIECE_DENT_AFTER, PIECE_SPIKE_AFTER, line_side));
     Wall wall;
-    wall.side = pick(at_corner, corner_side, sign_of(across));
+    wall.side = pick(at_corner, corner_side, line_side);
     wall.field = sample_of(unsigned_field.distance,
                            pick3(at_corner, times(unsigned_field.gradient, corner_side), outward),
                            pick(at_corner, unsigned_field.margin, FAR));

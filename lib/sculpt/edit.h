@@ -70,9 +70,13 @@ Edit edit_from(EditWords words)
 }
 #endif
 
-#define PIECE_DENT_BEFORE 1u /* in an outline, the corner at its start is concave */
+/* In an outline, the corner at its start or end is sharp: a dent if concave, and else a spike. */
+#define PIECE_DENT_BEFORE 1u
 #define PIECE_DENT_AFTER 2u
-#define PIECE_BOX 4u /* it is no sweep, but a box at `start` of size `along`, grown by `radius` */
+#define PIECE_SPIKE_BEFORE 4u
+#define PIECE_SPIKE_AFTER 8u
+#define PIECE_BOX 16u /* it is no sweep, but a box at `start` of size `along`, grown by `radius` \
+                       */
 
 /* The space that a ball sweeps along a line. A stroke or an outline is a run of trees of them, in
  * preorder: leaves make the shape, and each other piece stands for the two trees, or the few

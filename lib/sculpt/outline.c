@@ -1,6 +1,8 @@
 /* A rounded outline is its edges moved inwards, which the edit's `round` then grows back. */
 #include "sculpt/chain.h"
 
+#define BLUNT 0.5 /* a corner is, if the cosine of its turn is more */
+
 enum { ROUND_HALVINGS = 10 };
 
 /* Positive if the way from a through b to c turns towards the inside. */
@@ -125,17 +127,25 @@ static double move_as_far_as_fits(const Ring *ring, double round)
     return fits;
 }
 
-static void mark_dents(Piece *pieces, size_t piece_count, const Point *corners, size_t count)
+/* The flag of a piece that starts at a corner; shifted up by one, of a piece that ends there. */
+static uint32_t corner_flag(const Point *corners, size_t count, size_t at)
+{
+    const Point a = corners[(at + count - 1) % count], b = corners[at % count];
+    const Point c = corners[(at + 1) % count];
+    if (point_dot(inward(a, b), inward(b, c)) > BLUNT)
+        return 0;
+    return turn_at(a, b, c) < 0 ? PIECE_DENT_BEFORE : PIECE_SPIKE_BEFORE;
+}
+
+static void mark_corners(Piece *pieces, size_t piece_count, const Point *corners, size_t count)
 {
     size_t edge = 0;
     for (Piece *piece = pieces; piece < pieces + piece_count; piece++) {
         if (piece->span > 1)
             continue;
-        for (size_t end = 0, at = edge++; end < 2; end++, at++)
-            if (turn_at(corners[(at + count - 1) % count], corners[at % count],
-                        corners[(at + 1) % count])
-                < 0)
-                piece->flags |= end ? PIECE_DENT_AFTER : PIECE_DENT_BEFORE;
+        piece->flags |=
+            corner_flag(corners, count, edge) | corner_flag(corners, count, edge + 1) << 1;
+        edge++;
     }
 }
 
@@ -164,7 +174,8 @@ bool chain_outline(PosedEdit *posed, Pose *pose, Outline *outline, Error *err)
         ok = chain_add(posed, pose, ring.knots, count + 1, err);
     }
     if (ok)
-        mark_dents(pose->pieces + posed->edit.first_piece, posed->edit.piece_count, corners, count);
+        mark_corners(pose->pieces + posed->edit.first_piece, posed->edit.piece_count, corners,
+                     count);
     free(ring.knots);
     free(ring.shadows);
     return ok;

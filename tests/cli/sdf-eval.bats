@@ -65,6 +65,12 @@ END
     alike 'add cone radius=0.4 top=0.4 height=1 round=0.2' 'add cylinder radius=0.4 height=1 round=0.2'
 }
 
+@test "an outline with many points in line has no holes" {
+    points=$(awk 'BEGIN { for (i = -100; i < 100; i++) printf "%g,-1,", i / 100 }')1,-1,1,1,-1,1
+    alike "add extrude points=$points height=0.1 rotate=0,20,0" 'add box size=2,0.1,2 rotate=0,20,0'
+    sculpt "add extrude points=$points height=0.1 rotate=0,20,0" -r 200 --emit bricks | sdf-mesh -o closed.ply
+}
+
 @test "a blend swells past its shapes' boxes" {
     alike 'add sphere radius=1; add sphere radius=1 blend=0.8' 'add sphere radius=1.2'
 }
