@@ -7,7 +7,7 @@
 
 #include "base/memory.h"
 #include "base/threads.h"
-#include "base/words.h"
+#include "cli/extension.h"
 #include "cli/help.h"
 
 enum { OPTION_LIMIT = 40, FIRST_LONG_CODE = 256 };
@@ -212,13 +212,6 @@ static void read_operands(Cli *cli, int count, char **words)
         cli_misuse(cli, "only one file can be standard input");
 }
 
-static int format_by_extension(const Cli *cli)
-{
-    const char *dot = cli->output_path ? strrchr(cli->output_path, '.') : NULL;
-    const int place = dot && cli->tool->formats ? words_find(cli->tool->formats, dot + 1) : 0;
-    return GREATER(place, 0);
-}
-
 void cli_parse(Cli *cli, const Tool *tool, int argc, char **argv)
 {
     *cli = (Cli){.tool = tool, .format = -1, .report = {.tool = tool->name, .start = report_now()}};
@@ -241,8 +234,8 @@ void cli_parse(Cli *cli, const Tool *tool, int argc, char **argv)
         cli_misuse(cli, "--deps needs -o, which names the rule's target");
     if (cli->deps_path && strcmp(cli->deps_path, cli->output_path) == 0)
         cli_misuse(cli, "--deps and -o name one file; give the depfile its own");
-    if (cli->format < 0)
-        cli->format = format_by_extension(cli);
+    if (cli->format < 0 && !extension_format(&cli->format, tool, cli->output_path, &err))
+        cli_misuse(cli, err.message);
     cli->report.style = table.progress          ? PROGRESS_LINES
                         : isatty(STDERR_FILENO) ? PROGRESS_BAR
                                                 : PROGRESS_NONE;

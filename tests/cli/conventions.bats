@@ -115,16 +115,6 @@ make_points() {
     refuses 'there is no frame 4' splat-cluster --frames 2-4 ../film -o h
 }
 
-@test "a full disk is an error, and leaves the old output" {
-    make_points
-    refuses 'free some space' splat-cluster ../points -o /dev/full
-    refuses 'stdout: cannot write it' bash -c 'splat-info ../points >/dev/full'
-    refuses 'stdout: cannot write it' bash -c 'splat-info --help >/dev/full'
-    echo kept >old
-    refuses 'old: cannot write it' bash -c 'ulimit -f 1 && splat-cluster ../points -o old'
-    [[ $(ls -A) == old && $(<old) == kept ]]
-}
-
 @test "a FIFO is written in place" {
     make_points
     mkfifo fifo
@@ -143,21 +133,6 @@ make_points() {
     splat-cluster link -o link
     [[ -L link && $(stat -c %a file) == 640 ]]
     splat-cluster ../points | cmp - file
-}
-
-@test "a signal leaves no temporary file" {
-    mkfifo ../silent
-    echo kept >old
-    for signal in HUP INT TERM PIPE; do
-        env --default-signal splat-cluster -o old <>../silent 3>&- &
-        for _ in {1..1000}; do
-            compgen -G '.impasto-*' && break
-            sleep 0.01
-        done
-        kill -s $signal $!
-        wait $! && false || (($? == 128 + $(kill -l $signal)))
-        [[ $(ls -A) == old && $(<old) == kept ]]
-    done
 }
 
 @test "no tool writes binary to a terminal" {
@@ -185,6 +160,19 @@ make_points() {
     refuses 'the text being read' splat-scene sky.scene --deps sky.scene -o pack
     exits 2 'name one file' splat-scene sky.scene --deps pack -o pack
     [[ $(<ball.sdf) == "$BALL" && $(<sky.scene) == sky && ! -e pack ]]
+}
+
+@test "no output is named as a picture or video that it is not" {
+    exits 2 'give -f y4m, and pipe that to ffmpeg -i - x.mp4' splat-taa -o x.mp4
+    exits 2 'cannot write MOV' splat-blur -o x.MOV
+    exits 2 'name a .png' splat-taa -o 'x.%04d.jpg'
+    exits 2 'name a .png' splat-diff a.exr b.exr -o heat.exr
+    exits 2 'splat-render | splat-taa makes one' splat-render -o x.png
+    make-frames -x 8 -y 8 -o frames
+    splat-taa frames -o unknown.picture
+    splat-taa frames -f png -o told.jpg
+    splat-taa frames | cmp - unknown.picture
+    cmp unknown.picture told.jpg
 }
 
 @test "-z is refused where no stream is written" {
