@@ -45,7 +45,7 @@ C_FILES := $(wildcard cmd/*.c lib/*/*.c tests/*/*.c)
 FORMATTED := $(C_FILES) $(wildcard lib/*/*.h tests/*/*.h shaders/*.glsl shaders/*/*)
 # The peers' drivers are not linted, since only the benchmark has their headers.
 FORMATTED += $(wildcard tests/bench/peers/*.c*)
-SCRIPTS := $(wildcard .ci/run .ci/packages tests/run tests/*/run tests/fuzz/sow \
+SCRIPTS := $(wildcard .ci/run .ci/packages tests/run tests/*/run tests/fuzz/sow tests/streams/keep \
 	tests/*/*.bats tests/*/*.bash)
 
 .PHONY: all demo test test-programs sanitised fuzz fuzzers lint format bench clean needs
@@ -92,6 +92,7 @@ lint:
 	@.ci/packages install build test lint
 	@clang-format --dry-run -Werror $(FORMATTED)
 	shellcheck -x $(SCRIPTS)
+	mypy --strict --cache-dir=$(BUILD)/mypy examples/*.py
 	mandoc -Tlint -Wwarning man/*
 	@$(MAKE) $(C_FILES:%=$(BUILD)/tidy/%.ok)
 

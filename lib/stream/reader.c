@@ -138,11 +138,13 @@ bool stream_open(StreamReader *reader, Input *input, uint32_t kinds, const Frame
     uint32_t words[3] = {0};
     if (!input_read(words, sizeof words, input, err))
         return false;
-    if (words[2] != STREAM_VERSION)
+    if (words[2] > STREAM_VERSION)
         return fail(err,
                     "%s: a stream of format %" PRIu32 ", but this release reads format %d; "
                     "use a newer Impasto",
                     input->name, words[2], STREAM_VERSION);
+    if (words[2] == 0)
+        return damaged(reader, err);
 
     return read_head(reader, err)
            && (reader->head.kind & kinds || wrong_kind(input, reader->head.kind, kinds, err))
