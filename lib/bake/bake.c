@@ -1,7 +1,5 @@
 #include "bake/bake.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <unistd.h>
 
 #include "bake/beacons.h"
@@ -167,21 +165,6 @@ static bool bake(Baked *baked, Gpu *gpu, Scene *scene, Report *report, Error *er
     return ok;
 }
 
-/* A bake goes before the models that it is made from, and a stream is read only once. So the scene
- * waits in a file that has no name. */
-static bool spool_open(Output *spool, Error *err)
-{
-    const char *folder = getenv("TMPDIR");
-    snprintf(spool->name, sizeof spool->name, "%s/impasto-XXXXXX",
-             folder && *folder ? folder : "/tmp");
-    spool->fd = mkostemp(spool->name, O_CLOEXEC);
-    return (spool->fd >= 0 && unlink(spool->name) == 0)
-           || fail(
-               err,
-               "%s: cannot make a temporary file: %s; set TMPDIR to a folder that can be written",
-               spool->name, strerror(errno));
-}
-
 static bool spool_read(StreamReader *reader, Input *input, const Output *spool, const char *name,
                        Error *err)
 {
@@ -192,16 +175,18 @@ static bool spool_read(StreamReader *reader, Input *input, const Output *spool, 
     return stream_open(reader, input, STREAM_SCENE, NULL, err);
 }
 
+/* A bake goes before the models that it is made from, and a stream is read only once. So the scene
+ * waits in a scratch file. */
 bool bake_scene(StreamWriter *writer, Gpu *gpu, Scene *scene, const StreamReader *source,
                 Report *report, Error *err)
 {
-    Output spool = {.fd = -1};
+    Output spool = {0};
     StreamWriter copier = {&spool, CODEC_NONE, .command = ""};
     Input input = {0};
     StreamReader reader = {0};
     Baked baked = {0};
     const char *name = source->input->name;
-    bool ok = pack_begin(writer, scene, source->commands, err) && spool_open(&spool, err)
+    bool ok = pack_begin(writer, scene, source->commands, err) && output_open_scratch(&spool, err)
               && pack_write(&copier, scene, err) && stream_end(&copier, err);
     scene_free(scene);
     ok = ok && spool_read(&reader, &input, &spool, name, err)
@@ -215,7 +200,6 @@ bool bake_scene(StreamWriter *writer, Gpu *gpu, Scene *scene, const StreamReader
     stream_reader_free(&reader);
     input_close(&input);
     stream_writer_free(&copier);
-    if (spool.fd >= 0)
-        close(spool.fd);
+    output_close(&spool);
     return ok;
 }

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "base/room.h"
+
 enum { PAGE = 4096, HUGE_PAGE = 2 << 20, LARGE = 4 << 20 };
 
 /* Page faults are most of the cost of filling a large array, and huge pages have 1/512 as many. */
@@ -16,12 +18,10 @@ void memory_prefer_huge_pages(void *array, size_t size)
 
 static void *checked(void *array, size_t count, size_t size, Error *err)
 {
-    if (!array) {
-        error_record(err, "out of memory: %.0f MB more was needed; use a smaller input or size",
-                     (double)count * (double)size / 1e6);
-    } else {
+    if (array)
         memory_prefer_huge_pages(array, count * size);
-    }
+    else
+        room_lacks((double)count * (double)size, "", err);
     return array;
 }
 

@@ -14,11 +14,9 @@ typedef struct Relay {
     size_t scratch_size; /* bytes, not initialised */
     RelayStep *fetch;    /* one turn at a time, in order, until it is false; may be NULL */
     RelayStep *work;     /* any number at once */
-    RelayStep
-        *deliver; /* one turn at a time, in order, while later turns are fetched; may be NULL */
-    void (*finish)(
-        void *scratch); /* ends each turn that was fetched, even after a failure; may be NULL */
-    int threads;        /* zero for all */
+    RelayStep *deliver;  /* one at a time, in order, while later turns are fetched; may be NULL */
+    void (*finish)(void *scratch); /* ends each fetched turn, even after a failure; may be NULL */
+    int threads;                   /* zero for all */
 } Relay;
 
 /* Stops soon after any step fails. */

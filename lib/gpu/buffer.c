@@ -1,4 +1,5 @@
 /* Buffers, each with an allocation of its own, and getting host memory into them. */
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -35,6 +36,14 @@ static void destroy(const Gpu *gpu, const GpuBuffer *buffer)
     vkFreeMemory(gpu->device, buffer->memory, NULL);
 }
 
+static size_t bytes_in_use(const Gpu *gpu)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < gpu->buffer_count; i++)
+        bytes += gpu->buffers[i].size;
+    return bytes;
+}
+
 static bool create(GpuBuffer *buffer, Gpu *gpu, GpuMemory memory, const char *name)
 {
     Error *err = &gpu->trouble;
@@ -66,9 +75,10 @@ static bool create(GpuBuffer *buffer, Gpu *gpu, GpuMemory memory, const char *na
     };
     if (vkAllocateMemory(gpu->device, &allocate, NULL, &buffer->memory) != VK_SUCCESS)
         return fail(err,
-                    "out of memory on %s: %.0f MB more was needed for %s; use a smaller input "
-                    "or size",
-                    gpu->info->name, (double)buffer->size / 1e6, name);
+                    "out of memory on %s: %.0f MB more was needed for %s, with %.0f MB in use; use "
+                    "a smaller input or size",
+                    gpu->info->name, ceil((double)buffer->size / 1e6), name,
+                    (double)bytes_in_use(gpu) / 1e6);
     if (!GPU_CALL(err, vkBindBufferMemory, gpu->device, buffer->handle, buffer->memory, 0))
         return false;
 
@@ -103,6 +113,7 @@ bool gpu_reserve(GpuBuffer *buffer, Gpu *gpu, size_t size, GpuMemory memory, con
         if (!gpu_finish(gpu, err))
             return false;
         destroy(gpu, buffer);
+        gpu->buffers[slot].size = 0;
         /* What grew once will grow again. */
         size = GREATER(size, LESSER(size + size / 4, gpu->allocation_limit / 2));
     }

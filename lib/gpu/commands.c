@@ -1,6 +1,7 @@
 /* Recording, submitting and timing commands. */
 #include <assert.h>
 
+#include "base/room.h"
 #include "gpu/context.h"
 #include "gpu/groups.h"
 
@@ -179,6 +180,7 @@ bool gpu_submit(GpuTicket *ticket, Gpu *gpu, Error *err)
                              VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0, NULL, 0, NULL);
         gpu->recording = false;
         if (GPU_CALL(&gpu->trouble, vkEndCommandBuffer, batch->commands)
+            && room_check(GPU_COMPILE_BYTES, " for the Vulkan driver", &gpu->trouble)
             && GPU_CALL(&gpu->trouble, vkQueueSubmit, gpu->queue, 1, &submit, batch->fence))
             gpu->submitted++;
     }

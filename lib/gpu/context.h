@@ -10,6 +10,10 @@ enum {
     GPU_STAGINGS = 8,       /* pieces of an upload in flight: enough for a picture */
     GPU_TIMED_LIMIT = 2048, /* dispatches in one submission, when they are timed */
     GPU_SHADER_LIMIT = 256,
+
+    /* Host memory, without which lavapipe 22.3 goes missing or crashes. */
+    GPU_START_BYTES = 256 << 20,
+    GPU_COMPILE_BYTES = 64 << 20, /* it compiles a shader as it first runs it */
 };
 
 /* Vulkan itself, and the devices that it found. */

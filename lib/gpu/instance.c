@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/room.h"
+#include "base/threads.h"
 #include "gpu/context.h"
 
 bool gpu_check(VkResult result, const char *call, Error *err)
@@ -118,6 +120,9 @@ static int hold_open(struct dl_phdr_info *library, size_t size, void *unused)
 
 bool instance_open(Instance *instance, Error *trouble)
 {
+    const size_t stacks = 2 * (size_t)threads_count() * threads_stack_size();
+    if (!room_check(GPU_START_BYTES + stacks, " to start Vulkan", trouble))
+        return false;
     /* Mesa's own chooser would reorder the devices, and complain where there is no display. */
     setenv("NODEVICE_SELECT", "1", 0);
     if (volkInitialize() != VK_SUCCESS)

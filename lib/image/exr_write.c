@@ -3,6 +3,7 @@
 #include <libdeflate.h>
 
 #include "base/memory.h"
+#include "base/room.h"
 #include "base/shared.h"
 #include "image/exr.h"
 
@@ -121,7 +122,7 @@ static bool pack_blocks(uint8_t *blocks, size_t count, size_t room, const ExrPic
         uint16_t *scratch = memory_array(2, room, err);
         struct libdeflate_compressor *packer = libdeflate_alloc_compressor(1);
         if (!packer)
-            error_record(err, "out of memory for an EXR");
+            room_lacks(0x1p18, " for an EXR", err);
 #pragma omp for schedule(dynamic)
         for (size_t i = 0; i < count; i++)
             if (scratch && packer)

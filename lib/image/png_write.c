@@ -8,6 +8,7 @@
 #include <zlib.h>
 
 #include "base/memory.h"
+#include "base/room.h"
 #include "image/image.h"
 
 enum { BAND_BYTES = 128 << 10, CHUNK_OVERHEAD = 12, FILTER_UP = 2, TYPE_RGB = 2, TYPE_RGBA = 6 };
@@ -75,7 +76,7 @@ static void pack_band(Band *band, const Source *source, size_t top, size_t rows,
         band->size = seal(band->chunk, "IDAT", packer.total_out);
         deflateEnd(&packer);
     } else {
-        error_record(err, "out of memory for a PNG");
+        room_lacks(0x1p18, " for a PNG", err); /* as zconf.h reckons it */
     }
     free(plain);
 }

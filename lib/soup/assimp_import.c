@@ -7,11 +7,14 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/room.h"
 #include "soup/assimp_parts.h"
 #include "soup/companion.h"
 
 /* What assimp may use: a flat amount, and more for each megabyte of the files that it reads. */
 enum { FLAT_SECONDS = 10, SECONDS_EACH = 2, FLAT_MEGABYTES = 512, MEGABYTES_EACH = 100 };
+
+enum { LIBRARY_MEGABYTES = 32 };
 
 /* What assimp is told that the input is called, with an extension that chooses its reader. */
 #define INPUT_STEM "impasto-input."
@@ -39,14 +42,18 @@ static void tighten(int resource, struct rlimit given, rlim_t value)
     setrlimit(resource, &(struct rlimit){LESSER(value, given.rlim_cur), given.rlim_max});
 }
 
+static rlim_t memory_allowed(const Reading *reading)
+{
+    return (FLAT_MEGABYTES + MEGABYTES_EACH * (rlim_t)(reading->bytes_served >> 20)) << 20;
+}
+
 static void allow_for(Reading *reading, size_t bytes)
 {
     reading->bytes_served += bytes;
     const rlim_t megabytes = reading->bytes_served >> 20;
     tighten(RLIMIT_CPU, reading->given_time, FLAT_SECONDS + SECONDS_EACH * megabytes);
     if (reading->first_bytes)
-        tighten(RLIMIT_AS, reading->given_memory,
-                reading->first_bytes + ((FLAT_MEGABYTES + MEGABYTES_EACH * megabytes) << 20));
+        tighten(RLIMIT_AS, reading->given_memory, reading->first_bytes + memory_allowed(reading));
 }
 
 static size_t file_read(struct aiFile *calls, char *out, size_t size, size_t count)
@@ -143,10 +150,11 @@ static bool explain(const Reading *reading, const char *complaint)
         return fail(reading->err, "%s: cannot find its buffer %s; put it beside the file",
                     soup->name, soup->missing);
     if (strstr(complaint, "bad_alloc") || strstr(complaint, "bad_array"))
-        return fail(
-            reading->err,
-            "%s: its counts pass the limit of memory for a file of its size; export it again",
-            soup->name);
+        return room_check(memory_allowed(reading), " for assimp, at most", reading->err)
+               && fail(reading->err,
+                       "%s: its counts pass the limit of memory for a file of its size; export it "
+                       "again",
+                       soup->name);
     if (strstr(complaint, "No suitable reader"))
         complaint =
             is_gltf(reading) ? "its JSON is malformed, or is not glTF's" : "it is malformed";
@@ -165,6 +173,8 @@ bool assimp_import(Reading *reading)
     __typeof__(aiImportFileEx) *import = NULL;
     __typeof__(aiGetErrorString) *complaint = NULL;
     __typeof__(aiAttachLogStream) *listen = NULL;
+    if (!room_check(LIBRARY_MEGABYTES << 20, " to load assimp", reading->err))
+        return false;
     void *library = dlopen(ASSIMP_LIBRARY, RTLD_LAZY);
     if (!bind(&import, library, "aiImportFileEx") || !bind(&complaint, library, "aiGetErrorString")
         || !bind(&listen, library, "aiAttachLogStream")

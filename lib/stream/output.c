@@ -19,17 +19,12 @@ static bool cannot_write(const Output *out, Error *err)
 {
     const bool full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
     return fail(err, "%s: cannot write it: %s; %s", out->name, strerror(errno),
-                full ? "free some space or write elsewhere" : "check the path and its permissions");
+                full             ? "free some space or write elsewhere"
+                : errno == EPIPE ? "check why its reader stopped"
+                                 : "check the path and its permissions");
 }
 
-static mode_t new_file_mode(void)
-{
-    const mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
-}
-
-/* Opens out->name: a FIFO or a device in place, anything else under a temporary name. */
+/* Opens out->name: a FIFO or a device in place, anything else as a temporary file. */
 static bool open_file(Output *out, Error *err)
 {
     struct stat old;
@@ -41,9 +36,10 @@ static bool open_file(Output *out, Error *err)
         out->fd = open(out->name, O_WRONLY | O_CLOEXEC);
     } else {
         out->final = exists ? realpath(out->name, NULL) : strdup(out->name);
-        out->fd = out->final ? temporary_create(&out->temporary, out->final) : -1;
-        if (out->fd >= 0)
-            fchmod(out->fd, exists ? old.st_mode & 0777 : new_file_mode());
+        const mode_t mode = exists ? old.st_mode & 0777 : 0666;
+        out->fd = out->final ? temporary_create(&out->hidden, out->final, mode) : -1;
+        if (out->fd >= 0 && exists)
+            fchmod(out->fd, mode);
     }
     out->is_open = out->fd >= 0;
     out->written = 0;
@@ -55,8 +51,8 @@ bool output_open(Output *out, const char *path, Error *err)
     *out = (Output){.name = "stdout", .fd = STDOUT_FILENO};
     if (!path || strcmp(path, "-") == 0) {
         out->is_open = true;
-        out->is_pipe =
-            fcntl(out->fd, F_SETPIPE_SZ, PIPE_BYTES) > 0; /* only a pipe has a size to set */
+        /* Only a pipe has a size to set. */
+        out->is_pipe = fcntl(out->fd, F_SETPIPE_SZ, PIPE_BYTES) > 0;
         return true;
     }
     out->pattern = path;
@@ -66,6 +62,22 @@ bool output_open(Output *out, const char *path, Error *err)
     if (out->numbered) /* that was only a trial of the folder */
         output_close(out);
     return true;
+}
+
+bool output_open_scratch(Output *out, Error *err)
+{
+    const char *setting = getenv("TMPDIR"), *folder = setting && *setting ? setting : "/tmp";
+    *out = (Output){.pattern = folder};
+    snprintf(out->name, sizeof out->name, "%s/(scratch file)", folder);
+    char *hidden = NULL;
+    out->fd = temporary_create(&hidden, out->name, 0600);
+    out->is_open = out->fd >= 0;
+    temporary_remove(hidden);
+    return out->is_open
+           || fail(err,
+                   "%s: cannot make a temporary file: %s; set TMPDIR to a folder that can be "
+                   "written",
+                   folder, strerror(errno));
 }
 
 bool output_allow_binary(const Output *out, Error *err)
@@ -103,11 +115,11 @@ static bool write_piece(Output *out, const uint8_t *data, size_t size, Error *er
     for (size_t done = 0; done < size;) {
         const bool gives = out->is_pipe && gift_holds(&out->gift, data);
         const ssize_t put = (gives ? gift_give : write)(out->fd, data + done, size - done);
+        /* Some sandboxes forbid gifts; write() will say if anything else is wrong. */
         if (put >= 0)
             done += (size_t)put;
         else if (gives && errno != EINTR)
-            out->is_pipe =
-                false; /* some sandboxes forbid it; write() will say what else is wrong */
+            out->is_pipe = false;
         else if (errno != EINTR)
             return cannot_write(out, err);
     }
@@ -142,7 +154,7 @@ bool output_commit(Output *out, Error *err)
         return true;
     out->is_open = false;
     const bool ok =
-        (close(out->fd) == 0 && (!out->final || rename(out->temporary, out->final) == 0))
+        (out->final ? temporary_publish(out->fd, &out->hidden, out->final) : close(out->fd) == 0)
         || cannot_write(out, err);
     output_close(out);
     return ok;
@@ -153,8 +165,8 @@ void output_close(Output *out)
     if (out->is_open && out->pattern)
         close(out->fd);
     gift_free(&out->gift);
-    temporary_remove(out->temporary);
+    temporary_remove(out->hidden);
     free(out->final);
     out->is_open = false;
-    out->temporary = out->final = NULL;
+    out->hidden = out->final = NULL;
 }

@@ -19,12 +19,15 @@ typedef struct Output {
     uint64_t written;    /* bytes in the current file */
     char name[PATH_MAX]; /* of the current file, for messages */
     char *final;         /* what the temporary file will replace; NULL if written in place */
-    char *temporary;
+    char *hidden;        /* its name until then, if it has one */
 } Output;
 
 /* NULL or "-" is standard output. A path that cannot be written fails here, before any work.
  * The path must outlive the Output. */
 bool output_open(Output *out, const char *path, Error *err);
+
+/* A file in $TMPDIR that never gets a name, to be read back through `fd` until output_close(). */
+bool output_open_scratch(Output *out, Error *err);
 
 /* Refuses a terminal. Call it before the work if the result will not be text. */
 bool output_allow_binary(const Output *out, Error *err);

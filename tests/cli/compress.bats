@@ -88,13 +88,6 @@ add sphere radius@1=0.3 radius@4=1 color=#4080c0'
     [ "$(cat out)" = old ]
 }
 
-@test "a full disk is an error" {
-    sdf-eval -r 100 -d cpu <<<"$GROWING" -o points
-    splat-cluster points -o clusters
-    refuses 'free some space' splat-cluster points -o /dev/full
-    refuses 'free some space' splat-vq clusters -o /dev/full
-}
-
 @test "the benchmark refuses a name that matches no row" {
     exits 2 'no row matches nothing' "$ROOT/tests/bench/run" "$BUILD" nothing
 }

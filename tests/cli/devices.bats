@@ -1,41 +1,20 @@
 #!/usr/bin/env bats
-# Drivers that are missing, lacking or failing.
+# Drivers that are missing or lacking. Those that fail part-way are in faults.bats.
+# shellcheck disable=SC2086 # a job is a tool and its options
 
 load common
-
-prepare() {
-    sdf-eval -r 20 <<<"$BALL" | splat-cluster | splat-vq -o ball.vq
-    splat-render -s 16x16 -o ball.frames ball.vq
-    echo kept >old
-}
-
-# with_fault FAULT COMMAND...
-with_fault() {
-    ln -sf "$BUILD/tests/mocks/vulkan.so" libvulkan.so.1
-    REAL_VULKAN=$(/sbin/ldconfig -p | awk '$1 == "libvulkan.so.1" && !seen++ { print $NF }') \
-        VULKAN_FAULT=$1 LD_LIBRARY_PATH=$PWD "${@:2}"
-}
+load jobs
 
 # every_tool_refuses WORDS WRAPPER...
 every_tool_refuses() {
-    prepare
-    refuses "$@" splat-render -s 16x16 -o old ball.vq
-    refuses "$@" splat-taa -o old ball.frames
-    refuses "$@" sdf-eval -d 0 -r 20 -o old <<<"$BALL"
-    [ "$(cat old)" = kept ]
-    [ -z "$(find . -name '.impasto-*')" ]
-}
-
-@test "a lost device is one line, and the old output stays" {
-    every_tool_refuses 'device was lost' with_fault lost
+    for job in "${DEVICE_JOBS[@]}"; do
+        refuses "$@" $job -o old
+        untouched
+    done
 }
 
 @test "a missing feature is named" {
-    every_tool_refuses 'lacks 64-bit atomics' with_fault feature
-}
-
-@test "too little device memory says how much was needed" {
-    every_tool_refuses 'MB more was needed' with_fault memory
+    every_tool_refuses 'lacks 64-bit atomics' with_vulkan feature
 }
 
 @test "with no driver, the package is named, and the evaluator still runs" {
@@ -45,12 +24,18 @@ every_tool_refuses() {
 }
 
 @test "-d gpu never falls back to the processor" {
-    prepare
     splat-render -d list >devices
     if grep -q 'gpu' devices; then
         skip 'there is a GPU'
     fi
-    refuses 'no GPU' splat-render -d gpu ball.vq
-    IMPASTO_DEVICE=gpu refuses 'no GPU' splat-taa ball.frames
-    splat-render -s 16x16 -d "$(cut -f 2 devices | head -n 1)" ball.vq | cmp - ball.frames
+    refuses 'no GPU' splat-render -d gpu ../ball.vq
+    IMPASTO_DEVICE=gpu refuses 'no GPU' splat-taa ../depth.frames
+    $RENDER -d "$(cut -f 2 devices | head -n 1)" ../ball.vq | cmp - <($RENDER ../ball.vq)
+}
+
+@test "more samples make more submissions, and none longer" {
+    for samples in 2 1024; do
+        IMPASTO_VALIDATE=0 with_vulkan tally $RENDER -n $samples ../ball.vq -o frames 2>"tally.$samples"
+    done
+    (($(wc -l <tally.1024) >= 1024 && $(sort -n tally.1024 | tail -1) <= $(sort -n tally.2 | tail -1)))
 }

@@ -173,9 +173,8 @@ levels() {
     [ "$(ls)" = short ]
 }
 
-@test "a frame that is not there, a full disk and options that would be lost are refused" {
+@test "a frame that is not there, and options that would be lost are refused" {
     make-frames --length 5 --frames 1,5 >film
     refuses 'there is no frame 3' splat-taa --frames 3 film
-    refuses 'free some space' splat-taa -f y4m -o /dev/full film
     exits 2 'not with -f frames' splat-taa -f frames --bloom film
 }

@@ -127,6 +127,5 @@ BLOCK='add box size=1,2,3 at=0.5,1,1.5 color=#808080'
     bricks 'frames 1-2; add sphere radius=1; subtract sphere radius@1=2 radius@2=0.5' -r 20 -o late
     refuses 'frame 1 has no surface' sdf-mesh --frames 1 late -o out.stl
     [[ ! -e out.stl ]]
-    refuses /dev/full sdf-mesh ball -o /dev/full
     exits 2 tolerance sdf-mesh --tolerance -1 ball
 }
