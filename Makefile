@@ -1,6 +1,9 @@
 # make            build the tools into build/bin
 # make demo       install what is missing, build, and render demo.png
 # make test       the same set-up, then every test: plain, and under the sanitisers
+# make install    into PREFIX (/usr/local), under DESTDIR; make uninstall takes it out
+# make dist       build/impasto-VERSION.tar.gz; make deb makes a Debian package beside it
+# make test-install   those two, clang and arm64, on a fresh Debian; it takes minutes, and root
 # make lint       the formatter and the linters
 # make fuzz       each of our readers under libFuzzer, for FUZZ_SECONDS; TARGETS=ply picks some
 # make bench      the speed and memory figures of impasto-speed(7); ROWS='clay-*' picks some
@@ -8,6 +11,7 @@
 VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 600
 TARGETS ?= $(FUZZED:tests/fuzz/read_%=%)
 MAKEFLAGS += --no-builtin-rules --no-print-directory
@@ -20,7 +24,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Ilib -fopenmp -DIMPASTO_VERSION='"$(VERSION)"'
 COMPILE = $(CC) $(LANGUAGE) -fno-math-errno -fno-trapping-math $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 # libgomp reads its wait policy as it loads; only a static one loads after lib/base/threads.c.
-OPENMP := $(if $(findstring clang,$(shell $(CC) --version 2>&1)),,-l:libgomp.a) -fopenmp
+OPENMP := $(if $(findstring clang,$(shell $(CC) --version 2>&1 || :)),,-l:libgomp.a) -fopenmp
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 LIBRARIES := $(OPENMP) -ldeflate -llz4 -lpng -lz -lOpenEXR -lstb -lm
 SANITISE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -39,16 +43,18 @@ OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/*/*.c)) \
 # The evaluator's kernels are built again for each instruction set that it may pick at run time.
 SIMD_FLAGS.avx2 := -mavx2 -mfma -mbmi -mbmi2
 SIMD_FLAGS.avx512 := $(SIMD_FLAGS.avx2) -mavx512f -mavx512dq -mprefer-vector-width=512
-SIMD_SETS := $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>&1)),avx2 avx512)
+SIMD_SETS := $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>&1 || :)),avx2 avx512)
 SIMD_OBJECTS := $(foreach kernel,kernels band_kernel,$(SIMD_SETS:%=$(BUILD)/lib/eval/$(kernel)-%.o))
 C_FILES := $(wildcard cmd/*.c lib/*/*.c tests/*/*.c)
 FORMATTED := $(C_FILES) $(wildcard lib/*/*.h tests/*/*.h shaders/*.glsl shaders/*/*)
 # The peers' drivers are not linted, since only the benchmark has their headers.
 FORMATTED += $(wildcard tests/bench/peers/*.c*)
 SCRIPTS := $(wildcard .ci/run .ci/packages tests/run tests/*/run tests/fuzz/sow tests/streams/keep \
+	.ci/deb lib/share/*.bash \
 	tests/*/*.bats tests/*/*.bash)
 
 .PHONY: all demo test test-programs sanitised fuzz fuzzers lint format bench clean needs
+.PHONY: install uninstall dist deb test-install
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -102,6 +108,52 @@ format:
 clean:
 	rm -rf $(BUILD) demo.png
 
+# The files of these folders, without what was built or edited there.
+sources_in = $(shell find $1 \( -path examples/out -o -name '*~' -o -name '.*.sw?' \) -prune \
+	-o -type f -print | LC_ALL=C sort)
+# An unpacked tarball has no history, but its files keep the time.
+EPOCH = $(or $(SOURCE_DATE_EPOCH),$(shell test -e .git && git log -1 --format=%ct || stat -c %Y Makefile))
+
+# $(call installed,ACTION) calls ACTION with the mode, the source and the place of each file.
+define installed
+$(foreach tool,$(basename $(notdir $(call sources_in,cmd))),
+$(call $1,755,$(BUILD)/bin/$(tool),bin/$(tool))
+$(call $1,644,lib/share/completion.bash,share/bash-completion/completions/$(tool)))
+$(call $1,644,lib/share/impasto.mk,include/impasto.mk)
+$(foreach page,$(wildcard man/*.[1-9]),
+$(call $1,644,$(page),share/man/man$(subst .,,$(suffix $(page)))/$(notdir $(page))))
+$(foreach file,README.md CHANGELOG.md $(call sources_in,examples),
+$(call $1,$(if $(shell find $(file) -perm -100),755,644),$(file),share/doc/impasto/$(file)))
+endef
+put = @install -D -m $1 $2 "$(DESTDIR)$(PREFIX)/$3"
+take = @rm -f "$(DESTDIR)$(PREFIX)/$3"
+
+install: all
+	$(call installed,put)
+	@echo "Impasto is in $(DESTDIR)$(PREFIX)."
+
+uninstall:
+	$(call installed,take)
+	@docs="$(DESTDIR)$(PREFIX)/share/doc/impasto"; test ! -d "$$docs" || find "$$docs" -type d -empty -delete
+
+dist:
+	@mkdir -p $(BUILD)
+	@tar -c -I 'gzip -9n' -f $(BUILD)/impasto-$(VERSION).tar.gz --transform='s,^,impasto-$(VERSION)/,' \
+		--format=ustar --owner=0 --group=0 --numeric-owner --mode=u=rwX,go=rX --mtime=@$(EPOCH) \
+		$(or $(wildcard $(shell test -e .git && git ls-files)), \
+		$(call sources_in,$(wildcard .ci .clang-* .gitignore) Makefile *.md cmd examples lib man shaders tests))
+	@echo 'The tarball is $(BUILD)/impasto-$(VERSION).tar.gz.'
+
+deb:
+	@.ci/packages install build run deb
+	@rm -rf $(BUILD)/deb
+	@$(MAKE) install DESTDIR=$(BUILD)/deb/debian/impasto PREFIX=/usr
+	@SOURCE_DATE_EPOCH=$(EPOCH) .ci/deb $(BUILD) $(VERSION) $(ASSIMP_FILE)
+
+test-install:
+	@.ci/packages install build run test fresh
+	bats --print-output-on-failure tests/install
+
 $(BUILD)/tidy/%.ok: % .clang-tidy $(wildcard lib/*/*.h tests/*/*.h)
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(LANGUAGE) 2>$@.log || { cat $@.log; exit 1; }
@@ -113,8 +165,9 @@ $(BUILD)/%.o: %.c | needs
 	@$(COMPILE) -MMD -MP -c -o $@ $<
 
 # assimp is not linked, but loaded when a mesh needs it, by the name that linking would record.
-%/assimp_import.o %/assimp_import.c.ok: LANGUAGE += -DASSIMP_LIBRARY='"$(shell objdump -p \
-	$$($(CC) -print-file-name=libassimp.so) | sed -n 's/^ *SONAME *//p')"'
+ASSIMP_FILE = $(realpath $(shell $(CC) -print-file-name=libassimp.so))
+%/assimp_import.o %/assimp_import.c.ok: LANGUAGE += -DASSIMP_LIBRARY='"$(shell \
+	readelf -d $(ASSIMP_FILE) | sed -n 's/.*SONAME.*\[\(.*\)\]/\1/p')"'
 # These loops are all multiplying and adding.
 $(BUILD)/lib/formats/patch_%.o: LANGUAGE += -ffp-contract=fast
 

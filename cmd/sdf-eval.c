@@ -26,6 +26,7 @@ static const Tool tool = {
     .example = "echo add sphere radius=1 | sdf-eval -r 200 | splat-convert -o ball.ply",
     .shared = CLI_COMPRESS | CLI_DEVICE | CLI_FRAMES | CLI_DEPS,
     .options = options,
+    .reads_text = true,
 };
 
 int main(int argc, char **argv)
@@ -44,7 +45,7 @@ int main(int argc, char **argv)
               && sculpt_read(&sculpt, &cli.in[0], (size_t)edit_lines, &err);
     report_lap(&cli.report, "read", &since);
     ok = ok && eval_write(&cli.writer, &sculpt, &settings, &cli.report, &err)
-         && cli_write_deps(&cli, &sculpt.text, &err) && cli_commit(&cli, &err);
+         && text_files(&cli.sources, &sculpt.text, &err) && cli_commit(&cli, &err);
 
     sculpt_free(&sculpt);
     return cli_finish(&cli, ok, &err);

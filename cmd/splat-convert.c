@@ -27,7 +27,7 @@ static const Tool tool = {
                "into points; or points, clusters or a model into PLY, CSV or Gaussians.",
     .example = "splat-convert scan.ply | splat-cluster | splat-vq -o scan.vq",
     .formats = "points|ply|csv|3dgs",
-    .shared = CLI_COMPRESS | CLI_FRAMES,
+    .shared = CLI_COMPRESS | CLI_FRAMES | CLI_DEPS,
     .options =
         (const Option[]){
             {0, "lod", "N", "level of detail; each doubles the spacing (0)", option_integer, &lod,
@@ -137,7 +137,7 @@ static bool convert_file(Cli *cli, Error *err)
             name);
     reading.has_up = up != UP_BY_HABIT;
     reading.up = up_or(UP_Y);
-    Import import = {&reading, .report = &cli->report};
+    Import import = {&reading, .report = &cli->report, .companions = &cli->sources};
     bool ok = frames_narrow(&(int32_t){1}, &(int32_t){1}, &cli->frames, name, err)
               && import_file(&import, cli->in, err);
     Job job = {cli, {up_or(import.up), up_written(cli), scale, 0}, .source = &import.head};
@@ -175,6 +175,6 @@ int main(int argc, char **argv)
         cli_open(&cli, &err) && (cli.format == FORMAT_CSV || output_allow_binary(&cli.out, &err))
         && input_peek(&start, cli.in, STREAM_MAGIC_SIZE, &err)
         && (stream_recognise(start) ? convert_stream(&cli, &err) : convert_file(&cli, &err))
-        && cli_commit(&cli, &err);
+        && (!cli.in->path || paths_add(&cli.sources, cli.in->path, &err)) && cli_commit(&cli, &err);
     return cli_finish(&cli, ok, &err);
 }

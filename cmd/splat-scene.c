@@ -1,30 +1,61 @@
 #include "cli/cli.h"
+#include "scene/needs.h"
 #include "scene/pack.h"
 #include "scene/survey.h"
+
+static bool listing;
+
+static const Option options[] = {
+    {0, "list", NULL, "only name the files that it needs, made or not", option_flag,
+     .target = &listing},
+    {0},
+};
 
 static const Tool tool = {
     .name = "splat-scene",
     .summary = "Reads a scene's text, and packs it with all that it names into one stream.",
     .example = "splat-scene table.scene | splat-render | splat-taa > table.png",
     .shared = CLI_COMPRESS | CLI_DEPS,
+    .options = options,
+    .reads_text = true,
 };
+
+static bool list(Cli *cli, Error *err)
+{
+    if (!scene_needs(&cli->sources, cli->in, err) || !paths_sort(&cli->sources, err))
+        return false;
+    FOR_EACH_PATH (file, &cli->sources)
+        if (!output_print(&cli->out, err, "%s\n", file))
+            return false;
+    return true;
+}
+
+static bool pack(Cli *cli, Error *err)
+{
+    Scene scene = {0};
+    Survey survey;
+    const bool ok = output_allow_binary(&cli->out, err) && scene_from_text(&scene, cli->in, err)
+                    && survey_scene(&survey, &scene, 1, false, err)
+                    && stage_rehearse(&scene, &survey, err) && pack_write(&cli->writer, &scene, err)
+                    && text_files(&cli->sources, &scene.text, err);
+    report_count(&cli->report, "instances", (double)scene.instance_count);
+    report_count(&cli->report, "assets", (double)scene.store.asset_count);
+    scene_free(&scene);
+    return ok;
+}
 
 int main(int argc, char **argv)
 {
     Cli cli;
     Error err = {0};
-    Scene scene = {0};
-    Survey survey;
     cli_parse(&cli, &tool, argc, argv);
+    if (listing && cli.writer.codec != CODEC_NONE)
+        cli_misuse(&cli, "-z compresses only streams; leave it out of --list");
+    if (listing && cli.output_path
+        && frames_name((char[PATH_MAX]){0}, PATH_MAX, cli.output_path, 1))
+        cli_misuse(&cli, "one list serves all frames; leave the frame number out of -o");
 
     const bool ok =
-        cli_open(&cli, &err) && output_allow_binary(&cli.out, &err)
-        && scene_from_text(&scene, cli.in, &err) && survey_scene(&survey, &scene, 1, false, &err)
-        && stage_rehearse(&scene, &survey, &err) && pack_write(&cli.writer, &scene, &err)
-        && cli_write_deps(&cli, &scene.text, &err) && cli_commit(&cli, &err);
-    report_count(&cli.report, "instances", (double)scene.instance_count);
-    report_count(&cli.report, "assets", (double)scene.store.asset_count);
-
-    scene_free(&scene);
+        cli_open(&cli, &err) && (listing ? list : pack)(&cli, &err) && cli_commit(&cli, &err);
     return cli_finish(&cli, ok, &err);
 }

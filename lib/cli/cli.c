@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "cli/depfile.h"
+
 /* A stream may be rewritten in place, but a text cannot be made again from its result. */
 static bool spares_text(const Input *text, const char *path, Error *err)
 {
@@ -20,9 +22,8 @@ bool cli_open(Cli *cli, Error *err)
     return output_open(&cli->out, cli->output_path, err)
            && (!cli->deps_path || output_open(&cli->deps, cli->deps_path, err))
            && input_open(&cli->in[0], cli->paths[0], err)
-           && (!(cli->tool->shared & CLI_DEPS)
-               || (spares_text(cli->in, cli->output_path, err)
-                   && spares_text(cli->in, cli->deps_path, err)))
+           && (!cli->tool->reads_text || spares_text(cli->in, cli->output_path, err))
+           && spares_text(cli->in, cli->deps_path, err)
            && (!cli->tool->compares || input_open(&cli->in[1], cli->paths[1], err));
 }
 
@@ -38,11 +39,6 @@ bool cli_pass_on(Cli *cli, StreamKind kind, Error *err)
     return stream_begin(&cli->writer, &head, cli->reader.commands, err);
 }
 
-bool cli_write_deps(Cli *cli, const Text *text, Error *err)
-{
-    return !cli->deps_path || text_write_depfile(&cli->deps, text, cli->output_path, err);
-}
-
 bool cli_open_stage(Cli *cli, uint32_t kinds, StreamKind result, Error *err)
 {
     return cli_open(cli, err) && output_allow_binary(&cli->out, err) && cli_read(cli, kinds, err)
@@ -51,7 +47,8 @@ bool cli_open_stage(Cli *cli, uint32_t kinds, StreamKind result, Error *err)
 
 bool cli_commit(Cli *cli, Error *err)
 {
-    if (err->failed || !stream_end(&cli->writer, err) || !output_commit(&cli->deps, err)
+    if (err->failed || (cli->deps_path && !depfile_write(cli, err))
+        || !stream_end(&cli->writer, err) || !output_commit(&cli->deps, err)
         || !output_commit(&cli->out, err))
         return false;
     report_progress(&cli->report, 1);
@@ -75,6 +72,7 @@ int cli_finish(Cli *cli, bool ok, const Error *err)
     output_close(&cli->deps);
     for (int i = 0; i < CLI_INPUTS; i++)
         input_close(&cli->in[i]);
+    free(cli->sources.names);
     free(cli->command);
     return ok ? EXIT_SUCCESS : cli->tool->compares ? 2 : EXIT_FAILURE;
 }

@@ -7,12 +7,12 @@
  */
 #pragma once
 
+#include "base/paths.h"
 #include "base/report.h"
 #include "cli/option.h"
 #include "gpu/choice.h"
 #include "stream/reader.h"
 #include "stream/writer.h"
-#include "text/text.h"
 
 /* Shared options that only some tools have. All have -o, -j, --stats and --progress. */
 enum { CLI_COMPRESS = 1, CLI_DEVICE = 2, CLI_FRAMES = 4, CLI_DEPS = 8 };
@@ -26,6 +26,7 @@ typedef struct Tool {
     const char *formats;   /* for -f, such as "png|pfm", the usual one first; NULL for no -f */
     unsigned shared;       /* CLI_ flags */
     const Option *options; /* its own, ending with a zeroed one; may be NULL */
+    bool reads_text;       /* which -o must not replace */
     bool compares;         /* it takes two files, and fails with status 2, as cmp does */
 } Tool;
 
@@ -43,6 +44,7 @@ typedef struct Cli {
 
     Input in[CLI_INPUTS];
     Output out, deps;
+    Paths sources;       /* for the depfile: the tool adds every file that it reads */
     StreamReader reader; /* set by cli_read() */
     StreamWriter writer; /* ready for stream_begin() */
 } Cli;
@@ -65,10 +67,7 @@ bool cli_pass_on(Cli *cli, StreamKind kind, Error *err);
 /* The three calls above, for a stage that turns one kind of stream into another. */
 bool cli_open_stage(Cli *cli, uint32_t kinds, StreamKind result, Error *err);
 
-/* Writes the depfile that --deps asks for, if it does. */
-bool cli_write_deps(Cli *cli, const Text *text, Error *err);
-
-/* Ends the writer's stream, if one was begun, and makes the output final. */
+/* Ends the writer's stream, if one was begun, and makes the output and the depfile final. */
 bool cli_commit(Cli *cli, Error *err);
 
 /* Prints the failure or the stats, frees everything, and returns the exit status. */

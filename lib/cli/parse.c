@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "base/threads.h"
+#include "cli/depfile.h"
 #include "cli/extension.h"
 #include "cli/help.h"
 
@@ -64,8 +65,8 @@ static void list_options(Table *table, Cli *cli)
         (Option){0, "frames", "LIST", "such as 7, 1-96 or 1-96x4, with commas (all)", parse_frames,
                  .target = &cli->frames});
     add(table, tool->shared & CLI_DEPS,
-        (Option){0, "deps", "FILE", "write a Make depfile for -o's file", option_text,
-                 &cli->deps_path, .unrecorded = true});
+        (Option){0, "deps", "FILE", "write a Make depfile; with no -o, call it TARGET.d",
+                 option_text, &cli->deps_path, .unrecorded = true});
     add(table, tool->shared & CLI_DEVICE,
         (Option){'d', "device", "DEVICE", "auto, cpu, gpu, a number, a UUID, or list (auto)",
                  parse_device, &cli->device, .unrecorded = true});
@@ -212,6 +213,17 @@ static void read_operands(Cli *cli, int count, char **words)
         cli_misuse(cli, "only one file can be standard input");
 }
 
+static void check_depfile(const Cli *cli)
+{
+    const bool piped = !cli->output_path || strcmp(cli->output_path, "-") == 0;
+    if (piped && !depfile_names_target(cli->deps_path))
+        cli_misuse(cli, "--deps needs a target; give -o, or call the depfile TARGET.d");
+    if (!piped && strcmp(cli->deps_path, cli->output_path) == 0)
+        cli_misuse(cli, "--deps and -o name one file; give the depfile its own");
+    if (frames_name((char[PATH_MAX]){0}, PATH_MAX, cli->deps_path, 1))
+        cli_misuse(cli, "one depfile serves all frames; leave the frame number out of --deps");
+}
+
 void cli_parse(Cli *cli, const Tool *tool, int argc, char **argv)
 {
     *cli = (Cli){.tool = tool, .format = -1, .report = {.tool = tool->name, .start = report_now()}};
@@ -230,10 +242,8 @@ void cli_parse(Cli *cli, const Tool *tool, int argc, char **argv)
     threads_set(table.threads);
     answer_questions(cli, &table);
     read_operands(cli, argc - optind, argv + optind);
-    if (cli->deps_path && !cli->output_path)
-        cli_misuse(cli, "--deps needs -o, which names the rule's target");
-    if (cli->deps_path && strcmp(cli->deps_path, cli->output_path) == 0)
-        cli_misuse(cli, "--deps and -o name one file; give the depfile its own");
+    if (cli->deps_path)
+        check_depfile(cli);
     if (cli->format < 0 && !extension_format(&cli->format, tool, cli->output_path, &err))
         cli_misuse(cli, err.message);
     cli->report.style = table.progress          ? PROGRESS_LINES

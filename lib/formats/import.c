@@ -50,11 +50,13 @@ static bool import_soup(Import *import, Soup *soup, double since, Error *err)
         soup->shells[i].normals = NULL;
     }
     Voxelised result = {&import->points, &import->head, 0};
-    const bool ok = !err->failed
-                    && soup_voxelise(&result, soup, import->options->fineness, import->report, err);
+    bool ok = !err->failed
+              && soup_voxelise(&result, soup, import->options->fineness, import->report, err);
     import->dropped = result.dropped;
     import->triangles = soup->triangle_count;
     memcpy(import->missing, soup->missing, sizeof import->missing);
+    FOR_EACH_PATH (path, &soup->companions)
+        ok = ok && (!import->companions || paths_add(import->companions, path, err));
     soup_free(soup);
     return ok;
 }

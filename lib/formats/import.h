@@ -19,6 +19,7 @@ typedef struct ImportOptions {
 typedef struct Import {
     const ImportOptions *options;
     Report *report;
+    Paths *companions; /* it is given the other files that a mesh reads; may be NULL */
 
     StreamHead head;
     Points points;      /* the caller frees them, even after a failure */

@@ -45,6 +45,9 @@ static void carry_arrays(const Link *link, Soup *soup)
     CARRY(link, soup->shells, soup->shell_count);
     CARRY(link, soup->copies, soup->copy_count);
     CARRY(link, soup->bitmaps, soup->bitmap_count);
+    Paths *companions = &soup->companions;
+    CARRY(link, companions->names, companions->size);
+    companions->capacity = companions->size = companions->names ? companions->size : 0;
     soup->shell_capacity = soup->shell_count = soup->shells ? soup->shell_count : 0;
     soup->copy_capacity = soup->copy_count = soup->copies ? soup->copy_count : 0;
     soup->bitmap_capacity = soup->bitmap_count = soup->bitmaps ? soup->bitmap_count : 0;

@@ -98,7 +98,7 @@ static bool map_companion(Bytes *bytes, Reading *reading, const char *name)
     *bytes = (Bytes){mmap(NULL, GREATER(size, 1), PROT_READ, MAP_PRIVATE, fd, 0), size};
     close(fd);
     memcpy(reading->materials_path, path, sizeof path);
-    return bytes->data != MAP_FAILED;
+    return bytes->data != MAP_FAILED && paths_add(&reading->soup->companions, path, reading->err);
 }
 
 static struct aiFile *file_open(struct aiFileIO *files, const char *name, const char *mode)

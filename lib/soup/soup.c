@@ -93,7 +93,8 @@ bool soup_map_file(Mapping *mapping, Soup *soup, const char *name, const char *b
     }
     Input in = {0};
     Bytes file = {0};
-    const bool ok = input_open(&in, path, err) && input_peek(&file, &in, INT_MAX, err)
+    const bool ok = paths_add(&soup->companions, path, err) && input_open(&in, path, err)
+                    && input_peek(&file, &in, INT_MAX, err)
                     && soup_map_bytes(mapping, soup, name, file, use, err);
     input_close(&in);
     return ok;
@@ -149,5 +150,6 @@ void soup_free(Soup *soup)
     free(soup->shells);
     free(soup->copies);
     free(soup->bitmaps);
+    free(soup->companions.names);
     *soup = (Soup){0};
 }

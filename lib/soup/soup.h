@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/affine.h"
+#include "base/paths.h"
 #include "soup/bitmap.h"
 
 enum {
@@ -68,6 +69,7 @@ typedef struct Soup {
     size_t shell_count, copy_count, bitmap_count;
     size_t shell_capacity, copy_capacity, bitmap_capacity;
     size_t triangle_count;        /* in all copies */
+    Paths companions;             /* the other files that were read for it */
     char missing[SOUP_NOTE_SIZE]; /* a list of the files that it had to do without */
 } Soup;
 

@@ -56,6 +56,7 @@ bool output_open(Output *out, const char *path, Error *err)
         return true;
     }
     out->pattern = path;
+    out->first_frame = FRAME_NONE;
     out->numbered = frames_name(out->name, sizeof out->name, path, 1);
     if (!open_file(out, err))
         return false;
@@ -93,6 +94,8 @@ bool output_frame(Output *out, int32_t frame, Error *err)
         return true;
     if (!output_commit(out, err))
         return false;
+    out->first_frame = LESSER(out->first_frame, frame);
+    out->last_frame = frame;
     frames_name(out->name, sizeof out->name, out->pattern, frame);
     return open_file(out, err);
 }

@@ -10,8 +10,9 @@
 #include "stream/gift.h"
 
 typedef struct Output {
-    const char *pattern; /* the path as given; NULL for standard output */
-    bool numbered;       /* the pattern has a place for the frame number */
+    const char *pattern;             /* the path as given; NULL for standard output */
+    bool numbered;                   /* the pattern has a place for the frame number */
+    int32_t first_frame, last_frame; /* that it has been given, if so */
     bool is_open;
     bool is_pipe;
     Gift gift;

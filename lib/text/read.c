@@ -1,4 +1,6 @@
 /* From files and lines to statements. */
+#include <unistd.h>
+
 #include "base/memory.h"
 #include "base/relay.h"
 #include "stream/reader.h"
@@ -44,6 +46,8 @@ static bool include(Text *text, const Statement *at, int depth, Error *err)
     if (depth == TEXT_NESTING_LIMIT)
         return text_fail(at, err, "includes nest past the limit of %d; does a file include itself?",
                          TEXT_NESTING_LIMIT);
+    if (text->is_plan && access(path, F_OK) != 0)
+        return true;
     Input input = {0};
     Error why = {0};
     Bytes start = {0};
@@ -234,6 +238,14 @@ bool text_imply(Text *text, const char *name, const char *lines, Error *err)
     for (size_t i = first; i < text->count; i++)
         text->statements[i].implied = true;
     return ok;
+}
+
+bool text_files(Paths *files, const Text *text, Error *err)
+{
+    for (size_t i = 0; i < text->file_count; i++)
+        if (!paths_add(files, text->files[i], err))
+            return false;
+    return true;
 }
 
 void text_free(Text *text)

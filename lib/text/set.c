@@ -66,7 +66,7 @@ static bool set_key(Text *text, const Statement *at, const Pair *pairs, size_t c
             line->line = at->line;
         }
     }
-    return value || refuse(text, at, pairs->key, err);
+    return value || text->is_plan || refuse(text, at, pairs->key, err);
 }
 
 bool set_apply(Text *text, const Statement *at, const Split *split, Error *err)

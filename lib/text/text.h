@@ -6,6 +6,7 @@
 
 #include "base/affine.h"
 #include "base/arena.h"
+#include "base/paths.h"
 #include "stream/input.h"
 #include "stream/output.h"
 #include "text/language.h"
@@ -33,6 +34,7 @@ typedef struct Statement {
 
 typedef struct Text {
     const Language *language;
+    bool is_plan; /* it is read only for its files, which may be still to be made, includes too */
     Statement *statements; /* in order, with includes read and `set` applied */
     size_t count;
     int32_t first, last; /* the frames; after text_finish() */
@@ -66,8 +68,8 @@ const Statement *text_defined(const Text *text, const char *word, const char *na
 const Statement *text_find(const Text *text, const char *word, const char *name,
                            const Statement *user, Error *err);
 
-/* Writes a Make rule by which `target` depends on text->files, and an empty rule for each. */
-bool text_write_depfile(Output *out, const Text *text, const char *target, Error *err);
+/* Adds text->files to a list. */
+bool text_files(Paths *files, const Text *text, Error *err);
 
 /* Writes a statement as a line that reads back the same, with `path` for its KEY_PATH. */
 void text_print(FILE *out, const Statement *statement, const char *path);

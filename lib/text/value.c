@@ -137,6 +137,18 @@ static bool parse_keyframes(Value *value, Arena *arena, const Pair *pairs, size_
     return numbers;
 }
 
+/* Whether a missing file is to be made from the current directory, and not beside the text that
+ * names it: so if that text lies outside the build, or the file would have no folder there. */
+static bool is_made_here(const char *path, const char *base, char *beside)
+{
+    char *slash = strrchr(beside, '/');
+    *slash = 0;
+    const bool has_folder = access(beside, F_OK) == 0;
+    *slash = '/';
+    return strncmp(path, "../", 3) != 0
+           && (*base == '/' || strncmp(base, "../", 3) == 0 || !has_folder);
+}
+
 /* Beside the file that names it; failing that, from the current directory. */
 static const char *resolve_path(Text *text, const char *path, const Statement *at, Error *err)
 {
@@ -147,7 +159,8 @@ static const char *resolve_path(Text *text, const char *path, const Statement *a
         if (!beside)
             return NULL;
         snprintf(beside, size, "%.*s/%s", (int)(slash - base), base, path);
-        if (access(beside, F_OK) == 0 || access(path, F_OK) != 0)
+        if (access(beside, F_OK) == 0
+            || (access(path, F_OK) != 0 && !(text->is_plan && is_made_here(path, base, beside))))
             path = beside;
     }
     if (text->file_count >= TEXT_FILES_LIMIT)

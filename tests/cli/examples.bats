@@ -19,9 +19,12 @@ build() {
 }
 
 @test "the films build, with all their frames" {
-    build films RENDER='-s 32x18 -n 1 --history 0'
+    build out/wave.y4m
     [ "$(grep -ac 'FRAME$' out/wave.y4m)" = 24 ]
-    [ "$(grep -ac 'FRAME$' out/film.y4m)" = 72 ]
+    # Packing checks each frame's cameras and lights, so only the ends and the cut are drawn.
+    build films RENDER='-s 32x18 -n 1 --history 0 --frames 1,41,72'
+    [ "$(grep -ac 'FRAME$' out/film.y4m)" = 3 ]
+    [ "$(fact frames out/film.pack)" = 72 ]
 }
 
 @test "the fox's arm waves, and comes back" {

@@ -9,7 +9,8 @@ examples_of() {
 }
 
 @test "every page's examples run" {
-    for page in "$ROOT"/man/*.[15] "$ROOT/man/impasto.7"; do
+    export MAKEFLAGS=-I$ROOT/lib/share
+    for page in "$ROOT"/man/*.[15] "$ROOT"/man/impasto{,-make}.7; do
         mkdir "${page##*/}"
         examples_of "$page" >script
         [ -s script ] || { echo "$page has no example" && false; }
