@@ -19,7 +19,7 @@ examples_of() {
 }
 
 @test "every option of every tool is on its page" {
-    for source in "$ROOT"/cmd/*.c; do
+    for source in "$ROOT"/cmd/*; do
         tool=$(basename "$source" .c)
         "$tool" --help | sed -nE 's/^  (-(.), |    )--([a-z-]+).*/(\2|-\3)/p' | sed 's/(|/(/' >options
         [ -s options ]
