@@ -4,6 +4,7 @@
 # make install    into PREFIX (/usr/local), under DESTDIR; make uninstall takes it out
 # make dist       build/impasto-VERSION.tar.gz; make deb makes a Debian package beside it
 # make test-install   those two, clang and arm64, on a fresh Debian; it takes minutes, and root
+# make test-farm      splat-farm against a real Slurm and sshd; it takes root
 # make lint       the formatter and the linters
 # make fuzz       each of our readers under libFuzzer, for FUZZ_SECONDS; TARGETS=ply picks some
 # make bench      the speed and memory figures of impasto-speed(7); ROWS='clay-*' picks some
@@ -32,6 +33,7 @@ SANITISE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZING := $(SANITISE) -fno-sanitize=pointer-overflow -fsanitize=fuzzer-no-link -w
 
 TOOLS := $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
+FARM := $(BUILD)/bin/splat-farm
 UNITS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 AIDS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/aids/*.c))
 FUZZED := $(basename $(wildcard tests/fuzz/read_*.c))
@@ -51,14 +53,14 @@ FORMATTED := $(C_FILES) $(wildcard lib/*/*.h tests/*/*.h shaders/*.glsl shaders/
 FORMATTED += $(wildcard tests/bench/peers/*.c*)
 SCRIPTS := $(wildcard .ci/run .ci/packages tests/run tests/*/run tests/fuzz/sow tests/streams/keep \
 	.ci/deb lib/share/*.bash \
-	tests/*/*.bats tests/*/*.bash)
+	cmd/splat-farm tests/*/*.bats tests/*/*.bash)
 
-.PHONY: all demo test test-programs sanitised fuzz fuzzers lint format bench clean needs
+.PHONY: all demo test test-farm test-programs sanitised fuzz fuzzers lint format bench clean needs
 .PHONY: install uninstall dist deb test-install
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(TOOLS)
+all: $(TOOLS) $(FARM)
 
 needs:
 	@.ci/packages check build
@@ -75,7 +77,12 @@ test:
 	@$(MAKE) test-programs sanitised
 	@tests/run $(BUILD) $(BUILD)/sanitised
 
-test-programs: $(TOOLS) $(UNITS) $(AIDS) $(MOCKS) $(FUZZERS)
+test-farm:
+	@.ci/packages install build run test farm
+	@$(MAKE) all
+	@tests/farm/run $(BUILD)
+
+test-programs: $(TOOLS) $(FARM) $(UNITS) $(AIDS) $(MOCKS) $(FUZZERS)
 
 sanitised:
 	@$(MAKE) test-programs BUILD=$(BUILD)/sanitised CFLAGS='$(SANITISE) $(filter -Werror,$(CFLAGS))'
@@ -196,6 +203,9 @@ $(TOOLS): $(BUILD)/bin/%: $(BUILD)/cmd/%.o $(BUILD)/libimpasto.a
 	@mkdir -p $(@D)
 	@echo '  link  $@'
 	@$(LINK) -o $@ $^ $(LIBRARIES)
+
+$(FARM): cmd/splat-farm
+	@install -D $< $@
 
 $(UNITS) $(AIDS): %: %.o $(BUILD)/libimpasto.a
 	@$(LINK) -o $@ $^ $(if $(filter $@,$(UNITS)),-lcmocka) $(LIBRARIES)
