@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 enum { KNOWN_BITS = 2 * BRICK_MANY_FINISHES - 1 };
+enum { MANY_WORDS = 1 << 17 }; /* that repay waking the threads */
 
 static int32_t tile_place(const Brick *brick, uint32_t axis)
 {
@@ -40,22 +41,28 @@ static bool is_possible(const Brick *brick, size_t room)
     return is_finite;
 }
 
-/* Takes the words from `word_count` to `end` as a tile. Returns what is wrong with them, if
- * anything.
- */
-static const char *take_tile(Bricks *bricks, size_t end, const StreamHead *head)
+/* A tile's words, and what they prove to hold. */
+typedef struct Stretch {
+    size_t first, end;
+    size_t crossing_count;
+    const char *fault; /* NULL if there is none */
+} Stretch;
+
+/* Sets the tile's place and count, and returns what is wrong with its words, if anything. */
+static const char *survey(BrickTile *tile, Stretch *stretch, const uint32_t *words,
+                          const StreamHead *head)
 {
-    BrickTile tile = {.first = (uint32_t)bricks->count};
+    *tile = (BrickTile){0};
     uint16_t taken[TILE_SIDE][TILE_SIDE] = {0};
-    for (; bricks->word_count < end; tile.count++) {
-        const Brick *brick = (const Brick *)(bricks->words + bricks->word_count);
-        if (!is_possible(brick, end - bricks->word_count))
+    for (size_t at = stretch->first; at < stretch->end; tile->count++) {
+        const Brick *brick = (const Brick *)(words + at);
+        if (!is_possible(brick, stretch->end - at))
             return "an impossible brick";
         bool is_in_place = is_near_box(brick, head);
         UNROLL
         for (uint32_t axis = 0; axis < 3; axis++) {
-            is_in_place &= tile.count == 0 || tile.place[axis] == tile_place(brick, axis);
-            tile.place[axis] = tile_place(brick, axis);
+            is_in_place &= tile->count == 0 || tile->place[axis] == tile_place(brick, axis);
+            tile->place[axis] = tile_place(brick, axis);
         }
         uint16_t *row = &taken[brick_place_in_tile(brick, 2)][brick_place_in_tile(brick, 1)];
         const uint16_t bit = (uint16_t)(1u << brick_place_in_tile(brick, 0));
@@ -63,11 +70,9 @@ static const char *take_tile(Bricks *bricks, size_t end, const StreamHead *head)
             return "a brick out of place";
         *row |= bit;
 
-        bricks->starts[bricks->count++] = (uint32_t)bricks->word_count;
-        bricks->word_count += brick_word_count(brick->z_counts);
-        bricks->crossing_count += brick_crossing_count(brick->z_counts);
+        at += brick_word_count(brick->z_counts);
+        stretch->crossing_count += brick_crossing_count(brick->z_counts);
     }
-    bricks->tiles[bricks->tile_count++] = tile;
     return NULL;
 }
 
@@ -77,20 +82,59 @@ bool bricks_refuse(const char *name, int32_t frame, Error *err)
                 frame, BRICKS_BYTES_LIMIT * 1e-9);
 }
 
-static bool read_tile(Bricks *bricks, StreamReader *reader, Error *err)
+/* Reads the frame's words, and gives each chunk a stretch in an array that the caller frees. */
+static bool read_words(Stretch **stretches, Bricks *bricks, StreamReader *reader, Error *err)
 {
-    const size_t end = bricks->word_count + DIVIDE_UP(reader->chunk.size, sizeof(uint32_t));
-    if (end * sizeof(uint32_t) > BRICKS_BYTES_LIMIT)
-        return bricks_refuse(reader->input->name, reader->frame, err);
-    if (!RESERVE(bricks->words, bricks->word_capacity, end, err)
-        || !RESERVE(bricks->starts, bricks->capacity, bricks->count + TILE_BRICKS, err)
-        || !RESERVE(bricks->tiles, bricks->tile_capacity, bricks->tile_count + 1, err)
-        || !stream_read(bricks->words + bricks->word_count, reader, err))
+    Backlog backlog = {0};
+    size_t capacity = 0;
+    while (stream_next_chunk(reader, err)) {
+        if (reader->chunk.tag != TAG_BRICKS || reader->chunk.size == 0)
+            continue;
+        const size_t first = bricks->word_count;
+        const size_t end = bricks->word_count += DIVIDE_UP(reader->chunk.size, sizeof(uint32_t));
+        if (end * sizeof(uint32_t) > BRICKS_BYTES_LIMIT)
+            bricks_refuse(reader->input->name, reader->frame, err);
+        else if (RESERVE(bricks->words, bricks->word_capacity, end, err)
+                 && RESERVE(*stretches, capacity, bricks->tile_count + 1, err)
+                 && stream_defer(&backlog, bricks->words, first * sizeof(uint32_t), reader, err))
+            (*stretches)[bricks->tile_count++] = (Stretch){
+                first, end,
+                .fault = reader->chunk.size % sizeof(uint32_t) ? "an impossible brick" : NULL};
+    }
+    return backlog_clear(&backlog, bricks->words, err);
+}
+
+static bool find_tiles(Bricks *bricks, Stretch *stretches, const StreamReader *reader, Error *err)
+{
+    if (!RESERVE(bricks->tiles, bricks->tile_capacity, bricks->tile_count, err))
         return false;
-    const char *fault = reader->chunk.size % sizeof(uint32_t)
-                            ? "an impossible brick"
-                            : take_tile(bricks, end, &reader->head);
-    return !fault || stream_invalid(reader, fault, err);
+#pragma omp parallel for schedule(dynamic, 4) if (bricks->word_count > MANY_WORDS)
+    for (size_t i = 0; i < bricks->tile_count; i++)
+        if (!stretches[i].fault)
+            stretches[i].fault =
+                survey(&bricks->tiles[i], &stretches[i], bricks->words, &reader->head);
+    for (size_t i = 0; i < bricks->tile_count; i++) {
+        if (stretches[i].fault)
+            return stream_invalid(reader, stretches[i].fault, err);
+        bricks->tiles[i].first = (uint32_t)bricks->count;
+        bricks->count += bricks->tiles[i].count;
+        bricks->crossing_count += stretches[i].crossing_count;
+    }
+    return true;
+}
+
+static bool find_starts(Bricks *bricks, const Stretch *stretches, Error *err)
+{
+    if (!RESERVE(bricks->starts, bricks->capacity, bricks->count, err))
+        return false;
+#pragma omp parallel for schedule(static) if (bricks->word_count > MANY_WORDS)
+    for (size_t i = 0; i < bricks->tile_count; i++) {
+        uint32_t *start = bricks->starts + bricks->tiles[i].first;
+        for (size_t at = stretches[i].first; at < stretches[i].end;
+             at += brick_word_count(((const Brick *)(bricks->words + at))->z_counts))
+            *start++ = (uint32_t)at;
+    }
+    return true;
 }
 
 static int compare_tiles(const void *a, const void *b)
@@ -102,12 +146,13 @@ static int compare_tiles(const void *a, const void *b)
 bool bricks_read(Bricks *bricks, StreamReader *reader, Error *err)
 {
     bricks->word_count = bricks->count = bricks->tile_count = bricks->crossing_count = 0;
-    while (stream_next_chunk(reader, err))
-        if (reader->chunk.tag == TAG_BRICKS && reader->chunk.size > 0
-            && !read_tile(bricks, reader, err))
-            return false;
-    if (err->failed || bricks->tile_count == 0)
-        return !err->failed;
+    Stretch *stretches = NULL;
+    const bool ok = read_words(&stretches, bricks, reader, err)
+                    && find_tiles(bricks, stretches, reader, err)
+                    && find_starts(bricks, stretches, err);
+    free(stretches);
+    if (!ok || bricks->tile_count == 0)
+        return ok;
 
     qsort(bricks->tiles, bricks->tile_count, sizeof *bricks->tiles, compare_tiles);
     for (size_t i = 1; i < bricks->tile_count; i++)

@@ -75,8 +75,9 @@ Edit edit_from(EditWords words)
 #define PIECE_DENT_AFTER 2u
 #define PIECE_SPIKE_BEFORE 4u
 #define PIECE_SPIKE_AFTER 8u
-#define PIECE_BOX 16u /* it is no sweep, but a box at `start` of size `along`, grown by `radius` \
-                       */
+#define PIECE_BOX                                                                  \
+    16u /* it is no sweep, but a box at `start` of size `along`, grown by `radius` \
+         */
 
 /* The space that a ball sweeps along a line. A stroke or an outline is a run of trees of them, in
  * preorder: leaves make the shape, and each other piece stands for the two trees, or the few

@@ -28,12 +28,17 @@ size_t batch_splat_count(const Tree *tree, Batch batch)
     return count;
 }
 
-bool batch_read(Splat *out, const Tree *tree, Batch batch, StreamReader *reader, Error *err)
+bool batch_claim(BatchSplats *out, const Tree *tree, size_t turn, StreamReader *reader, Error *err)
 {
-    const size_t count = batch_splat_count(tree, batch);
-    return stream_expect(out, count * sizeof *out, TAG_SPLATS, reader, err)
-           && (splats_are_possible(out, count)
-               || stream_invalid(reader, "an impossible splat", err));
+    const size_t size = batch_splat_count(tree, batch_at(&tree->outline, turn)) * sizeof(Splat);
+    return stream_expect_claim(&out->claim, out->splats, size, TAG_SPLATS, reader, err);
+}
+
+bool batch_redeem(BatchSplats *out, Error *err)
+{
+    return claim_redeem(&out->claim, out->splats, err)
+           && (splats_are_possible(out->splats, out->claim.header.size / sizeof(Splat))
+               || input_invalid(&out->claim.input, "an impossible splat", err));
 }
 
 void tree_free(Tree *tree)

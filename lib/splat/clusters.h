@@ -20,7 +20,14 @@ bool tree_write(StreamWriter *writer, const Tree *tree, Error *err);
 
 size_t batch_splat_count(const Tree *tree, Batch batch);
 
-/* Reads the next batch's splats, one cluster after another; at most BATCH_SPLATS. */
-bool batch_read(Splat *out, const Tree *tree, Batch batch, StreamReader *reader, Error *err);
+/* The splats of a batch, one cluster after another. */
+typedef struct BatchSplats {
+    Claim claim;
+    Splat splats[BATCH_SPLATS];
+} BatchSplats;
+
+/* Reading one, in the two steps of claim.h. The second checks the splats too. */
+bool batch_claim(BatchSplats *out, const Tree *tree, size_t turn, StreamReader *reader, Error *err);
+bool batch_redeem(BatchSplats *out, Error *err);
 
 void tree_free(Tree *tree);

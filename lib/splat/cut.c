@@ -1,8 +1,11 @@
 #include "splat/cut.h"
 
 #include "base/memory.h"
+#include "base/relay.h"
 #include "splat/box.h"
 #include "splat/clusters.h"
+
+enum { COUNTED_TOGETHER = 1 << 18 /* points */ };
 
 static const uint32_t NOT_CUT = UINT32_MAX;
 
@@ -27,24 +30,40 @@ static uint32_t *plan_cut(Points *points, const Node *nodes, uint32_t count, int
     return places;
 }
 
-/* Reads a frame's batches, and puts the clusters that have a place, if any do, into `out`. */
-static bool read_batches(Splat *out, const uint32_t *places, const Tree *tree, StreamReader *reader,
-                         Error *err)
+/* A frame's batches, whose clusters go to their places in `out`, if there are places. */
+typedef struct Cutting {
+    Splat *out;
+    const uint32_t *places;
+    const Tree *tree;
+    StreamReader *reader;
+} Cutting;
+
+static bool fetch_batch(void *job, void *scratch, size_t turn, Error *err)
 {
-    Splat *splats = memory_array(BATCH_SPLATS, sizeof *splats, err);
-    for (size_t turn = 0; splats && turn < batch_count(&tree->outline); turn++) {
-        const Batch batch = batch_at(&tree->outline, turn);
-        if (!batch_read(splats, tree, batch, reader, err))
-            break;
-        const Splat *next = splats;
-        for (uint32_t i = batch.first; places && i < batch.first + batch.count; i++) {
-            if (places[i] != NOT_CUT)
-                memcpy(out + places[i], next, tree->nodes[i].splat_count * sizeof *next);
-            next += tree->nodes[i].splat_count;
-        }
+    const Cutting *cutting = job;
+    return batch_claim(scratch, cutting->tree, turn, cutting->reader, err);
+}
+
+static bool place_batch(void *job, void *scratch, size_t turn, Error *err)
+{
+    const Cutting *c = job;
+    if (!batch_redeem(scratch, err))
+        return false;
+    const Batch batch = batch_at(&c->tree->outline, turn);
+    const Splat *next = ((const BatchSplats *)scratch)->splats;
+    for (uint32_t i = batch.first; c->places && i < batch.first + batch.count; i++) {
+        if (c->places[i] != NOT_CUT)
+            memcpy(c->out + c->places[i], next, c->tree->nodes[i].splat_count * sizeof *next);
+        next += c->tree->nodes[i].splat_count;
     }
-    free(splats);
-    return !err->failed;
+    return true;
+}
+
+static bool read_batches(Cutting cutting, Error *err)
+{
+    return relay_run(&(Relay){&cutting, batch_count(&cutting.tree->outline), sizeof(BatchSplats),
+                              fetch_batch, .work = place_batch},
+                     err);
 }
 
 static bool cut_clusters(Points *points, StreamReader *reader, int lod, Error *err)
@@ -53,7 +72,7 @@ static bool cut_clusters(Points *points, StreamReader *reader, int lod, Error *e
     uint32_t *places = tree_read(&tree, reader, err)
                            ? plan_cut(points, tree.nodes, tree.outline.clusters, lod, err)
                            : NULL;
-    const bool ok = places && read_batches(points->splats, places, &tree, reader, err);
+    const bool ok = places && read_batches((Cutting){points->splats, places, &tree, reader}, err);
     free(places);
     tree_free(&tree);
     return ok;
@@ -98,7 +117,8 @@ static bool count_points(Census *census, StreamReader *reader, Error *err)
     Points chunk = {0};
     Box box = BOX_EMPTY;
     size_t count = 0;
-    for (; count <= POINTS_LIMIT && points_read_some(&chunk, reader, err); chunk.count = 0) {
+    while (count <= POINTS_LIMIT && points_read_some(&chunk, COUNTED_TOGETHER, reader, err)
+           && chunk.count > 0) {
         for (size_t i = 0; i < chunk.count; i++)
             box = box_with(box, chunk.splats[i].position);
         count += chunk.count;
@@ -115,7 +135,8 @@ static bool count_points(Census *census, StreamReader *reader, Error *err)
 static bool count_clusters(Census *census, StreamReader *reader, Error *err)
 {
     Tree tree = {0};
-    const bool ok = tree_read(&tree, reader, err) && read_batches(NULL, NULL, &tree, reader, err);
+    const bool ok =
+        tree_read(&tree, reader, err) && read_batches((Cutting){NULL, NULL, &tree, reader}, err);
     const Outline outline = tree.outline;
     *census =
         (Census){outline, outline.clusters * sizeof(Node) + outline.stored_splats * sizeof(Splat)};

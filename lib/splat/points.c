@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { HALF_INFINITY = 0x7c00 };
+enum { HALF_INFINITY = 0x7c00, CHECKED_TOGETHER = 1 << 14 };
 
 bool splats_are_possible(const Splat *splats, size_t count)
 {
@@ -14,33 +14,40 @@ bool splats_are_possible(const Splat *splats, size_t count)
     return possible;
 }
 
-bool points_read_some(Points *points, StreamReader *reader, Error *err)
+static bool are_all_possible(const Splat *splats, size_t count)
 {
-    do {
-        if (!stream_next_chunk(reader, err))
-            return false;
-    } while (reader->chunk.tag != TAG_POINTS || reader->chunk.size == 0);
+    bool possible = true;
+#pragma omp parallel for reduction(&& : possible) if (count > 4 * CHECKED_TOGETHER)
+    for (size_t i = 0; i < count; i += CHECKED_TOGETHER)
+        possible = possible && splats_are_possible(splats + i, LESSER(count - i, CHECKED_TOGETHER));
+    return possible;
+}
 
-    const size_t count = DIVIDE_UP(reader->chunk.size, sizeof(Splat));
-    if (points->count + count > POINTS_LIMIT)
-        return fail(err, "%s: frame %d passes the limit of %d splats; use a larger voxel",
-                    reader->input->name, reader->frame, POINTS_LIMIT);
-    if (!RESERVE(points->splats, points->capacity, points->count + count, err)
-        || !stream_read(points->splats + points->count, reader, err))
-        return false;
-    if (reader->chunk.size % sizeof(Splat) != 0
-        || !splats_are_possible(points->splats + points->count, count))
-        return stream_invalid(reader, "an impossible splat", err);
-    points->count += count;
-    return true;
+bool points_read_some(Points *points, size_t wanted, StreamReader *reader, Error *err)
+{
+    Backlog backlog = {0};
+    bool is_ragged = false;
+    points->count = 0;
+    while (points->count < wanted && stream_next_chunk(reader, err)) {
+        if (reader->chunk.tag != TAG_POINTS || reader->chunk.size == 0)
+            continue;
+        const size_t end = points->count + DIVIDE_UP(reader->chunk.size, sizeof(Splat));
+        if (end > POINTS_LIMIT)
+            error_record(err, "%s: frame %d passes the limit of %d splats; use a larger voxel",
+                         reader->input->name, reader->frame, POINTS_LIMIT);
+        else if (RESERVE(points->splats, points->capacity, end, err))
+            stream_defer(&backlog, points->splats, points->count * sizeof(Splat), reader, err);
+        is_ragged |= reader->chunk.size % sizeof(Splat) != 0;
+        points->count = end;
+    }
+    return backlog_clear(&backlog, points->splats, err)
+           && ((!is_ragged && are_all_possible(points->splats, points->count))
+               || stream_invalid(reader, "an impossible splat", err));
 }
 
 bool points_read(Points *points, StreamReader *reader, Error *err)
 {
-    points->count = 0;
-    while (points_read_some(points, reader, err))
-        continue;
-    return !err->failed;
+    return points_read_some(points, SIZE_MAX, reader, err);
 }
 
 bool points_write(StreamWriter *writer, const Splat *splats, size_t count, Error *err)

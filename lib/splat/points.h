@@ -16,11 +16,12 @@ typedef struct Points {
 /* Whether every splat has a finite position, a radius above zero and a finite glow. */
 bool splats_are_possible(const Splat *splats, size_t count);
 
-/* Appends the current frame's next chunk of splats. False at the end of the frame. */
-bool points_read_some(Points *points, StreamReader *reader, Error *err);
-
 /* Replaces what `points` holds with the current frame, using its memory again. */
 bool points_read(Points *points, StreamReader *reader, Error *err);
+
+/* The same, but it stops after the chunk that makes up so many. None are left at the frame's end.
+ */
+bool points_read_some(Points *points, size_t wanted, StreamReader *reader, Error *err);
 
 /* Adds splats to the current frame. */
 bool points_write(StreamWriter *writer, const Splat *splats, size_t count, Error *err);

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
-#include "stream/chunk.h"
 
 bool stream_recognise(Bytes start)
 {
@@ -11,35 +10,29 @@ bool stream_recognise(Bytes start)
            && memcmp(start.data, STREAM_MAGIC, LESSER(start.size, STREAM_MAGIC_SIZE)) == 0;
 }
 
-static bool damaged(const StreamReader *reader, Error *err)
-{
-    return fail(err, "%s: the stream is damaged before byte %" PRIu64 "; make it again",
-                reader->input->name, reader->input->offset);
-}
-
 bool stream_invalid(const StreamReader *reader, const char *what, Error *err)
 {
-    return fail(err, "%s: the stream holds %s, before byte %" PRIu64 "; mend what wrote it",
-                reader->input->name, what, reader->input->offset);
+    return input_invalid(reader->input, what, err);
 }
 
-static bool read_stored(void *out, StreamReader *reader, Error *err)
+static bool stream_claim(Claim *claim, void *out, StreamReader *reader, bool is_for_later,
+                         Error *err)
 {
     reader->unread = false;
-    return input_read(out, reader->chunk.stored, reader->input, err);
+    return claim_take(claim, out, &reader->chunk, reader->input, is_for_later, err);
 }
 
 bool stream_read(void *out, StreamReader *reader, Error *err)
 {
-    const ChunkHeader *chunk = &reader->chunk;
-    const bool packed = chunk->codec != CODEC_NONE;
-    if (packed && !RESERVE(reader->stored, reader->stored_capacity, chunk->stored, err))
-        return false;
-    void *stored = packed ? reader->stored : out;
-    if (!read_stored(stored, reader, err))
-        return false;
-    return (chunk_is_whole(chunk, stored) && (!packed || chunk_unpack(out, chunk, stored)))
-           || damaged(reader, err);
+    Claim claim;
+    return stream_claim(&claim, out, reader, false, err) && claim_redeem(&claim, out, err);
+}
+
+bool stream_defer(Backlog *backlog, void *array, size_t offset, StreamReader *reader, Error *err)
+{
+    Claim claim;
+    return stream_claim(&claim, (uint8_t *)array + offset, reader, true, err)
+           && backlog_add(backlog, &claim, array, offset, err);
 }
 
 const void *stream_load(StreamReader *reader, Error *err)
@@ -61,7 +54,7 @@ static bool advance(StreamReader *reader, Error *err)
     return (chunk->index == reader->index++ && chunk->codec <= CODEC_ZLIB
             && chunk->size <= STREAM_CHUNK_LIMIT && chunk->stored <= STREAM_CHUNK_LIMIT
             && (chunk->codec != CODEC_NONE || chunk->stored == chunk->size))
-           || damaged(reader, err);
+           || input_damaged(reader->input, err);
 }
 
 /* A chunk that is out of place may be one that is damaged, which is the better thing to say. */
@@ -259,47 +252,32 @@ int32_t stream_foresee(StreamReader *reader, Error *err)
     return frame;
 }
 
-bool stream_expect(void *out, size_t size, uint32_t tag, StreamReader *reader, Error *err)
+static bool move_to(size_t size, uint32_t tag, StreamReader *reader, Error *err)
 {
-    if (!stream_next_chunk(reader, err) || reader->chunk.tag != tag || reader->chunk.size != size)
-        return misplaced(reader, err);
-    return stream_read(out, reader, err);
+    return (stream_next_chunk(reader, err) && reader->chunk.tag == tag
+            && reader->chunk.size == size)
+           || misplaced(reader, err);
 }
 
-/* A plain chunk that has been read, but not yet checked. */
-typedef struct Unchecked {
-    ChunkHeader header;
-    const void *stored;
-} Unchecked;
-
-static bool check_together(const Unchecked *chunks, size_t count, const StreamReader *reader,
-                           Error *err)
+bool stream_expect(void *out, size_t size, uint32_t tag, StreamReader *reader, Error *err)
 {
-    bool ok = true;
-#pragma omp parallel for reduction(&& : ok) if (count > 2)
-    for (size_t i = 0; i < count; i++)
-        ok = ok && chunk_is_whole(&chunks[i].header, chunks[i].stored);
-    return ok || damaged(reader, err);
+    return move_to(size, tag, reader, err) && stream_read(out, reader, err);
+}
+
+bool stream_expect_claim(Claim *claim, void *out, size_t size, uint32_t tag, StreamReader *reader,
+                         Error *err)
+{
+    return move_to(size, tag, reader, err) && stream_claim(claim, out, reader, true, err);
 }
 
 bool stream_expect_array(void *out, size_t size, uint32_t tag, StreamReader *reader, Error *err)
 {
-    Unchecked chunks[CHUNKS_CHECKED_TOGETHER];
-    size_t count = 0;
-    for (size_t done = 0; done < size; done += reader->chunk.size) {
-        if (!stream_next_chunk(reader, err) || reader->chunk.tag != tag
-            || reader->chunk.size > size - done)
-            return misplaced(reader, err);
-        uint8_t *to = (uint8_t *)out + done;
-        const bool plain = reader->chunk.codec == CODEC_NONE;
-        if (plain)
-            chunks[count++] = (Unchecked){reader->chunk, to};
-        if (!(plain ? read_stored(to, reader, err) : stream_read(to, reader, err))
-            || (count == COUNT_OF(chunks) && !check_together(chunks, count, reader, err)))
-            return false;
-        count %= COUNT_OF(chunks);
-    }
-    return check_together(chunks, count, reader, err);
+    Backlog backlog = {0};
+    size_t done = 0;
+    while (done < size && stream_next_chunk(reader, err) && reader->chunk.tag == tag
+           && reader->chunk.size <= size - done && stream_defer(&backlog, out, done, reader, err))
+        done += reader->chunk.size;
+    return backlog_clear(&backlog, out, err) && (done == size || misplaced(reader, err));
 }
 
 double stream_progress(const StreamReader *reader, double done)
@@ -311,7 +289,6 @@ double stream_progress(const StreamReader *reader, double done)
 void stream_reader_free(StreamReader *reader)
 {
     free(reader->commands);
-    free(reader->stored);
     free(reader->payload);
     *reader = (StreamReader){0};
 }

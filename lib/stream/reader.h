@@ -9,9 +9,8 @@
  * a payload must still check what it holds. */
 #pragma once
 
+#include "stream/claim.h"
 #include "stream/frames.h"
-#include "stream/input.h"
-#include "stream/stream.h"
 
 typedef struct StreamReader {
     Input *input;
@@ -27,8 +26,8 @@ typedef struct StreamReader {
     bool unread;         /* the current chunk's payload is still in the input */
     bool held;           /* the current chunk is the mark that ended a frame */
     uint32_t index;      /* that the next chunk should have */
-    uint8_t *stored, *payload;
-    size_t stored_capacity, payload_capacity;
+    uint8_t *payload;
+    size_t payload_capacity;
 } StreamReader;
 
 /* Whether an input that starts with these bytes is a stream. */
@@ -57,11 +56,18 @@ int32_t stream_foresee(StreamReader *reader, Error *err);
 /* Reads the current chunk's payload into reader->chunk.size bytes of the caller's. */
 bool stream_read(void *out, StreamReader *reader, Error *err);
 
+/* The same, so many bytes into an array, and complete only once the backlog is clear. */
+bool stream_defer(Backlog *backlog, void *array, size_t offset, StreamReader *reader, Error *err);
+
 /* The same, into the reader's own memory, which lasts until its next call. NULL on failure. */
 const void *stream_load(StreamReader *reader, Error *err);
 
 /* Reads the next chunk, which must have this tag and size. */
 bool stream_expect(void *out, size_t size, uint32_t tag, StreamReader *reader, Error *err);
+
+/* The same, but it leaves a claim to be redeemed. */
+bool stream_expect_claim(Claim *claim, void *out, size_t size, uint32_t tag, StreamReader *reader,
+                         Error *err);
 
 /* Reads what stream_write_array() wrote: as many next chunks of this tag as fill `size` bytes. */
 bool stream_expect_array(void *out, size_t size, uint32_t tag, StreamReader *reader, Error *err);

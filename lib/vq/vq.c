@@ -28,7 +28,7 @@ typedef struct Job {
 
 /* One batch. */
 typedef struct Parcel {
-    Splat splats[BATCH_SPLATS];
+    BatchSplats in;
     uint32_t words[BATCH_WORDS];
     uint32_t room[BATCH_WORDS];
     size_t word_count;
@@ -38,8 +38,7 @@ typedef struct Parcel {
 static bool fetch(void *context, void *scratch, size_t turn, Error *err)
 {
     Job *job = context;
-    return batch_read(((Parcel *)scratch)->splats, &job->tree, batch_at(&job->tree.outline, turn),
-                      job->reader, err);
+    return batch_claim(&((Parcel *)scratch)->in, &job->tree, turn, job->reader, err);
 }
 
 static bool fetch_stored(void *context, void *scratch, size_t turn, Error *err)
@@ -47,7 +46,7 @@ static bool fetch_stored(void *context, void *scratch, size_t turn, Error *err)
     (void)err;
     Job *job = context;
     const size_t count = batch_splat_count(&job->tree, batch_at(&job->tree.outline, turn));
-    memcpy(((Parcel *)scratch)->splats, job->unfetched -= count, count * sizeof(Splat));
+    memcpy(((Parcel *)scratch)->in.splats, job->unfetched -= count, count * sizeof(Splat));
     return true;
 }
 
@@ -58,11 +57,12 @@ static bool keeps_words(const Job *job)
 
 static bool encode(void *context, void *scratch, size_t turn, Error *err)
 {
-    (void)err;
     const Job *job = context;
     Parcel *parcel = scratch;
+    if (job->reader && !batch_redeem(&parcel->in, err))
+        return false;
     const Batch batch = batch_at(&job->tree.outline, turn);
-    const Splat *splats = parcel->splats;
+    const Splat *splats = parcel->in.splats;
     parcel->word_count = 0;
     for (uint32_t i = batch.first; i < batch.first + batch.count; i++) {
         Cluster *cluster = &job->model->clusters[i];
