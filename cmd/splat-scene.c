@@ -2,6 +2,7 @@
 #include "scene/needs.h"
 #include "scene/pack.h"
 #include "scene/survey.h"
+#include "scene/worlds.h"
 
 static bool listing;
 
@@ -33,13 +34,13 @@ static bool list(Cli *cli, Error *err)
 static bool pack(Cli *cli, Error *err)
 {
     Scene scene = {0};
-    Survey survey;
+    Survey surveys[WORLD_LIMIT];
     const bool ok = output_allow_binary(&cli->out, err) && scene_from_text(&scene, cli->in, err)
-                    && survey_scene(&survey, &scene, 1, false, err)
-                    && stage_rehearse(&scene, &survey, err) && pack_write(&cli->writer, &scene, err)
+                    && survey_worlds(surveys, &scene, 1, false, err)
+                    && pack_write(&cli->writer, &scene, err)
                     && text_files(&cli->sources, &scene.text, err);
     report_count(&cli->report, "instances", (double)scene.instance_count);
-    report_count(&cli->report, "assets", (double)scene.store.asset_count);
+    report_count(&cli->report, "assets", scene.store ? (double)scene.store->asset_count : 0);
     scene_free(&scene);
     return ok;
 }

@@ -101,7 +101,7 @@ static bool prepare(Oven *oven, Error *err)
     Exhibit *exhibits = memory_array(scene->instance_count, sizeof *exhibits, err);
     for (size_t i = 0; exhibits && i < scene->instance_count; i++)
         exhibits[i] = (Exhibit){
-            &scene->store.held[scene->store.assets[scene->instances[i].asset].frames->slot].model,
+            &scene->store->held[scene->store->assets[scene->instances[i].asset].frames->slot].model,
             &world->instances[i]};
     ShellRequest request = {exhibits, scene->instance_count,
                             .has_ground = ground->kind == GROUND_MATTE,
@@ -147,7 +147,8 @@ static bool bake_probes(Oven *oven, Scene *scene, Error *err)
 static bool bake(Baked *baked, Gpu *gpu, Scene *scene, Report *report, Error *err)
 {
     Survey survey;
-    Oven oven = {gpu, report, .world = {gpu, scene, .survey = &survey}};
+    Residents residents = {0};
+    Oven oven = {gpu, report, .world = {gpu, scene, &survey, .residents = &residents}};
     bool ok = survey_scene(&survey, scene, ASPECT, true, err) && stage_rehearse(scene, &survey, err)
               && choose_charts(&oven.baked, scene, &survey, err) && bake_probes(&oven, scene, err);
     double since = report_now();
@@ -158,6 +159,7 @@ static bool bake(Baked *baked, Gpu *gpu, Scene *scene, Report *report, Error *er
     for (uint32_t i = 0; i < oven.shell_count; i++)
         shell_free(&oven.shells[i]);
     world_free(&oven.world);
+    free(residents.slots);
     stage_free(&oven.stage);
     free(oven.sites);
     free(oven.probes);

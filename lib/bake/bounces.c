@@ -46,24 +46,14 @@ bool oven_run(const Oven *oven, const Shader *shader, const Shell *shell, Surfel
     return true;
 }
 
-/* Shadow maps are fitted to what a camera sees. This one sees all of a shell, from high above. */
-static View overview(const ShellGrid *grid)
-{
-    const vec3 size = scale3(grid->size, grid->cell);
-    const float height = 8 * length(size);
-    return (View){.axes = {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}},
-                  .eye = add3(grid->corner, vec3(size.x / 2, size.y + height, size.z / 2)),
-                  .focal = SHADOW_PIXELS * height / maxf(size.x, size.z),
-                  .width = SHADOW_PIXELS,
-                  .height = SHADOW_PIXELS,
-                  .defocus = 1 / height};
-}
-
 static bool light_directly(Solver *s, Error *err)
 {
     Oven *oven = s->oven;
     for (const Shell *shell = oven->shells; shell < oven->shells + oven->shell_count; shell++) {
-        const View camera = overview(&shell->grid);
+        const ShellGrid *grid = &shell->grid;
+        const View camera =
+            view_over((Box){grid->corner, add3(grid->corner, scale3(grid->size, grid->cell))},
+                      (uint)SHADOW_PIXELS);
         if (!lights_set(&s->lights, &s->rasteriser,
                         &(LightsRequest){&oven->stage, &oven->world, .camera = &camera}, err)
             || !oven_run(oven, &SHADER_WITH(shader_bake_direct, s->lights.features), shell,

@@ -31,21 +31,21 @@ static bool note_instances(Subject *subjects, Scene *scene, const Survey *survey
     const Moment moment = stage_moment(scene, scene->shots, scene->first, 0);
     for (const SceneInstance *own = scene->instances;
          own < scene->instances + scene->instance_count; own++) {
-        const StreamHead *head = &scene->store.assets[own->asset].head;
+        const StreamHead *head = &scene->store->assets[own->asset].head;
         Pose pose;
         if (head->kind == STREAM_BRICKS || head->first < head->last)
             continue;
         if (!stage_pose(&pose, scene, survey, own, &moment, err)
-            || !store_fetch(&(uint32_t){0}, &scene->store, own->asset, head->first, scene->first,
+            || !store_fetch(&(uint32_t){0}, scene->store, own->asset, head->first, scene->first,
                             err))
             return false;
         subjects[own->asset].log_scales += log(fabs(affine_determinant(&pose.place))) / 3;
         subjects[own->asset].instances++;
     }
-    for (size_t i = 0; i < scene->store.asset_count; i++) {
-        const Asset *asset = &scene->store.assets[i];
+    for (size_t i = 0; i < scene->store->asset_count; i++) {
+        const Asset *asset = &scene->store->assets[i];
         const Model *model =
-            subjects[i].instances > 0 ? &scene->store.held[asset->frames->slot].model : NULL;
+            subjects[i].instances > 0 ? &scene->store->held[asset->frames->slot].model : NULL;
         subjects[i].model = model && model->outline.clusters > 0 ? model : NULL;
         subjects[i].voxel = (float)asset->head.voxel;
     }
@@ -157,7 +157,7 @@ static bool occlude_all(Hider *o, const Subject *subjects, uint32_t count, Error
 
 bool oven_occlude(Oven *oven, Scene *scene, Error *err)
 {
-    const size_t count = scene->store.asset_count;
+    const size_t count = scene->store->asset_count;
     Hider hider = {.oven = oven};
     Subject *subjects = memory_zeroed(count, sizeof *subjects, err);
     bool ok = subjects && note_instances(subjects, scene, oven->world.survey, err);

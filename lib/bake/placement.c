@@ -24,7 +24,7 @@ static void add_instance(Box *box, const Scene *scene, const Survey *survey, siz
                          const Moment *moment, Error *err)
 {
     const SceneInstance *instance = &scene->instances[index];
-    const StreamHead *head = &scene->store.assets[instance->asset].head;
+    const StreamHead *head = &scene->store->assets[instance->asset].head;
     Pose pose;
     if (!stage_pose(&pose, scene, survey, instance, moment, err))
         return;

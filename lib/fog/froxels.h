@@ -36,7 +36,7 @@ STRUCT(FogGrid)
     float thinner;    /* how many times a slice is as thick as the next */
     vec2 spare;
 };
-ASSERT_SIZE(FogGrid, 176);
+ASSERT_SIZE(FogGrid, 192);
 
 #ifdef VULKAN
 BUFFER_ALIGNED(FogGrids, FogGrid, 16);

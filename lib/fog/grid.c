@@ -36,29 +36,39 @@ static float eventful_depth(const Lights *lights, const World *world, const View
     return 1.5f * far;
 }
 
+static float deepest_start(const View *camera)
+{
+    float deepest = 0;
+    for (int i = 0; i < BOX_CORNERS; i++)
+        deepest =
+            maxf(deepest, clip_start(*camera, vec3(0, 0, 0), box_corner(view_window(camera), i)));
+    return deepest;
+}
+
 /* The part of the picture, and the depths, that hold fog. */
 static Box fogged_part(const Lights *lights, const World *world, const View *camera)
 {
     Box bounds[SCENE_FOG_LIMIT], all = BOX_EMPTY;
     media_bounds(bounds, &lights->media, camera);
-    const Box picture = sieve_picture(camera, 1);
+    Box picture = sieve_picture(camera, 1);
+    picture.min.z = view_nearest(camera);
     for (size_t i = 0; i < lights->media.body_count; i++) {
         Box part = box_overlap(bounds[i], picture);
         if (part.max.z == FOG_ENDLESS)
-            part.max.z = eventful_depth(lights, world, camera);
+            part.max.z = maxf(eventful_depth(lights, world, camera), 1.5f * picture.min.z);
         if (!box_is_empty(part))
             all = box_join(all, part);
     }
     if (lights->sent.medium.haze > 0)
-        all.max.z = minf(all.max.z, THICK / lights->sent.medium.haze);
+        all.max.z = minf(all.max.z, deepest_start(camera) + THICK / lights->sent.medium.haze);
     return box_is_empty(all) ? (Box){{0, 0, 0}, {0, 0, 1}} : all;
 }
 
 static View columns_over(Box part, const View *camera, bool still)
 {
     const float pixels = (float)camera->width * (float)camera->height;
-    const float columns =
-        clampf(pixels / (still ? STILL_PIXELS : FILM_PIXELS), FEWEST_COLUMNS, MOST_COLUMNS);
+    const float columns = clampf(pixels / (still ? STILL_PIXELS : FILM_PIXELS),
+                                 FEWEST_COLUMNS * camera->part, MOST_COLUMNS);
     const vec3 size = box_size(part);
     const float width = maxf(sqrtf(size.x * size.y / columns), NARROWEST);
     View view = *camera;

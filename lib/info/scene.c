@@ -1,6 +1,7 @@
 /* Describing a packed scene. */
 #include "scene/scene.h"
 #include "info/kinds.h"
+#include "scene/worlds.h"
 
 static void describe_bake(Facts *facts, const Baked *baked)
 {
@@ -25,21 +26,29 @@ static void describe_bake(Facts *facts, const Baked *baked)
     facts_close(facts);
 }
 
+static void describe_contents(Facts *facts, const Scene *scene)
+{
+    size_t models = 0;
+    for (size_t i = 0; i < scene->store->asset_count; i++)
+        models += scene->store->assets[i].head.kind != 0;
+    facts_count(facts, "models", models);
+    facts_count(facts, "images", scene->store->asset_count - models);
+    facts_count(facts, "instances", scene->instance_count);
+    facts_count(facts, "shots", scene->shot_count);
+    if (scene->worlds->count > 1)
+        facts_count(facts, "worlds", scene->worlds->count);
+    if (scene->baked.chart_count > 0)
+        describe_bake(facts, &scene->baked);
+}
+
 bool describe_scene(Facts *facts, size_t *frames, StreamReader *reader, Report *report, Error *err)
 {
     (void)report;
     Scene scene = {0};
-    const bool ok = scene_from_stream(&scene, reader, &(SceneChanges){0}, err)
-                    && store_drain(&scene.store, err);
-    size_t models = 0;
-    for (size_t i = 0; i < scene.store.asset_count; i++)
-        models += scene.store.assets[i].head.kind != 0;
-    facts_count(facts, "models", models);
-    facts_count(facts, "images", scene.store.asset_count - models);
-    facts_count(facts, "instances", scene.instance_count);
-    facts_count(facts, "shots", scene.shot_count);
-    if (scene.baked.chart_count > 0)
-        describe_bake(facts, &scene.baked);
+    const bool ok =
+        scene_from_stream(&scene, reader, &(SceneChanges){0}, err) && store_drain(scene.store, err);
+    if (ok)
+        describe_contents(facts, &scene);
     *frames = (size_t)frames_count(reader->wanted, reader->head.first, reader->head.last);
     scene_free(&scene);
     return ok;

@@ -15,9 +15,9 @@ static const float MARGIN = 4;
 /* The box, along the request's axes, about the lit things up to a depth. */
 static Box slice_box(const CascadeRequest *request, const View *camera, Box lit, float far)
 {
-    const vec3 slopes = vec3((float)camera->width / 2 / camera->focal,
-                             (float)camera->height / 2 / camera->focal, 1);
-    const Box pyramid = {{-slopes.x, -slopes.y, 0}, {slopes.x, slopes.y, far}};
+    Box pyramid = view_window(camera);
+    pyramid.min.z = minf(view_nearest(camera), far);
+    pyramid.max.z = far;
     Box in_world = BOX_EMPTY, along_axes = BOX_EMPTY;
     for (int i = 0; i < BOX_CORNERS; i++) {
         const vec3 own = box_corner(pyramid, i);
@@ -73,7 +73,8 @@ uint cascades_fit(Cascade *out, const CascadeRequest *request, const View *camer
     const float eye_depth = dot(camera->eye, camera->axes.z), far = depths.max.z - eye_depth;
     const uint most = CASCADE_LIMIT - request->whole;
     /* Nearer than this, a pixel is much smaller than a voxel. */
-    const float near = maxf(depths.min.z - eye_depth, 0.05f * world->all.finest * camera->focal);
+    const float near = maxf(maxf(depths.min.z - eye_depth, view_nearest(camera)),
+                            0.05f * world->all.finest * camera->focal);
     const float slices =
         far > near ? clampf(roundf(logf(far / near) / logf(SLICE_RATIO)), 1, (float)most) : 1;
 

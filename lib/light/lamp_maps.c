@@ -3,7 +3,7 @@
 #include "base/memory.h"
 
 /* All the maps together have about this many texels for each pixel of the picture, and no fewer
- * than LEAST_TEXELS. */
+ * than LEAST_TEXELS for a whole one. */
 static const float TEXELS_PER_PIXEL = 8, LEAST_TEXELS = 3 << 20;
 /* One map's side, over the picture's longer one, at most; and the bounds on it. Shaders number the
  * texels of two in a float. */
@@ -111,8 +111,8 @@ bool lamp_maps_set(LampLight *lamps, size_t count, Plates *plates, Rasteriser *r
 {
     if (box_is_empty(world->all.box))
         return true;
-    const float texels =
-        maxf(TEXELS_PER_PIXEL * (float)camera->width * (float)camera->height, LEAST_TEXELS);
+    const float texels = maxf(TEXELS_PER_PIXEL * (float)camera->width * (float)camera->height,
+                              LEAST_TEXELS * camera->part);
     float claims = 0;
     for (size_t i = 0; i < count; i++)
         claims += lamps[i].map.count ? claim_of(&lamps[i], camera) : 0;

@@ -10,8 +10,8 @@ static const float NO_EDGE = 3; /* longer than any chord of the unit sphere */
 static bool send_cookies(Lamps *lamps, const World *world, Error *err)
 {
     const Scene *scene = world->scene;
-    const Asset *assets = scene->store.assets;
-    lamps->by_asset = memory_zeroed(scene->store.asset_count, sizeof(Texture), err);
+    const Asset *assets = scene->store->assets;
+    lamps->by_asset = memory_zeroed(scene->store->asset_count, sizeof(Texture), err);
     if (!lamps->by_asset)
         return false;
     size_t bytes = 0;
@@ -25,7 +25,7 @@ static bool send_cookies(Lamps *lamps, const World *world, Error *err)
     }
     if (bytes && !gpu_reserve(&lamps->cookies, world->gpu, bytes, GPU_LOCAL, "cookies", err))
         return false;
-    for (size_t i = 0; i < scene->store.asset_count; i++) {
+    for (size_t i = 0; i < scene->store->asset_count; i++) {
         Texture *cookie = &lamps->by_asset[i];
         if (cookie->width)
             gpu_write(world->gpu, &lamps->cookies, cookie->texels, assets[i].radiance.texels,

@@ -24,7 +24,7 @@
 #define LIGHT_DIMMED_LAMPS 0x2000u
 #define LIGHT_MEDIUM 0x4000u /* the points are in fog; see surface.glsl */
 #define LIGHT_FOGS_SHIFT 16u /* two bits: the count of bodies of fog, or zero if it needs more */
-#define LIGHT_SUNS_SHIFT 18u /* the count of suns lies above the other features */
+#define LIGHT_SUNS_SHIFT 18u /* five bits: the count of suns */
 
 /* One of a sun's shadow maps. A point whose place along the sun's axes is p lies at pixel
  * p.xy * focal + offset. */

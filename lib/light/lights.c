@@ -11,7 +11,8 @@ static const float SHARP_MAP = 1.5f, SOFT_MAP = 0.8f, SOFT_DEGREES = 14;
 /* A still draws its maps only once, and can afford this in place of SHARP_MAP. */
 static const float STILL_MAP = 2.2f;
 static const float SMALLEST_MAP = 512, LARGEST_MAP = 4096;
-static const float GRID_CELLS = 176;
+/* Along a grid, for a whole picture; and the least share of them, for a small part of one. */
+static const float GRID_CELLS = 176, LEAST_GRID = 0.4f;
 /* Shadows in fog are followed for this many times the size of the world. */
 static const float SHAFT_LENGTH = 30;
 
@@ -93,7 +94,7 @@ static bool add_sun(Lighting *lighting, Plates *shadows, const Light *light, Box
     const float side =
         (float)GREATER(request->camera->width, request->camera->height)
         * mixf(still ? STILL_MAP : SHARP_MAP, SOFT_MAP, minf((float)light->size / SOFT_DEGREES, 1));
-    const CascadeRequest wanted = {sun->axes, .flat = true,
+    const CascadeRequest wanted = {sun->axes, .flat = true, .whole = request->shared,
                                    .cells = clampf(side, SMALLEST_MAP, LARGEST_MAP),
                                    .finest_cell = 0.4f};
     Cascade cascades[CASCADE_LIMIT];
@@ -142,8 +143,11 @@ static bool set_grids(Lighting *lighting, Plates *grids, Rasteriser *rasteriser,
                       const LightsRequest *request, Error *err)
 {
     const World *world = request->world;
-    const CascadeRequest wanted = {
-        {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .whole = true, .cells = GRID_CELLS, .finest_cell = 1.5f};
+    const CascadeRequest wanted = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                                   .whole = true,
+                                   .cells =
+                                       GRID_CELLS * maxf(sqrtf(request->camera->part), LEAST_GRID),
+                                   .finest_cell = 1.5f};
     Cascade cascades[CASCADE_LIMIT];
     lighting->grid_count = cascades_fit(cascades, &wanted, request->camera, world, world->all.box);
 

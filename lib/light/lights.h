@@ -25,6 +25,7 @@ typedef struct LightsRequest {
     const World *world;
     const View *camera; /* what it sees is lit most finely */
     bool sky_only;      /* only what the sky can reach is wanted, even if the sky is black */
+    bool shared;        /* other views will use them too, and may see any part of the world */
 } LightsRequest;
 
 /* Records whatever brings the lights up to date. */

@@ -13,14 +13,10 @@ static const Box ALL_SPACE = {{-FOG_ENDLESS, -FOG_ENDLESS, -FOG_ENDLESS},
 
 static FogBody body_of(const Fog *fog, const World *world)
 {
-    Affine place = fog->place;
-    place.at = point_sub(place.at, world->survey->centre);
-    const Affine own = affine_inverse(&place);
     const double stretch =
-        cbrt(fabs(affine_determinant(&place)) / (fog->half.x * fog->half.y * fog->half.z));
+        cbrt(fabs(affine_determinant(&fog->place)) / (fog->half.x * fog->half.y * fog->half.z));
     return (FogBody){
-        .to_own = {{point_narrow(own.x), point_narrow(own.y), point_narrow(own.z)},
-                   point_narrow(own.at)},
+        .to_own = world_to_own(world, &fog->place),
         .shape = (uint)fog->shape,
         .density = (float)fog->density,
         .falloff = (float)(fog->falloff * fog->half.y),

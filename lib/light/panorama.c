@@ -9,7 +9,7 @@ enum { AIM_WORDS = AIM_NORMALS * AIM_NORMALS * AIM_SIDE * AIM_SIDE };
 const Radiance *panorama_image(const Scene *scene)
 {
     const uint32_t asset = scene->sky ? scene_asset(scene, scene->sky) : SCENE_NO_ASSET;
-    return asset == SCENE_NO_ASSET ? NULL : &scene->store.assets[asset].radiance;
+    return asset == SCENE_NO_ASSET ? NULL : &scene->store->assets[asset].radiance;
 }
 
 static Axes axes_of(const Sky *sky)

@@ -13,7 +13,7 @@ static bool make_brush(Brush *brush, const World *world, uint32_t number, int32_
 {
     if (number < BRUSH_BUILT_IN)
         return brush_built_in(brush, (int)number, err);
-    Store *store = &world->scene->store;
+    Store *store = world->scene->store;
     const uint32_t index = number - BRUSH_BUILT_IN;
     const Asset *asset = &store->assets[index];
     uint32_t slot = 0;
@@ -147,14 +147,14 @@ static bool dress(Look *look, LookSummary *summary, LookBook *book, const World 
     if (manner.looseness <= 0)
         return true;
     if (!hold_brush(brush, world, instance, moment->frame, err)
-        || !store_fetch(&slot, &scene->store, instance->asset,
+        || !store_fetch(&slot, scene->store, instance->asset,
                         scene_model_frame(scene, instance, moment->frame), moment->frame, err))
         return false;
-    HeldCoat *held = hold_coat(book, &scene->store, slot, err);
+    HeldCoat *held = hold_coat(book, scene->store, slot, err);
     if (!held)
         return false;
 
-    const Model *model = &scene->store.held[slot].model;
+    const Model *model = &scene->store->held[slot].model;
     const float wanted = LOOSEST - (float)log2(manner.looseness);
     const float finest = (float)held->coat.layer_limit - 1, fineness = minf(wanted, finest);
     const float presence = ramp(finest + LAST_FADE, finest, wanted);
@@ -193,7 +193,7 @@ static bool begin(LookBook *book, const World *world, Error *err)
     const size_t size = scene->instance_count * sizeof(Look);
     book->looks = memory_zeroed(scene->instance_count, sizeof(Look), err);
     book->brushes =
-        memory_zeroed(BRUSH_BUILT_IN + scene->store.asset_count, sizeof(HeldBrush), err);
+        memory_zeroed(BRUSH_BUILT_IN + scene->store->asset_count, sizeof(HeldBrush), err);
     if (!book->looks || !book->brushes
         || !gpu_reserve(&book->buffer, world->gpu, size, GPU_LOCAL, "looks", err))
         return false;

@@ -29,26 +29,34 @@ Draws camera_draws(uint32_t serial)
     return (Draws){{u[0], u[1]}, {u[3], u[2]}, u[4], u[5]};
 }
 
-View camera_view(const Camera *camera, const World *world, ImageSize size)
+View camera_view(const Prospect *prospect, const World *world, const Crop *crop)
 {
+    const Camera *camera = &prospect->camera;
+    const Boundary *clip = &prospect->clip;
+    const vec2 whole = {(float)crop->picture.width * crop->zoom,
+                        (float)crop->picture.height * crop->zoom};
     const vec3 eye = world_point(world, camera->at);
     const Box box = world->all.box;
     float farthest = length(eye) + (float)world->survey->radius;
     for (int i = 0; i < BOX_CORNERS && !box_is_empty(box); i++)
         farthest = maxf(farthest, length(sub3(box_corner(box, i), eye)));
+    const Axes axes = {point_narrow(camera->right), scale3(point_narrow(camera->up), -1),
+                       point_narrow(camera->forward)};
     return (View){
-        .axes = {point_narrow(camera->right), scale3(point_narrow(camera->up), -1),
-                 point_narrow(camera->forward)},
+        .axes = axes,
         .eye = eye,
-        .focal = (float)(size.height / (2 * camera->slope)),
-        .centre = {((float)size.width - 1) / 2, ((float)size.height - 1) / 2},
-        .width = size.width,
-        .height = size.height,
+        .focal = (float)(whole.y / (2 * camera->slope)),
+        .centre = {(whole.x - 1) / 2 - crop->corner.x, (whole.y - 1) / 2 - crop->corner.y},
+        .width = crop->size.width,
+        .height = crop->size.height,
         .far = 2 * farthest,
         .depth_scale = 1 / (DEPTH_HEADROOM * farthest),
         .facing = 1,
         .blend = BLEND,
         .defocus = (float)(1 / fmax(camera->focus, NEAREST_FOCUS)),
+        .part = minf((float)image_area(crop->size) / (float)image_area(crop->picture), 1),
+        .clip = axes_project(axes, point_narrow(clip->normal)),
+        .clip_offset = (float)point_dot(clip->normal, point_sub(clip->at, camera->at)),
     };
 }
 
@@ -65,6 +73,7 @@ static void step_onto_lens(View *view, float radius, vec2 u, uint32_t samples)
     const float out = radius * sqrtf((1 - part) * u.x);
     const vec3 moved = vec3(out * cosf(2 * PI * u.y), out * sinf(2 * PI * u.y), 0);
     view->eye = add3(view->eye, axes_apply(view->axes, moved));
+    view->clip_offset -= dot(view->clip, moved);
     view->centre.x += moved.x * view->focal * view->defocus;
     view->centre.y += moved.y * view->focal * view->defocus;
     view->bokeh = view->focal * radius;
@@ -72,15 +81,15 @@ static void step_onto_lens(View *view, float radius, vec2 u, uint32_t samples)
         view->focal * radius * sqrtf(0.75f * part); /* a square as wide-spread as the disc */
 }
 
-View camera_sample(const Camera *camera, const World *world, ImageSize size, uint32_t serial,
+View camera_sample(const Prospect *prospect, const World *world, const Crop *crop, uint32_t serial,
                    uint32_t samples)
 {
     const Draws draws = camera_draws(serial);
-    View view = camera_view(camera, world, size);
+    View view = camera_view(prospect, world, crop);
     view.serial = serial + 0x80000000u; /* far from KEPT_SERIAL */
     view.detail = DETAIL * exp2f(draws.detail);
     view.centre.x += tent(draws.pixel.x);
     view.centre.y += tent(draws.pixel.y);
-    step_onto_lens(&view, (float)camera->aperture / 2, draws.lens, samples);
+    step_onto_lens(&view, (float)prospect->camera.aperture / 2, draws.lens, samples);
     return view;
 }

@@ -1,7 +1,15 @@
-/* From a stage's camera to views. */
+/* From cameras to views. */
 #pragma once
 
-#include "view/world.h"
+#include "effects/effect.h"
+
+/* The part of a picture that a view holds, once the picture's sides are multiplied by `zoom`. */
+typedef struct Crop {
+    ImageSize picture;
+    float zoom;
+    vec2 corner; /* whole pixels */
+    ImageSize size;
+} Crop;
 
 /* What one sample draws for the whole picture, each from 0 to 1. */
 typedef struct Draws {
@@ -13,8 +21,8 @@ typedef struct Draws {
 Draws camera_draws(uint32_t serial);
 
 /* Through the middle of the lens and of each pixel. It has no target. */
-View camera_view(const Camera *camera, const World *world, ImageSize size);
+View camera_view(const Prospect *prospect, const World *world, const Crop *crop);
 
 /* The view of one of the `samples` that will make up an image. */
-View camera_sample(const Camera *camera, const World *world, ImageSize size, uint32_t serial,
+View camera_sample(const Prospect *prospect, const World *world, const Crop *crop, uint32_t serial,
                    uint32_t samples);

@@ -1,6 +1,6 @@
-/* Comparing a picture's scene with that of the picture before. */
+/* Comparing a picture's world with that of the picture before. */
 #include "base/memory.h"
-#include "render/renderer.h"
+#include "render/realm.h"
 #include "scene/manner.h"
 
 /* History is trusted by half where a colour changes by this share from one picture to the next. */
@@ -40,13 +40,13 @@ static float trust_in_light(const Stage *now, const Stage *before)
                     1));
 }
 
-static bool follow(Trail *trail, Change *change, const Renderer *renderer,
-                   const SceneInstance *instance, const Moment moments[2], Error *err)
+static bool follow(Trail *trail, Change *change, const World *world, const SceneInstance *instance,
+                   const Moment moments[2], Error *err)
 {
-    const Scene *scene = renderer->scene;
+    const Scene *scene = world->scene;
     Pose now, before;
-    if (!stage_pose(&now, scene, &renderer->survey, instance, &moments[0], err)
-        || !stage_pose(&before, scene, &renderer->survey, instance, &moments[1], err))
+    if (!stage_pose(&now, scene, world->survey, instance, &moments[0], err)
+        || !stage_pose(&before, scene, world->survey, instance, &moments[1], err))
         return false;
     double recoloured = fabs(now.opacity - before.opacity), whole = 0;
     recoloured += now.fuzz == before.fuzz
@@ -55,8 +55,7 @@ static bool follow(Trail *trail, Change *change, const Renderer *renderer,
     add_light(&recoloured, &whole, now.tint, before.tint);
     const double repainted = manner_change(instance, moments[0].time, moments[1].time);
     recoloured += repainted * whole;
-    *trail = (Trail){world_transform(&renderer->world, &now.place),
-                     world_transform(&renderer->world, &before.place),
+    *trail = (Trail){world_transform(world, &now.place), world_transform(world, &before.place),
                      now.unlit == before.unlit ? trust_after(recoloured, whole) : 0};
     change->weighed |= trail->trust < 1;
     change->still &= SAME_BYTES(&now, &before, 1) && repainted == 0
@@ -65,20 +64,27 @@ static bool follow(Trail *trail, Change *change, const Renderer *renderer,
     return true;
 }
 
-bool change_measure(Change *change, Renderer *renderer, const Shot *shot, int32_t number,
-                    Error *err)
+bool realm_compare(Realm *realm, const Moment moments[WHENS], Error *err)
 {
-    const Scene *scene = renderer->scene;
-    const Moment moments[2] = {stage_moment(scene, shot, number, 0),
-                               stage_moment(scene, shot, number - 1, 0)};
-    if (!stage_set(&renderer->now, scene, &renderer->survey, &moments[0], err)
-        || !stage_set(&renderer->before, scene, &renderer->survey, &moments[1], err))
+    const World *world = &realm->world;
+    const Scene *scene = world->scene;
+    const Stage *now = &realm->stages[NOW], *before = &realm->stages[BEFORE];
+    const Moment own[2] = {stage_moment_in(scene, &moments[NOW]),
+                           stage_moment_in(scene, &moments[BEFORE])};
+    const size_t count = scene->changing_count;
+    if (!(realm->trails || (realm->trails = memory_array(count, sizeof(Trail), err))))
         return false;
-    const float trust = trust_in_light(&renderer->now, &renderer->before);
-    *change = (Change){stage_equals(&renderer->now, &renderer->before), trust < 1, trust};
-    for (size_t i = 0; i < scene->changing_count; i++)
-        if (!follow(&renderer->trails[i], change, renderer, &scene->instances[i], moments, err))
+
+    const float trust = trust_in_light(now, before);
+    Change *change = &realm->change;
+    *change = (Change){stage_equals(now, before), trust < 1, trust};
+    for (size_t i = 0; i < count; i++)
+        if (!follow(&realm->trails[i], change, world, &scene->instances[i], own, err))
             return false;
-    change->weighed |= scene->fog_count > 0 && !change->still;
+    if (count > 0
+        && !gpu_reserve(&realm->trail_buffer, world->gpu, count * sizeof(Trail), GPU_LOCAL,
+                        "motion", err))
+        return false;
+    gpu_write(world->gpu, &realm->trail_buffer, 0, realm->trails, count * sizeof(Trail));
     return true;
 }

@@ -7,10 +7,10 @@ extern const Shader shader_resolve_crevices;
 /* NULL if nothing shows it. */
 static const Model *model_of(const Scene *scene, const Occlusion *occlusion)
 {
-    const Asset *asset = &scene->store.assets[occlusion->asset];
+    const Asset *asset = &scene->store->assets[occlusion->asset];
     return asset->frames->slot == STORE_NOT_HELD || asset->head.first < asset->head.last
                ? NULL
-               : &scene->store.held[asset->frames->slot].model;
+               : &scene->store->held[asset->frames->slot].model;
 }
 
 static size_t bytes_of(const Model *model)
@@ -25,7 +25,7 @@ static bool send_model(const Crevices *crevices, size_t offset, const World *wor
 {
     const uint32_t clusters = model->outline.clusters;
     if (occlusion->count != model->outline.stored_splats)
-        return stream_invalid(world->scene->store.pack, "an occlusion that does not fit its model",
+        return stream_invalid(world->scene->store->pack, "an occlusion that does not fit its model",
                               err);
     uint32_t *firsts = memory_array(clusters, sizeof *firsts, err);
     if (!firsts)
@@ -66,7 +66,7 @@ bool crevices_set(Crevices *crevices, const World *world, Error *err)
     if (scene->baked.occlusion_count == 0 || scene->instance_count == 0 || crevices->table.size)
         return true;
     const size_t bytes = scene->instance_count * sizeof(uint64_t);
-    uint64_t *by_asset = memory_zeroed(scene->store.asset_count, sizeof *by_asset, err),
+    uint64_t *by_asset = memory_zeroed(scene->store->asset_count, sizeof *by_asset, err),
              *table = memory_array(bytes, 1, err);
     const bool ok =
         by_asset && table && send_models(by_asset, crevices, world, err)

@@ -1,6 +1,6 @@
 /* Which pictures a film needs, and in what order each is made. */
 #include "base/memory.h"
-#include "render/camera.h"
+
 #include "render/reel.h"
 #include "render/renderer.h"
 #include "scene/survey.h"
@@ -15,6 +15,7 @@ typedef struct Film {
     const Shot *shot;   /* of the last picture; NULL before the first */
     int32_t number;     /* of the last picture */
     uint32_t run;       /* pictures in a row, up to that one */
+    size_t views;       /* in all pictures */
     double done, share; /* of the whole job: so far, and for each sample of this frame */
 } Film;
 
@@ -23,25 +24,36 @@ int render_usual_history(int samples)
     return DIVIDE_UP(USUAL_SAMPLES, samples) - 1;
 }
 
-static bool reserve_buffers(Renderer *r, Error *err)
+static bool found_realms(Renderer *r, Error *err)
 {
+    const Worlds *worlds = r->scene->worlds;
     const ImageSize size = r->options->size;
-    const size_t pixels = image_area(size),
-                 tiles = (size_t)tiles_along(size.width) * tiles_along(size.height);
-    r->trails = memory_array(r->scene->changing_count, sizeof *r->trails, err);
-    return r->trails
-           && gpu_reserve(&r->views, r->gpu, (VIEW_BEFORE + 1) * sizeof(View), GPU_LOCAL, "views",
-                          err)
-           && gpu_reserve(&r->texels, r->gpu, pixels * sizeof(Texel), GPU_LOCAL, "surfaces", err)
-           && gpu_reserve(&r->marks, r->gpu, pixels * sizeof(uint64_t), GPU_LOCAL, "depths", err)
-           && gpu_reserve(&r->sums, r->gpu, pixels * sizeof(float[4]), GPU_LOCAL, "colours", err)
-           && gpu_reserve(&r->tiles, r->gpu, tiles * sizeof(uint32_t), GPU_LOCAL, "tiles", err)
-           && gpu_reserve(&r->tile_work, r->gpu, sizeof(Work), GPU_LOCAL, "tiles", err);
+    r->realms = memory_zeroed(worlds->count, sizeof *r->realms, err);
+    bool ok = r->realms
+              && survey_worlds(r->surveys, r->scene, (double)size.width / size.height, true, err);
+    for (uint32_t i = 0; ok && i < worlds->count; i++) {
+        r->realms[i].world =
+            (World){r->gpu, worlds->scenes[i], &r->surveys[i], .residents = &r->residents};
+        ok = journey_plan(&r->realms[i].journey, worlds->scenes[i], r->surveys, err);
+    }
+    return ok;
 }
 
-static Picture describe(const Film *film, const Change *change, const View *camera, bool lead_in)
+static void renderer_free(Renderer *r)
+{
+    for (uint32_t i = 0; r->realms && i < r->scene->worlds->count; i++)
+        realm_free(&r->realms[i]);
+    for (size_t i = 0; i < OUTLOOK_LIMIT; i++)
+        free(r->outlooks[i]);
+    marcher_free(&r->rasteriser.marcher);
+    free(r->residents.slots);
+    free(r->realms);
+}
+
+static Picture describe(const Film *film, bool lead_in)
 {
     const Renderer *r = &film->renderer;
+    const Change *change = &r->change;
     const RenderOptions *options = r->options;
     Picture picture = {
         .header =
@@ -52,9 +64,9 @@ static Picture describe(const Film *film, const Change *change, const View *came
                 .pass = options->pass,
                 .history = LESSER(film->run, (uint32_t)options->history),
                 .flags = (lead_in ? PICTURE_LEAD_IN : 0u) | (change->still ? PICTURE_STILL : 0u),
-                .depth_scale = camera->far / 3,
+                .depth_scale = (float)(planes_depth_scale(r) * r->whereabouts.units[NOW]),
             },
-        .backdrop = planes_backdrop_size(r),
+        .backdrop = r->outlooks[0]->backdrop_size,
     };
     const bool same_backdrop =
         change->still && picture.header.history > 0 && !film->reel.writer->output->numbered;
@@ -68,24 +80,19 @@ static bool render_picture(Film *film, int32_t frame, Error *err)
 {
     Renderer *r = &film->renderer;
     const int32_t number = ++film->number;
-    const Moment moment = stage_moment(r->scene, film->shot, number, 0);
-    Change change;
-    if (!change_measure(&change, r, film->shot, number, err) || !world_set(&r->world, &moment, err)
-        || !painter_set(&r->painter, &r->world, &moment, r->options->size, err))
+    if (!plan_picture(r, film->shot, number, err))
         return false;
-
-    const View camera = camera_view(&r->now.camera, &r->world, r->options->size);
-    gpu_fill(r->gpu, &r->sums, 0, r->sums.size, 0);
+    film->views += r->outlook_count;
     for (int i = 0; i < r->options->samples; i++) {
-        if (!sample_render(r, film->shot, number, i, &camera, change.still, err))
+        if (!sample_render(r, i, err))
             return false;
         report_progress(film->report, 0.99 * (film->done += film->share));
     }
 
-    const Picture picture = describe(film, &change, &camera, number < frame);
+    const Picture picture = describe(film, number < frame);
     const Exposure *exposure = reel_take(&film->reel, &picture, frame, err);
     film->run++;
-    return exposure && planes_render(r, &picture, &change, &exposure->buffer, err)
+    return exposure && planes_render(r, &picture, &exposure->buffer, err)
            && reel_wind(&film->reel, &r->rasteriser, err);
 }
 
@@ -113,7 +120,7 @@ static int32_t frame_after(const Film *film, int32_t frame)
     const Scene *scene = film->renderer.scene;
     const FrameList *list = film->renderer.options->frames;
     return frames_next(list, scene->follows_input && list->run_count == 0
-                                 ? scene->store.assets->unread
+                                 ? scene->store->assets->unread
                                  : frame + 1);
 }
 
@@ -130,8 +137,9 @@ static void report_totals(const Film *film)
 {
     const Renderer *r = &film->renderer;
     report_count(film->report, "samples", (double)film->reel.taken * r->options->samples);
+    report_count(film->report, "views", (double)film->views * r->options->samples);
     report_count(film->report, "instances", (double)r->scene->instance_count);
-    report_count(film->report, "models_decoded", (double)r->scene->store.serial);
+    report_count(film->report, "models_decoded", (double)r->scene->store->serial);
     report_count(film->report, "clusters_drawn", (double)film->reel.totals.clusters);
     report_count(film->report, "splats_drawn", (double)film->reel.totals.splats);
 }
@@ -140,8 +148,7 @@ bool render_film(StreamWriter *writer, Gpu *gpu, Scene *scene, const StreamReade
                  const RenderOptions *options, Report *report, Error *err)
 {
     Film film = {
-        .renderer = {gpu, scene, options, .world = {gpu, scene, .survey = &film.renderer.survey},
-                     .rasteriser = {.gpu = gpu}},
+        .renderer = {gpu, scene, options, .rasteriser = {.gpu = gpu}},
         .reel = {gpu, writer, .history = options->history},
         .report = report,
         .first = scene->first,
@@ -154,21 +161,10 @@ bool render_film(StreamWriter *writer, Gpu *gpu, Scene *scene, const StreamReade
             writer,
             &(StreamHead){STREAM_FRAMES, film.first, film.last, .fps = (float)scene->text.fps},
             source->commands, err)
-        && reserve_buffers(r, err)
-        && survey_scene(&r->survey, scene, (double)options->size.width / options->size.height, true,
-                        err)
-        && stage_rehearse(scene, &r->survey, err) && render_frames(&film, err)
-        && store_drain(&scene->store, err);
+        && found_realms(r, err) && render_frames(&film, err) && store_drain(scene->store, err);
     report_totals(&film);
 
     reel_free(&film.reel);
-    lights_free(&r->lights);
-    painter_free(&r->painter);
-    marcher_free(&r->rasteriser.marcher);
-    world_free(&r->world);
-    stage_free(&r->now);
-    stage_free(&r->before);
-    stage_free(&r->instant);
-    free(r->trails);
+    renderer_free(r);
     return ok;
 }

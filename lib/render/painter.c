@@ -15,11 +15,6 @@ _Static_assert(SCENE_INSTANCE_LIMIT <= 1 << 20, "a claim on the canvas");
 _Static_assert(TILE_SIDE == 1 << HORIZON_SHIFT, "the horizon has the same tiles");
 _Static_assert(BUNCH_STROKES == PASS_GROUP, "a workgroup takes a bunch");
 
-static size_t tiles_in(uint width, uint height)
-{
-    return (size_t)DIVIDE_UP(width, TILE_SIDE) * DIVIDE_UP(height, TILE_SIDE);
-}
-
 static bool has_strokes(const Painter *painter)
 {
     return painter->book.all.sheets || painter->book.all.sprigs;
@@ -30,11 +25,11 @@ static bool reserve(Painter *p, Gpu *gpu, ImageSize size, Error *err)
     const size_t pixels = image_area(size),
                  tasks = DIVIDE_UP(GREATER(pixels, LEAST_PARTS), PARTS_SHARE);
     const size_t places = pixels + (size_t)quads_along(size.width) * quads_along(size.height);
-    p->tiles = tiles_in(size.width, size.height);
+    const size_t tiles = horizon_tiles(size.width, size.height);
     if (!gpu_reserve(&p->work, gpu, LISTS * sizeof(Work), GPU_LOCAL, "lists of strokes", err)
         || !gpu_reserve(&p->tasks, gpu, (LIST_PARTS + PARTS_SHARE) * tasks * sizeof(Task),
                         GPU_LOCAL, "lists of strokes", err)
-        || !gpu_reserve(&p->horizon, gpu, p->tiles * sizeof(uint32_t), GPU_LOCAL, "tiles", err)
+        || !gpu_reserve(&p->horizon, gpu, tiles * sizeof(uint32_t), GPU_LOCAL, "tiles", err)
         || !gpu_reserve(&p->hull, gpu, places * sizeof(uint32_t), GPU_LOCAL, "the canvas", err)
         || !gpu_reserve(&p->canvas, gpu, places * sizeof(uint64_t), GPU_LOCAL, "the canvas", err))
         return false;
@@ -55,7 +50,8 @@ bool painter_set(Painter *painter, World *world, const Moment *moment, ImageSize
     if (!world->scene->painted)
         return true;
     if (!looks_set(&painter->book, world, moment, err)
-        || (!painter->tiles && has_strokes(painter) && !reserve(painter, world->gpu, size, err)))
+        || (!painter->work.size && has_strokes(painter)
+            && !reserve(painter, world->gpu, size, err)))
         return false;
     painter->arguments.instance_count = (uint)world->scene->instance_count;
     painter->arguments.instances = world->buffer.address;
@@ -74,15 +70,16 @@ static void empty_list(const Painter *painter, Gpu *gpu, size_t list)
     gpu_write(gpu, &painter->work, list * sizeof none, &none, sizeof none);
 }
 
-/* Culls and draws, in the view of the arguments. */
+/* Culls and draws. The arguments hold a copy of the view. */
 static void lay_strokes(const Painter *painter, const World *world, const PaintArguments *a,
-                        size_t tiles, uint features)
+                        const View *view, uint features)
 {
+    const size_t tiles = horizon_tiles(view->width, view->height);
     Gpu *gpu = world->gpu;
     const LookSummary *all = &painter->book.all;
     const DrawArguments hull = {.views = a->views, .horizon = a->horizon};
     const uint kinds = (features & PAINT_CAST) | (all->sprigs ? PAINT_SPRIGS : 0);
-    features |= world->all.sheer ? PAINT_SHEER : 0;
+    features |= (world->all.sheer ? PAINT_SHEER : 0) | (view_is_clipped(view) ? PAINT_CLIPPED : 0);
     empty_list(painter, gpu, LIST_RUNS);
     empty_list(painter, gpu, LIST_BUNCHES);
     gpu_run(gpu, &shader_horizon, &hull, sizeof hull, DIVIDE_UP(tiles, CULL_BLOCK));
@@ -109,7 +106,7 @@ bool painter_cast(Painter *painter, const World *world, const Plates *maps, uint
         return true;
     painter->cast = maps->drawings;
     for (const View *map = maps->views; map < maps->views + maps->count; map++) {
-        const size_t tiles = tiles_in(map->width, map->height);
+        const size_t tiles = horizon_tiles(map->width, map->height);
         if (!gpu_reserve(&painter->map_view, gpu, sizeof *map, GPU_LOCAL, "views", err)
             || !gpu_reserve(&painter->map_horizon, gpu, tiles * sizeof(uint32_t), GPU_LOCAL,
                             "tiles", err))
@@ -119,7 +116,7 @@ bool painter_cast(Painter *painter, const World *world, const Plates *maps, uint
         a.horizon = painter->map_horizon.address;
         a.tally = tally;
         gpu_write(gpu, &painter->map_view, 0, map, sizeof *map);
-        lay_strokes(painter, world, &a, tiles, PAINT_CAST);
+        lay_strokes(painter, world, &a, map, PAINT_CAST);
     }
     return true;
 }
@@ -142,7 +139,7 @@ void painter_draw(Painter *painter, const World *world, const View *view,
     const uint glare = all->underlaid && sample->pass == PASS_BEAUTY ? PAINT_GLARE : 0;
     const size_t across = quads_along(view->width), down = quads_along(view->height);
     gpu_run(gpu, &shader_paint_prime, a, sizeof *a, DIVIDE_UP(across * down, PASS_GROUP));
-    lay_strokes(painter, world, a, painter->tiles, blurred);
+    lay_strokes(painter, world, a, view, blurred);
     empty_list(painter, gpu, LIST_QUADS);
     empty_list(painter, gpu, LIST_PIXELS);
     gpu_run(gpu, &shader_paint_claims, a, sizeof *a,
@@ -157,12 +154,13 @@ void painter_draw(Painter *painter, const World *world, const View *view,
     }
 }
 
-void painter_underlay(const Painter *painter, Gpu *gpu)
+void painter_underlay(const Painter *painter, Gpu *gpu, const View *view)
 {
     const LookSummary *all = &painter->book.all;
     if (all->underlaid || all->sprigs)
         gpu_run(gpu, &SHADER_WITH(shader_paint_underlay, all->sprigs ? PAINT_SPRIGS : 0),
-                &painter->arguments, sizeof painter->arguments, painter->tiles);
+                &painter->arguments, sizeof painter->arguments,
+                horizon_tiles(view->width, view->height));
 }
 
 void painter_free(Painter *painter)

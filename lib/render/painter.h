@@ -11,11 +11,12 @@ typedef struct Painter {
     LookBook book;
     GpuBuffer work, tasks, horizon, canvas, hull, map_view, map_horizon;
     PaintArguments arguments;
-    size_t tiles;
+
     uint64_t cast; /* the drawing of the shadow maps that holds strokes */
 } Painter;
 
-/* Follows each world_set(), with the same moment. It does nothing in a tight scene. */
+/* Follows each world_set(), with the same moment; no view will be larger than `size`. It does
+ * nothing in a tight scene. */
 bool painter_set(Painter *painter, World *world, const Moment *moment, ImageSize size, Error *err);
 
 /* Adds the strokes to the suns' shadow maps, if those have been drawn afresh. */
@@ -28,6 +29,6 @@ void painter_draw(Painter *painter, const World *world, const View *view,
                   const SampleArguments *sample, uint64_t tally);
 
 /* Records the colouring of the hull, after the splats that are left have their texels. */
-void painter_underlay(const Painter *painter, Gpu *gpu);
+void painter_underlay(const Painter *painter, Gpu *gpu, const View *view);
 
 void painter_free(Painter *painter);

@@ -5,8 +5,6 @@
 #include "paint/look.h"
 #include "render/passes.h"
 
-#define SLOT_STROKE (SLOT_LIMIT + 1u)
-
 /* A piece of work on one instance. */
 STRUCT(Task)
 {
@@ -46,6 +44,7 @@ BUFFER(Tasks, Task);
 #define PAINT_CAST 8u
 #define PAINT_SPRIGS 16u /* some brushes are models */
 #define PAINT_QUADS 32u  /* the list is LIST_QUADS */
+#define PAINT_CLIPPED 64u
 
 STRUCT(PaintArguments)
 {

@@ -21,6 +21,9 @@ SHARED uint tiles_along(uint pixels)
 #define OWNER_UNLIT 0x10000000u
 #define OWNER_GROUND 0x20000000u
 #define OWNER_SHADOWS_ONLY 0x40000000u
+#define OWNER_OPENING 0x80000000u /* `aside` and `hidden` are not as usual; see opening.glsl */
+#define OWNER_RELAYED (OWNER_OPENING | OWNER_UNLIT) /* it adds nothing to what is seen through it \
+                                                     */
 
 /* What one sample saw at a pixel that holds a mark: the surface buffer. */
 STRUCT(Texel)
@@ -57,6 +60,35 @@ BUFFER_ALIGNED(Quads, uvec4, 16);
 #define VIEW_NOW 1u
 #define VIEW_BEFORE 2u
 
+/* An outlook, as its own passes and those of the openings about it know it. */
+STRUCT(Record)
+{
+    View views[3];
+    ADDRESS(Texels) texels;
+    ADDRESS(Sums) sums;
+    ADDRESS(Sums) background; /* the fog before it */
+    ADDRESS(Words) backdrop;
+    ADDRESS(Instances) instances;
+    ADDRESS(Trails) trails;
+    ADDRESS(Lightings) lighting;
+    uint backdrop_width;
+    uint backdrop_height;
+    float share; /* turns the sums into a mean, once this sample is in them */
+    float background_share;
+    uint trail_count;
+    float trust;     /* in the history of the light */
+    float unit;      /* its unit of length, in those of the outlook that shows it */
+    float shrinking; /* log2 of that in the picture before, over that now */
+    float zoom;      /* its pixel is that outlook's, times this, plus `shift` */
+    vec2 shift;
+    vec3 spare;
+};
+ASSERT_SIZE(Record, 3 * 144 + 112);
+
+#ifdef VULKAN
+BUFFER_ALIGNED(Records, Record, 16);
+#endif
+
 /* A feature of the passes that shade and that sum, beside those of lighting.h: there is fog. */
 #define VEIL_FOG 0x400u
 
@@ -87,6 +119,29 @@ STRUCT(SampleArguments)
     uint changing_count; /* the instances that change come first */
 };
 
+/* The passes of an opening's shader, in two bits of its features above those of lighting.h. */
+#define OPENING_MARK 0u
+#define OPENING_AIM 1u
+#define OPENING_COMPOSE 2u
+#define OPENING_FINISH 3u
+#define OPENING_PASS_SHIFT 24u
+#define OPENING_DATA 0x4000000u /* a feature: the picture's pass is not beauty */
+
+STRUCT(OpeningArguments)
+{
+    ADDRESS(Records) own;
+    ADDRESS(Records) inner[2]; /* or `own` again, for a side that is not there */
+    uint64_t effect;           /* what its Effect describes */
+    uint x;                    /* the rectangle that holds it */
+    uint y;
+    uint width;
+    uint height;
+    uint number;
+    uint sides; /* a bit for each that is there */
+    uint pass;  /* a Pass */
+    vec3 sky;   /* stands in for the others */
+};
+
 STRUCT(SoftenArguments)
 {
     ADDRESS(Views) views;
@@ -114,17 +169,11 @@ STRUCT(PlaneArguments)
 
 STRUCT(MotionArguments)
 {
-    ADDRESS(Views) views;
-    ADDRESS(Texels) texels;
-    ADDRESS(Sums) sums;
-    ADDRESS(Instances) instances;
-    ADDRESS(Trails) trails;
+    ADDRESS(Records) record;
     ADDRESS(Words) motion;
     ADDRESS(Words) approach;
     ADDRESS(Words) weight;
-    uint trail_count;
     uint weighed; /* 1 if there is a plane of weights */
-    float trust;  /* in the history of the light */
     uint spare;
 };
 

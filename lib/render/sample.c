@@ -1,73 +1,91 @@
-/* One sample: set the world and its lights to an instant, draw it, and shade it. */
-#include "render/camera.h"
+/* One sample: set the worlds and their lights to an instant, then draw and shade each outlook. */
 #include "render/renderer.h"
 
-static bool set_lights(Renderer *r, const Stage *stage, const View *camera, Error *err)
+static bool set_lights(Renderer *r, When when, Error *err)
 {
-    const LightsRequest request = {stage, &r->world, camera,
-                                   .sky_only = r->options->pass == PASS_AO};
-    return (r->options->pass != PASS_BEAUTY && r->options->pass != PASS_AO)
-           || (lights_set(&r->lights, &r->rasteriser, &request, err)
-               && painter_cast(&r->painter, &r->world, &r->lights.shadows,
-                               r->rasteriser.tally.address, err));
-}
-
-/* Once a picture, by the lights of its own moment, whatever the shutter. */
-static bool set_fog(Renderer *r, int32_t number, const View *camera, Error *err)
-{
-    const bool blurred = r->now.camera.shutter > 0 || r->now.camera.aperture > 0;
-    return r->scene->fog_count == 0 || r->options->pass != PASS_BEAUTY
-           || (set_lights(r, &r->now, camera, err)
-               && veil_set_fog(&r->veil, &r->lights, &r->world, camera, blurred, number, err));
-}
-
-/* Moves all but the fog to the part of the shutter's time that a sample takes. */
-static bool set_instant(Renderer *r, const Shot *shot, int32_t number, uint32_t serial, Error *err)
-{
-    const double offset = r->now.camera.shutter * (camera_draws(serial).instant - 0.5);
-    const Moment instant = stage_moment(r->scene, shot, number, offset);
-    if (!stage_set(&r->instant, r->scene, &r->survey, &instant, err)
-        || !world_set(&r->world, &instant, err)
-        || !painter_set(&r->painter, &r->world, &instant, r->options->size, err))
-        return false;
-    air_hold_fog(&r->instant.air, &r->now.air);
+    const Pass pass = r->options->pass;
+    for (Realm *realm = r->realms; realm < r->realms + r->scene->worlds->count; realm++)
+        if (realm->outlooks > 0 && (pass == PASS_BEAUTY || pass == PASS_AO)
+            && !realm_light(realm, &r->rasteriser, when, pass == PASS_AO, err))
+            return false;
     return true;
 }
 
-static View view_for(const Renderer *r, const Camera *camera, uint32_t serial, bool still)
+/* Once a picture, by the lights of its own moment, whatever the shutter. */
+static bool set_fog(Renderer *r, Error *err)
 {
-    /* Where things move, history may be dropped, so each picture must cover the lens by itself. */
-    const uint32_t sharers = still ? renderer_image_samples(r) : (uint32_t)r->options->samples;
-    View view = camera_sample(camera, &r->world, r->options->size, serial, sharers);
-    view.target = r->marks.address;
-    if (r->options->no_cull)
-        view.detail = view.facing = 0;
-    return view;
+    const Camera *camera = &r->outlooks[0]->plan.prospects[NOW].camera;
+    bool lit = false;
+    for (size_t i = 0; i < r->outlook_count && r->options->pass == PASS_BEAUTY; i++) {
+        Outlook *o = r->outlooks[i];
+        const Realm *realm = o->plan.realm;
+        const bool blurred = camera->shutter > 0 || o->plan.prospects[NOW].camera.aperture > 0;
+        if (realm->stages[NOW].air.fog_count > 0
+            && !(
+                (lit || (lit = set_lights(r, NOW, err)))
+                && veil_set_fog(&o->veil, &realm->lights, &realm->world, &o->camera, blurred, err)))
+            return false;
+    }
+    return true;
 }
 
-static bool draw_and_shade(Renderer *r, const Ground *ground, const View *view, int index,
-                           Error *err)
+static void run_gaps(const Renderer *r, const Outlook *o, uint32_t pass)
 {
-    gpu_fill(r->gpu, &r->marks, 0, image_area(r->options->size) * sizeof(uint64_t), UINT32_MAX);
-    if ((r->options->pass == PASS_BEAUTY && !crevices_set(&r->crevices, &r->world, err))
-        || !veil_aim(&r->veil, &r->lights, r->gpu, view, err)
-        || !draw_camera(&r->rasteriser, &r->world, view, err))
+    for (size_t i = 0; i < o->gap_count; i++)
+        gap_run(r, o, &o->gaps[i], pass);
+}
+
+static bool render_outlook(Renderer *r, Outlook *o, int index, Error *err);
+
+static bool look_through(Renderer *r, const Outlook *o, const Gap *gap, int index, Error *err)
+{
+    for (size_t side = 0; side < EFFECT_SIDES; side++)
+        if (gap->inner[side])
+            outlook_begin(gap->inner[side], r, index);
+    gap_run(r, o, gap, OPENING_AIM);
+    for (size_t side = 0; side < EFFECT_SIDES; side++)
+        if (gap->inner[side] && !render_outlook(r, gap->inner[side], index, err))
+            return false;
+    gap_run(r, o, gap, OPENING_COMPOSE);
+    return true;
+}
+
+/* Openings are marked first, so that they hide what is behind them from the rasteriser. */
+static bool draw(Renderer *r, Outlook *o, Error *err)
+{
+    const World *world = &o->plan.realm->world;
+    if (!draw_guess(&r->rasteriser, world, &o->sample, &o->horizon, err))
         return false;
-    shade_sample(r, ground, view, index);
+    gaps_describe(r, o);
+    run_gaps(r, o, OPENING_MARK);
+    return draw_camera(&r->rasteriser, world, &o->sample, &o->horizon, err);
+}
+
+/* It has been begun. */
+static bool render_outlook(Renderer *r, Outlook *o, int index, Error *err)
+{
+    Realm *realm = o->plan.realm;
+    const bool beauty = r->options->pass == PASS_BEAUTY;
+    if ((beauty && !crevices_set(&realm->crevices, &realm->world, err))
+        || (index == 0 && outlook_has_backdrop(o) && !backdrop_render(o, o->backdrop.address, err))
+        || !veil_aim(&o->veil, &realm->lights, r->gpu, &o->sample, err) || !draw(r, o, err))
+        return false;
+    shade_resolve(r, o);
+    for (size_t i = 0; i < o->gap_count; i++)
+        if (!look_through(r, o, &o->gaps[i], index, err))
+            return false;
+    shade_light(r, o, index);
+    run_gaps(r, o, OPENING_FINISH);
     return gpu_submit(NULL, r->gpu, err);
 }
 
-bool sample_render(Renderer *r, const Shot *shot, int32_t number, int index, const View *camera,
-                   bool still, Error *err)
+bool sample_render(Renderer *r, int index, Error *err)
 {
-    const uint32_t serial =
-        (uint32_t)(number - 1) * (uint32_t)r->options->samples + (uint32_t)index;
-    const bool first = index == 0, open = r->now.camera.shutter > 0;
-    const Stage *stage = open ? &r->instant : &r->now;
-    if ((first && !set_fog(r, number, camera, err))
-        || (open && !set_instant(r, shot, number, serial, err))
-        || ((first || open) && !set_lights(r, stage, camera, err)))
+    const double shutter = r->outlooks[0]->plan.prospects[NOW].camera.shutter;
+    const double offset = shutter * (camera_draws(renderer_serial(r, index)).instant - 0.5);
+    if ((index == 0 && !set_fog(r, err)) || (shutter > 0 && !plan_instant(r, offset, err))
+        || ((index == 0 || shutter > 0) && !set_lights(r, r->sampled, err)))
         return false;
-    const View view = view_for(r, &stage->camera, serial, still);
-    return draw_and_shade(r, &stage->ground, &view, index, err);
+    outlook_begin(r->outlooks[0], r, index);
+    return render_outlook(r, r->outlooks[0], index, err);
 }

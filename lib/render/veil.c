@@ -9,7 +9,7 @@ extern const Shader shader_veil_background, shader_veil_halos, shader_veil_trust
 enum { SAMPLES_PER_BACKGROUND = 4 };
 
 bool veil_set_fog(Veil *veil, const Lights *lights, const World *world, const View *camera,
-                  bool blurred, int32_t picture, Error *err)
+                  bool blurred, Error *err)
 {
     const uint64_t version = veil->froxels.version;
     const uint32_t features = veil->froxels.features;
@@ -22,9 +22,26 @@ bool veil_set_fog(Veil *veil, const Lights *lights, const World *world, const Vi
                      | (lights->features & 3u << LIGHT_FOGS_SHIFT);
     veil->refilled = version > 0 && veil->froxels.version != version;
     veil->either = features | veil->froxels.features;
-    veil->picture = picture;
-    veil->backgrounds = 0;
+
     return true;
+}
+
+void veil_forget(Veil *veil)
+{
+    veil->features = 0;
+    veil->refilled = false;
+    veil->froxels.version = 0;
+}
+
+static int samples_per_background(const Veil *veil)
+{
+    return veil->features & FOG_STRAYS ? 1 : SAMPLES_PER_BACKGROUND;
+}
+
+float veil_background_share(const Veil *veil, int index)
+{
+    const int backgrounds = index / samples_per_background(veil) + 1;
+    return veil->features ? 1 / (float)backgrounds : 0;
 }
 
 static Sieve sieve_of_bodies(const Lights *lights, const View *view)
@@ -71,7 +88,7 @@ bool veil_aim(Veil *veil, const Lights *lights, Gpu *gpu, const View *view, Erro
     return true;
 }
 
-void veil_draw(Veil *veil, const Lights *lights, Gpu *gpu, const View *view,
+void veil_draw(const Veil *veil, const Lights *lights, Gpu *gpu, const View *view,
                const SampleArguments *sample, int index)
 {
     VeilArguments arguments = {sample->views,  sample->lighting,    sample->fog,
@@ -80,16 +97,15 @@ void veil_draw(Veil *veil, const Lights *lights, Gpu *gpu, const View *view,
     const uint32_t features = lights->features | LIGHT_MEDIUM | (veil->features & VEIL_FOG);
     if (lights->lamps.halo_count > 0)
         gpu_run(gpu, &SHADER_WITH(shader_veil_halos, features), &arguments, sizeof arguments, runs);
-    if (veil->features && (veil->features & FOG_STRAYS || index % SAMPLES_PER_BACKGROUND == 0)) {
+    if (veil->features && index % samples_per_background(veil) == 0) {
         arguments.sums = veil->background.address;
         gpu_run(gpu, &SHADER_WITH(shader_veil_background, veil->features), &arguments,
                 sizeof arguments, runs);
-        veil->backgrounds++;
     }
 }
 
 void veil_weigh(const Veil *veil, const Lights *lights, Gpu *gpu, const Picture *picture,
-                uint64_t views, uint64_t out)
+                float depth_scale, uint64_t views, uint64_t out)
 {
     if (!veil->refilled || !picture->sizes[PLANE_WEIGHT] || picture->header.history == 0)
         return;
@@ -101,7 +117,7 @@ void veil_weigh(const Veil *veil, const Lights *lights, Gpu *gpu, const Picture 
         .alpha = out + picture->offsets[PLANE_ALPHA],
         .depth = out + picture->offsets[PLANE_DEPTH],
         .weight = out + picture->offsets[PLANE_WEIGHT],
-        .depth_scale = picture->header.depth_scale,
+        .depth_scale = depth_scale,
         .sky = lights->sent.sky.above.y,
     };
     gpu_run(gpu, &SHADER_WITH(shader_veil_trust, veil->either), &arguments, sizeof arguments,

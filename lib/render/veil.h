@@ -15,24 +15,30 @@ typedef struct Veil {
     uint32_t features; /* for the passes that look through the fog; zero if there is none */
     bool refilled;     /* the fog is not that of the picture before */
     uint32_t either;   /* the features of both */
-    int32_t picture;
-    uint32_t backgrounds; /* samples in that sum */
+
 } Veil;
 
 /* Begins a picture that has fog, once `lights` are those of its own moment. It is
  * `blurred` by a lens or a shutter. */
 bool veil_set_fog(Veil *veil, const Lights *lights, const World *world, const View *camera,
-                  bool blurred, int32_t picture, Error *err);
+                  bool blurred, Error *err);
+
+/* Before it serves another world. */
+void veil_forget(Veil *veil);
+
+/* What turns `background` into a mean, once the sample `index` is drawn; zero if there is no fog.
+ */
+float veil_background_share(const Veil *veil, int index);
 
 /* Gets ready for a sample's view, before it is shaded. */
 bool veil_aim(Veil *veil, const Lights *lights, Gpu *gpu, const View *view, Error *err);
 
 /* Records the sample's halos, and its fog before the background if that is wanted.
  * `index` is its place in the picture. */
-void veil_draw(Veil *veil, const Lights *lights, Gpu *gpu, const View *view,
+void veil_draw(const Veil *veil, const Lights *lights, Gpu *gpu, const View *view,
                const SampleArguments *sample, int index);
 
 /* Records the pass that lowers the weights of a picture's planes, in `out`, where its fog changed.
  */
 void veil_weigh(const Veil *veil, const Lights *lights, Gpu *gpu, const Picture *picture,
-                uint64_t views, uint64_t out);
+                float depth_scale, uint64_t views, uint64_t out);

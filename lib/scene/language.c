@@ -1,6 +1,7 @@
 #include "scene/language.h"
 
 #include "scene/air.h"
+#include "scene/opening.h"
 #include "stream/frames.h"
 
 const Key scene_key_file = {"file", KEY_PATH, .required = true};
@@ -75,6 +76,10 @@ static const Form forms[LINE_KINDS] = {
                                           &scene_key_shadow, &scene_key_halo, &scene_key_reach)}},
     [LINE_FOG] = {"fog", .keys = {placed, fog_keys}},
     [LINE_OCCLUDER] = {"occluder", .keys = {placed, occluder_keys}},
+    [LINE_WORLD] = {"world", .name = NAME_DEFINED, .keys = {KEYS(&scene_key_file)}},
+    [LINE_PORTAL] = {"portal", .name = NAME_FREE, .keys = {placed, portal_keys}},
+    [LINE_ORB] = {"orb", .name = NAME_FREE, .keys = {placed, orb_keys}},
+    [LINE_WATER] = {"water", .keys = {placed, water_keys}},
 };
 
 const Language scene_language = {

@@ -24,6 +24,10 @@ typedef enum LineKind {
     LINE_PROBES,
     LINE_FOG,
     LINE_OCCLUDER,
+    LINE_WORLD,
+    LINE_PORTAL,
+    LINE_ORB,
+    LINE_WATER,
     LINE_KINDS, /* also what a built-in line, such as `frames`, is */
 } LineKind;
 

@@ -28,7 +28,7 @@ static bool find_brush(SceneInstance *instance, const Scene *scene, const char *
         instance->brush = (uint32_t)place;
         return place >= 0 || suggest_brush(&scene->text, instance->line, name, err);
     }
-    const StreamHead *head = &scene->store.assets[scene_asset(scene, own)].head;
+    const StreamHead *head = &scene->store->assets[scene_asset(scene, own)].head;
     instance->brush = BRUSH_BUILT_IN + scene_asset(scene, own);
     return head->first == head->last
            || text_fail(own, err, "%s has several frames; a brush is a model of one, or a PNG",
@@ -68,7 +68,7 @@ Manner manner_of(const SceneInstance *instance, double time)
 
 double manner_overhang(const Scene *scene, const SceneInstance *instance, double time)
 {
-    const Asset *assets = scene->store.assets;
+    const Asset *assets = scene->store->assets;
     if (instance->brush < BRUSH_BUILT_IN || !assets[instance->brush - BRUSH_BUILT_IN].reader)
         return 0;
     const StreamHead *brush = &assets[instance->brush - BRUSH_BUILT_IN].head,

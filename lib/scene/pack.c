@@ -1,9 +1,11 @@
 #include "scene/pack.h"
 
 #include "base/memory.h"
+#include "scene/worlds.h"
 
 enum {
     TAG_CONTENTS = TAG('S', 'C', 'E', 'N'),
+    TAG_WORLD = TAG('W', 'R', 'L', 'D'),
     TAG_TEXT = TAG('T', 'E', 'X', 'T'),
     TAG_ASSET = TAG('A', 'S', 'E', 'T'),
     TAG_IMAGE = TAG('I', 'M', 'A', 'G'),
@@ -25,7 +27,8 @@ static bool write_text(StreamWriter *writer, const Scene *scene, Error *err)
     for (size_t i = scene->shots->camera == lines && lines->values ? 0 : 1;
          memory && i < scene->text.count; i++) {
         char name[32];
-        snprintf(name, sizeof name, PACK_NAME, scene->assets[i]);
+        snprintf(name, sizeof name, "%s%u",
+                 line_kind(&lines[i]) == LINE_WORLD ? WORLD_NAME : PACK_NAME, scene->assets[i]);
         text_print(memory, &lines[i], name);
     }
     if (!memory || fclose(memory) != 0)
@@ -33,10 +36,11 @@ static bool write_text(StreamWriter *writer, const Scene *scene, Error *err)
     else if (size > TEXT_BYTES_LIMIT)
         error_record(err, "the scene's text passes the limit of %d bytes", TEXT_BYTES_LIMIT);
 
-    const Contents contents = {(uint32_t)size, (uint32_t)scene->store.asset_count,
+    const Contents contents = {(uint32_t)size, (uint32_t)scene->store->asset_count,
                                (uint32_t)scene->instance_count};
     const bool ok = !err->failed
-                    && stream_write(writer, TAG_CONTENTS, &contents, sizeof contents, err)
+                    && stream_write(writer, scene->number ? TAG_WORLD : TAG_CONTENTS, &contents,
+                                    sizeof contents, err)
                     && stream_write_array(writer, TAG_TEXT, text, size, 1, err);
     free(text);
     return ok;
@@ -90,24 +94,34 @@ static bool write_parts(StreamWriter *writer, Store *store, uint32_t index, int3
     return !err->failed;
 }
 
-static bool write_sequences(StreamWriter *writer, Scene *scene, Error *err)
+/* Writes what one world needs for a frame, which is begun unless it is `*begun`. False if there is
+ * nothing left that the world could need. */
+static bool write_needs(StreamWriter *writer, int32_t *begun, const Scene *scene, int32_t frame,
+                        Error *err)
+{
+    bool unread = false;
+    for (const SceneInstance *instance = scene->instances;
+         instance < scene->instances + scene->changing_count && !err->failed; instance++) {
+        const Asset *asset = &scene->store->assets[instance->asset];
+        if (asset->unread > asset->head.last)
+            continue;
+        unread = true;
+        const int32_t shown = scene_model_frame(scene, instance, frame);
+        if (shown >= asset->unread
+            && (*begun == frame || stream_frame(writer, *begun = frame, err)))
+            write_parts(writer, scene->store, instance->asset, shown, err);
+    }
+    return unread;
+}
+
+static bool write_sequences(StreamWriter *writer, const Scene *scene, Error *err)
 {
     int32_t begun = scene->first;
-    for (int32_t frame = scene->first; frame <= scene->last && !err->failed; frame++) {
-        bool unread = false;
-        for (const SceneInstance *instance = scene->instances;
-             instance < scene->instances + scene->changing_count && !err->failed; instance++) {
-            const Asset *asset = &scene->store.assets[instance->asset];
-            if (asset->unread > asset->head.last)
-                continue;
-            unread = true;
-            const int32_t shown = scene_model_frame(scene, instance, frame);
-            if (shown >= asset->unread
-                && (begun == frame || stream_frame(writer, begun = frame, err)))
-                write_parts(writer, &scene->store, instance->asset, shown, err);
-        }
-        if (!unread)
-            break;
+    bool unread = true;
+    for (int32_t frame = scene->first; frame <= scene->last && unread && !err->failed; frame++) {
+        unread = false;
+        for (uint32_t i = 0; i < scene->worlds->count; i++)
+            unread |= write_needs(writer, &begun, scene->worlds->scenes[i], frame, err);
     }
     return !err->failed;
 }
@@ -125,9 +139,10 @@ bool pack_begin(StreamWriter *writer, const Scene *scene, const char *history, E
 
 bool pack_write(StreamWriter *writer, Scene *scene, Error *err)
 {
-    Store *store = &scene->store;
-    bool ok = pack_begin(writer, scene, NULL, err) && stream_frame(writer, scene->first, err)
-              && write_text(writer, scene, err);
+    Store *store = scene->store;
+    bool ok = pack_begin(writer, scene, NULL, err) && stream_frame(writer, scene->first, err);
+    for (uint32_t i = 1; ok && i <= scene->worlds->count; i++) /* its own comes last */
+        ok = write_text(writer, scene->worlds->scenes[i % scene->worlds->count], err);
     for (uint32_t i = 0; ok && i < store->asset_count; i++)
         ok = write_asset(writer, &store->assets[i], err);
     for (uint32_t i = 0; ok && i < store->asset_count; i++)
@@ -194,51 +209,86 @@ static bool read_asset(Store *store, StreamReader *reader, Error *err)
     return store_add(store, &head, reader, err);
 }
 
-/* A bake, if there is one, comes before them. */
-static bool read_contents(Contents *contents, Baked *baked, StreamReader *reader, Error *err)
+/* The world that a bake or a text is the next to belong to. */
+static Scene *next_world(Worlds *worlds, uint32_t *count, Error *err)
 {
-    if (stream_next_chunk(reader, err) && reader->chunk.tag == TAG_CONTENTS
-        && reader->chunk.size == sizeof *contents)
-        return stream_read(contents, reader, err);
-    if (err->failed || reader->chunk.tag != TAG_BAKE)
-        return !err->failed && stream_load(reader, err)
-               && stream_invalid(reader, "a scene with no contents", err);
-    if (!baked_read(baked, reader, err)
-        || !stream_expect(contents, sizeof *contents, TAG_CONTENTS, reader, err))
+    return (*count)++ < worlds->count ? worlds->scenes[*count - 1] : worlds_add(worlds, err);
+}
+
+/* The reader is at a chunk of Contents. */
+static bool read_text(Contents *contents, Scene *scene, StreamReader *reader, Error *err)
+{
+    if (!stream_read(contents, reader, err))
         return false;
-    return baked->occlusion_count == 0
-           || baked->occlusions[baked->occlusion_count - 1].asset < contents->assets
-           || stream_invalid(reader, "an occlusion of no model", err);
+    if (contents->text_size > TEXT_BYTES_LIMIT)
+        return stream_invalid(reader, "more text than the limit", err);
+    char *text = memory_zeroed(contents->text_size + 1, 1, err);
+    const bool ok = text && stream_expect_array(text, contents->text_size, TAG_TEXT, reader, err)
+                    && text_add(&scene->text, reader->input->name, 1, text, err);
+    free(text);
+    return ok;
+}
+
+/* Bakes come first, in the order of their worlds; then the other worlds' texts; then its own. */
+static bool read_worlds(Contents *contents, Worlds *worlds, StreamReader *reader, Error *err)
+{
+    uint32_t bakes = 0, texts = 1;
+    while (stream_next_chunk(reader, err)) {
+        const uint32_t tag = reader->chunk.tag;
+        const bool fits = reader->chunk.size == sizeof *contents;
+        if (tag == TAG_CONTENTS && fits)
+            return read_text(contents, worlds->scenes[0], reader, err)
+                   && (bakes <= texts || stream_invalid(reader, "a bake of no world", err));
+        if (tag != TAG_BAKE && !(tag == TAG_WORLD && fits)) {
+            stream_load(reader, err);
+            break;
+        }
+        Scene *scene = next_world(worlds, tag == TAG_BAKE ? &bakes : &texts, err);
+        if (!scene
+            || !(tag == TAG_BAKE ? baked_read(&scene->baked, reader, err)
+                                 : read_text(contents, scene, reader, err)))
+            break;
+    }
+    return !err->failed && stream_invalid(reader, "a scene with no contents", err);
+}
+
+static bool keeps_within(const Scene *scene, uint32_t assets, StreamReader *reader, Error *err)
+{
+    const Baked *baked = &scene->baked;
+    if (baked->occlusion_count > 0 && baked->occlusions[baked->occlusion_count - 1].asset >= assets)
+        return stream_invalid(reader, "an occlusion of no model", err);
+    size_t named = 0;
+    for (size_t i = 0; i < scene->text.count; i++) {
+        const Statement *line = &scene->text.statements[i];
+        const bool world = line_kind(line) == LINE_WORLD;
+        named += text_path(line)
+                 && pack_parse_name(&(uint32_t){0}, world ? WORLD_NAME : PACK_NAME, text_path(line),
+                                    world ? scene->worlds->count : assets);
+    }
+    return named == scene->text.file_count
+           || stream_invalid(reader, "the name of a file outside it", err);
 }
 
 bool pack_read(Scene *scene, StreamReader *reader, Error *err)
 {
+    Worlds *worlds = scene->worlds;
     Contents contents = {0};
-    if (!stream_next_frame(reader, err) || !read_contents(&contents, &scene->baked, reader, err))
-        return false;
-    if (contents.text_size > TEXT_BYTES_LIMIT)
-        return stream_invalid(reader, "more text than the limit", err);
-    char *text = memory_zeroed(contents.text_size + 1, 1, err);
-    bool ok = text && stream_expect_array(text, contents.text_size, TAG_TEXT, reader, err)
-              && text_add(&scene->text, reader->input->name, 1, text, err);
-    free(text);
-
-    uint32_t asset = 0;
-    for (size_t i = 0; ok && i < scene->text.file_count; i++)
-        ok = pack_parse_name(&asset, scene->text.files[i], contents.assets)
-             || stream_invalid(reader, "the name of a file outside it", err);
+    bool ok = stream_next_frame(reader, err) && read_worlds(&contents, worlds, reader, err);
+    for (uint32_t i = 0; ok && i < worlds->count; i++)
+        ok = keeps_within(worlds->scenes[i], contents.assets, reader, err);
     for (uint32_t i = 0; ok && i < contents.assets; i++)
-        ok = read_asset(&scene->store, reader, err);
-    scene->store.pack = reader;
-    scene->store.packed_count = scene->store.asset_count;
+        ok = read_asset(scene->store, reader, err);
+    scene->store->pack = reader;
+    scene->store->packed_count = scene->store->asset_count;
+    worlds->packed_count = worlds->count;
     return ok;
 }
 
-bool pack_parse_name(uint32_t *asset, const char *path, size_t count)
+bool pack_parse_name(uint32_t *number, const char *form, const char *path, size_t count)
 {
     const char *colon = strchr(path, ':');
     char name[32];
-    *asset = colon ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0;
-    snprintf(name, sizeof name, PACK_NAME, *asset);
-    return *asset < count && strcmp(name, path) == 0;
+    *number = colon ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0;
+    snprintf(name, sizeof name, "%s%u", form, *number);
+    return *number < count && strcmp(name, path) == 0;
 }

@@ -4,26 +4,29 @@
 #include "scene/air.h"
 #include "scene/chart.h"
 #include "scene/manner.h"
+#include "scene/opening.h"
 #include "scene/pack.h"
+#include "scene/worlds.h"
 
-/* Every scene begins with this line, so that `set camera` has one to reach. It counts only if
- * there is no other camera. */
-#define AUTOMATIC_CAMERA "camera"
+static bool open_asset(uint32_t *asset, Scene *scene, const Statement *line, Error *err)
+{
+    const char *path = text_path(line);
+    if (line_kind(line) == LINE_WORLD)
+        return worlds_open(asset, scene->worlds, line, err);
+    return (pack_parse_name(asset, PACK_NAME, path, scene->store->given_count)
+            || store_open(asset, scene->store, path, line, err))
+           && (line_kind(line) != LINE_MODEL || scene->store->assets[*asset].reader
+               || text_fail(line, err,
+                            "%s is an image; a model is made by splat-cluster or splat-vq", path));
+}
 
-static bool open_assets(Scene *scene, size_t given, Error *err)
+static bool open_assets(Scene *scene, Error *err)
 {
     scene->assets = memory_array(scene->text.count, sizeof *scene->assets, err);
     for (size_t i = 0; i < scene->text.count && !err->failed; i++) {
-        const Statement *line = &scene->text.statements[i];
-        const char *path = text_path(line);
-        uint32_t *asset = &scene->assets[i];
-        *asset = SCENE_NO_ASSET;
-        if (path
-            && (pack_parse_name(asset, path, given)
-                || store_open(asset, &scene->store, path, line, err))
-            && line_kind(line) == LINE_MODEL && !scene->store.assets[*asset].reader)
-            text_error(line, err, "%s is an image; a model is made by splat-cluster or splat-vq",
-                       path);
+        scene->assets[i] = SCENE_NO_ASSET;
+        if (text_path(&scene->text.statements[i]))
+            open_asset(&scene->assets[i], scene, &scene->text.statements[i], err);
     }
     return !err->failed;
 }
@@ -40,7 +43,7 @@ static bool add_instance(Scene *scene, const Statement *line, bool changing, Err
         return false;
     const uint32_t asset = scene_asset(scene, model);
     if (changing
-        != (scene->turntable || text_is_keyed(line) || is_sequence(&scene->store.assets[asset])))
+        != (scene->turntable || text_is_keyed(line) || is_sequence(&scene->store->assets[asset])))
         return true;
     if (scene->instance_count == SCENE_INSTANCE_LIMIT)
         return text_fail(line, err, "the scene passes the limit of %d instances",
@@ -76,7 +79,7 @@ static void order_shots(Scene *scene)
 static bool names_image(const Scene *scene, const Statement *line, Error *err)
 {
     const uint32_t asset = scene_asset(scene, line);
-    return asset == SCENE_NO_ASSET || scene->store.assets[asset].radiance.texels
+    return asset == SCENE_NO_ASSET || scene->store->assets[asset].radiance.texels
            || text_fail(line, err, "%s gives no light; a %s takes an EXR, a PNG or a PFM",
                         text_path(line), line->form->words);
 }
@@ -116,6 +119,10 @@ static bool sort_line(Scene *scene, const Statement *line, size_t *suns, Error *
     case LINE_FOG:
     case LINE_OCCLUDER:
         return air_add_line(scene, line, err);
+    case LINE_PORTAL:
+    case LINE_ORB:
+    case LINE_WATER:
+        return opening_add_line(scene, line, err);
     case LINE_GROUND:
         scene->ground = line;
         return true;
@@ -146,16 +153,16 @@ static bool sort_lines(Scene *scene, Error *err)
 /* A model of one frame is kept to the end, whether or not an instance shows it. */
 static bool note_uses(Scene *scene, Error *err)
 {
-    bool *looped = memory_zeroed(scene->store.asset_count, sizeof *looped, err);
+    bool *looped = memory_zeroed(scene->store->asset_count, sizeof *looped, err);
     if (!looped)
         return false;
-    for (size_t i = 0; i < scene->store.asset_count; i++)
-        if (!is_sequence(&scene->store.assets[i]))
-            scene->store.assets[i].frames->last_use = scene->last;
+    for (size_t i = 0; i < scene->store->asset_count; i++)
+        if (!is_sequence(&scene->store->assets[i]))
+            scene->store->assets[i].frames->last_use = scene->last;
 
     for (size_t i = 0; i < scene->changing_count; i++) {
         const SceneInstance *instance = &scene->instances[i];
-        const Asset *asset = &scene->store.assets[instance->asset];
+        const Asset *asset = &scene->store->assets[instance->asset];
         const bool loops = !text_has(instance->line, &scene_key_frame);
         if (!is_sequence(asset) || (loops && looped[instance->asset]))
             continue;
@@ -170,42 +177,47 @@ static bool note_uses(Scene *scene, Error *err)
     return true;
 }
 
-/* `given` is how many assets came with the text. */
-static bool settle(Scene *scene, size_t given, Error *err)
+static bool settle_frames(Scene *scene, Error *err)
 {
-    if (!text_finish(&scene->text, err))
-        return false;
-    scene->first = scene->text.first;
-    scene->last = scene->turntable ? scene->first + scene->turntable - 1 : scene->text.last;
-    if (scene->last > FRAME_LIMIT)
-        return fail(err, "the turntable ends past the limit of frame %d; start the frames earlier",
-                    FRAME_LIMIT);
-    return open_assets(scene, given, err) && sort_lines(scene, err)
-           && charts_of_lines((BakedChart[CHART_LIMIT]){0}, &(uint32_t){0}, scene, err)
-           && manner_find_brushes(scene, err) && note_uses(scene, err);
+    const Scene *outermost = scene->worlds->scenes[0];
+    const Text *text = &outermost->text;
+    scene->first = text->first;
+    scene->last = outermost->turntable ? scene->first + outermost->turntable - 1 : text->last;
+    return scene->last <= FRAME_LIMIT
+           || fail(err, "the turntable ends past the limit of frame %d; start the frames earlier",
+                   FRAME_LIMIT);
 }
 
-static bool begin(Scene *scene, Error *err)
+/* The table grows as each scene names others. */
+static bool settle(Worlds *worlds, Error *err)
 {
-    *scene = (Scene){.text.language = &scene_language};
-    return text_imply(&scene->text, "the automatic camera", AUTOMATIC_CAMERA, err);
+    worlds->store.given_count = worlds->store.asset_count;
+    for (uint32_t i = 0; i < worlds->count; i++) {
+        Scene *scene = worlds->scenes[i];
+        if (!text_finish(&scene->text, err) || !settle_frames(scene, err)
+            || !open_assets(scene, err) || !sort_lines(scene, err)
+            || !charts_of_lines((BakedChart[CHART_LIMIT]){0}, &(uint32_t){0}, scene, err)
+            || !manner_find_brushes(scene, err) || !note_uses(scene, err))
+            return false;
+    }
+    return true;
 }
 
 bool scene_from_text(Scene *scene, Input *input, Error *err)
 {
-    return begin(scene, err) && text_read(&scene->text, input, err)
+    return worlds_begin(scene, input, err) && text_read(&scene->text, input, err)
            && (scene->text.bytes_read > 0
                || fail(err, "%s: it is empty; check that what wrote it succeeded", input->name))
-           && settle(scene, 0, err);
+           && settle(scene->worlds, err) && worlds_list_files(scene->worlds, err);
 }
 
 static bool read_bare(Scene *scene, StreamReader *reader, Error *err)
 {
     char lines[256];
     snprintf(lines, sizeof lines,
-             "model bare file=" PACK_NAME "\ninstance bare\nframes %d-%d fps=%.9g", 0u,
+             "model bare file=" PACK_NAME "0\ninstance bare\nframes %d-%d fps=%.9g",
              reader->head.first, reader->head.last, clampf(reader->head.fps, 0.001f, 100000));
-    return store_add_stream(&scene->store, reader, err)
+    return store_add_stream(scene->store, reader, err)
            && text_imply(&scene->text, reader->input->name, lines, err);
 }
 
@@ -223,14 +235,14 @@ static bool stand_upright(Scene *scene, const StreamReader *reader, Error *err)
 bool scene_from_stream(Scene *scene, StreamReader *reader, const SceneChanges *changes, Error *err)
 {
     const bool bare = reader->head.kind != STREAM_SCENE;
-    bool ok =
-        begin(scene, err) && (bare ? read_bare(scene, reader, err) : pack_read(scene, reader, err));
+    bool ok = worlds_begin(scene, NULL, err)
+              && (bare ? read_bare(scene, reader, err) : pack_read(scene, reader, err));
     for (size_t i = 0; ok && i < changes->line_count; i++)
         ok = text_add(&scene->text, "-e", (uint32_t)i + 1, changes->lines[i], err);
     if (bare && reader->head.site == SITE_Z_UP)
         ok = ok && stand_upright(scene, reader, err);
     scene->turntable = changes->turntable;
-    if (!ok || !settle(scene, scene->store.asset_count, err))
+    if (!ok || !settle(scene->worlds, err))
         return false;
     scene->follows_input = bare && scene->first == reader->head.first
                            && scene->last == reader->head.last && scene->changing_count == 1
@@ -241,7 +253,7 @@ bool scene_from_stream(Scene *scene, StreamReader *reader, const SceneChanges *c
 
 int32_t scene_model_frame(const Scene *scene, const SceneInstance *instance, int32_t frame)
 {
-    const StreamHead *head = &scene->store.assets[instance->asset].head;
+    const StreamHead *head = &scene->store->assets[instance->asset].head;
     if (text_has(instance->line, &scene_key_frame))
         frame = (int32_t)lround(text_number(instance->line, &scene_key_frame, frame));
     const int32_t length = head->last - head->first + 1;
@@ -256,9 +268,8 @@ const Shot *scene_shot(const Scene *scene, int32_t frame)
     return shot;
 }
 
-void scene_free(Scene *scene)
+static void free_own(Scene *scene)
 {
-    store_free(&scene->store);
     text_free(&scene->text);
     free(scene->assets);
     free(scene->instances);
@@ -268,5 +279,20 @@ void scene_free(Scene *scene)
     free(scene->probe_boxes);
     baked_free(&scene->baked);
     free(scene->air);
+    free(scene->openings);
+}
+
+void scene_free(Scene *scene)
+{
+    Worlds *worlds = scene->worlds;
+    if (!worlds)
+        return;
+    store_free(&worlds->store);
+    for (uint32_t i = 1; i < worlds->count; i++) {
+        free_own(worlds->scenes[i]);
+        free(worlds->scenes[i]);
+    }
+    free_own(scene);
+    free(worlds);
     *scene = (Scene){0};
 }

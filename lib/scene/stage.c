@@ -11,6 +11,12 @@ Moment stage_moment(const Scene *scene, const Shot *shot, int32_t number, double
     return (Moment){shot, frame, frame + offset, turn};
 }
 
+Moment stage_moment_in(const Scene *world, const Moment *moment)
+{
+    return (Moment){scene_shot(world, moment->frame), moment->frame, moment->time,
+                    world->turntable ? moment->turn : 0};
+}
+
 static Point given_or(const Statement *line, const Key *key, double time, Point otherwise)
 {
     return text_has(line, key) ? text_vector(line, key, time) : otherwise;
@@ -39,7 +45,7 @@ static bool aim(Camera *camera, const Statement *line, const Moment *moment, Poi
     return true;
 }
 
-static bool set_camera(Camera *camera, const Survey *survey, const Moment *moment, Error *err)
+bool stage_camera(Camera *camera, const Survey *survey, const Moment *moment, Error *err)
 {
     const Statement *line = moment->shot->camera;
     const double time = moment->time;
@@ -60,6 +66,21 @@ static bool set_camera(Camera *camera, const Survey *survey, const Moment *momen
         .shutter = text_number(line, &scene_key_shutter, time),
     };
     return aim(camera, line, moment, forward, up, err);
+}
+
+Camera stage_camera_through(const Camera *camera, const Affine *map)
+{
+    const double scale = point_length(map->y);
+    return (Camera){
+        .at = affine_apply(map, camera->at),
+        .right = point_scale(affine_turn(map, camera->right), 1 / scale),
+        .up = point_scale(affine_turn(map, camera->up), 1 / scale),
+        .forward = point_scale(affine_turn(map, camera->forward), 1 / scale),
+        .slope = camera->slope,
+        .aperture = camera->aperture * scale,
+        .focus = camera->focus * scale,
+        .shutter = camera->shutter,
+    };
 }
 
 static Point radiance(const Statement *line, const Key *colour, double time)
@@ -124,6 +145,14 @@ static Affine turntable(const Survey *survey, const Moment *moment)
     return table;
 }
 
+bool stage_opening(Opening *opening, const Scene *scene, const Survey *survey, size_t index,
+                   const Moment *moment, Error *err)
+{
+    const Affine table = turntable(survey, moment);
+    return opening_set(opening, scene, &scene->openings[index], &table, moment->time, moment->frame,
+                       err);
+}
+
 static bool has_lights(const Scene *scene)
 {
     return scene->sky || scene->light_count + scene->lamp_count > 0;
@@ -135,7 +164,8 @@ bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Mom
     const Affine table = turntable(survey, moment);
     if (!RESERVE(stage->lights, stage->light_capacity, scene->light_count + STUDIO_LIGHTS, err)
         || !RESERVE(stage->lamps, stage->lamp_capacity, scene->lamp_count + 1, err)
-        || !set_camera(&stage->camera, survey, moment, err)
+        || !RESERVE(stage->openings, stage->opening_capacity, scene->opening_count + 1, err)
+        || !stage_camera(&stage->camera, survey, moment, err)
         || !air_set(&stage->air, scene, &table, moment->time, moment->frame, err)
         || !set_sky(&stage->sky, scene->sky, moment, err))
         return false;
@@ -149,13 +179,17 @@ bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Mom
     for (size_t i = 0; i < scene->lamp_count; i++)
         if (!lamp_set(&stage->lamps[i], scene, scene->lamps[i], moment->time, moment->frame, err))
             return false;
+    stage->opening_count = scene->opening_count;
+    for (size_t i = 0; i < scene->opening_count; i++)
+        if (!stage_opening(&stage->openings[i], scene, survey, i, moment, err))
+            return false;
     if (has_lights(scene))
         return true;
 
     /* The rig is set up for the camera as its shot opens, and stays. */
     Camera opening;
     const Moment start = stage_moment(scene, moment->shot, moment->shot->start, 0);
-    if (!set_camera(&opening, survey, &start, err))
+    if (!stage_camera(&opening, survey, &start, err))
         return false;
     studio_light(stage, &opening, survey->is_site);
     return true;
@@ -165,7 +199,7 @@ bool stage_pose(Pose *pose, const Scene *scene, const Survey *survey, const Scen
                 const Moment *moment, Error *err)
 {
     const Statement *line = instance->line;
-    const StreamHead *head = &scene->store.assets[instance->asset].head;
+    const StreamHead *head = &scene->store->assets[instance->asset].head;
     const double *origin = head->origin;
     Affine place = text_placement(line, moment->time);
     place.at = affine_apply(&place, (Point){origin[0], origin[1], origin[2]});
@@ -191,8 +225,9 @@ bool stage_pose(Pose *pose, const Scene *scene, const Survey *survey, const Scen
 
 bool stage_equals(const Stage *a, const Stage *b)
 {
-    return SAME_BYTES(&a->camera, &b->camera, 1) && SAME_BYTES(&a->sky, &b->sky, 1)
-           && a->ground.height == b->ground.height
+    return a->opening_count == b->opening_count
+           && SAME_BYTES(a->openings, b->openings, a->opening_count)
+           && SAME_BYTES(&a->sky, &b->sky, 1) && a->ground.height == b->ground.height
            && SAME_BYTES(&a->ground.colour, &b->ground.colour, 1)
            && SAME_BYTES(a->lights, b->lights, a->light_count)
            && SAME_BYTES(a->lamps, b->lamps, a->lamp_count) && air_equals(&a->air, &b->air);
@@ -232,6 +267,7 @@ void stage_free(Stage *stage)
 {
     free(stage->lights);
     free(stage->lamps);
+    free(stage->openings);
     air_free(&stage->air);
     *stage = (Stage){0};
 }

@@ -3,6 +3,7 @@
 
 #include "scene/air.h"
 #include "scene/lamp.h"
+#include "scene/opening.h"
 
 typedef struct Moment {
     const Shot *shot;
@@ -15,6 +16,7 @@ typedef struct Moment {
 typedef struct Survey {
     Point centre;   /* of everything, over the whole film; a turntable turns about it */
     double radius;  /* of a sphere there that holds it all */
+    double extent;  /* likewise, but as tight as can be found; only for a world in an orb */
     double lowest;  /* the height of a ground that has none given */
     Point at, look; /* for a camera that has none given */
     bool is_site;   /* the scene is one scan of some ground */
@@ -60,6 +62,8 @@ typedef struct Stage {
     Lamp *lamps;
     size_t lamp_count, lamp_capacity;
     Air air;
+    Opening *openings; /* with room for one more */
+    size_t opening_count, opening_capacity;
 } Stage;
 
 typedef struct Pose {
@@ -74,13 +78,25 @@ typedef struct Pose {
  * are its lead-in: time stands still there, though a turntable turns. */
 Moment stage_moment(const Scene *scene, const Shot *shot, int32_t number, double offset);
 
+/* The same moment in one of the worlds, given that of the first. */
+Moment stage_moment_in(const Scene *world, const Moment *moment);
+
+bool stage_camera(Camera *camera, const Survey *survey, const Moment *moment, Error *err);
+
+/* A camera carried by a map that keeps shapes. */
+Camera stage_camera_through(const Camera *camera, const Affine *map);
+
+/* Of the scene's list of them. */
+bool stage_opening(Opening *opening, const Scene *scene, const Survey *survey, size_t index,
+                   const Moment *moment, Error *err);
+
 bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Moment *moment,
                Error *err);
 
 bool stage_pose(Pose *pose, const Scene *scene, const Survey *survey, const SceneInstance *instance,
                 const Moment *moment, Error *err);
 
-/* Whether two stages are the same in everything. */
+/* Whether two stages are the same in all but their cameras. */
 bool stage_equals(const Stage *a, const Stage *b);
 
 /* Sets every frame's stage and the first one's poses, to find faults before any work is done. */

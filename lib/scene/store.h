@@ -48,6 +48,7 @@ typedef struct Store {
     uint64_t serial;     /* frames of models decoded so far */
     StreamReader *pack;  /* the packed scene that some assets come from, if any */
     size_t packed_count; /* those are the first so many */
+    size_t given_count;  /* and those that came with the text, which may name them by number */
 } Store;
 
 /* The marks before and after a frame of a model in a packed scene. */

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "scene/manner.h"
+#include "scene/worlds.h"
 
 enum { MOMENTS = 48, DIRECTIONS = 6 };
 
@@ -74,13 +75,13 @@ static bool instance_reach(Reach *reach, const Surveyor *surveyor, const SceneIn
                            const Moment *moment, Error *err)
 {
     Scene *scene = surveyor->scene;
-    const StreamHead *head = &scene->store.assets[instance->asset].head;
+    const StreamHead *head = &scene->store->assets[instance->asset].head;
     const bool by_splats = surveyor->exactly && head->first == head->last;
     Pose pose;
     uint32_t slot = 0;
     if (!stage_pose(&pose, scene, surveyor->survey, instance, moment, err)
         || (by_splats
-            && !store_fetch(&slot, &scene->store, instance->asset, head->first, scene->first, err)))
+            && !store_fetch(&slot, scene->store, instance->asset, head->first, scene->first, err)))
         return false;
 
     const double padding =
@@ -98,8 +99,8 @@ static bool instance_reach(Reach *reach, const Surveyor *surveyor, const SceneIn
         const bool alike = point_length(point_sub(point_unit(own), known->direction)) < 1e-9;
         if ((alike ? known->most * point_length(own) : by_box) <= farthest + slack)
             continue;
-        if (by_splats && scene->store.held[slot].model.outline.clusters > 0)
-            tree_reach(&farthest, &scene->store.held[slot].model, 0, own, slack);
+        if (by_splats && scene->store->held[slot].model.outline.clusters > 0)
+            tree_reach(&farthest, &scene->store->held[slot].model, 0, own, slack);
         else
             farthest = by_box;
         *known = (Known){point_unit(own), fmin(farthest, by_box) / point_length(own)};
@@ -122,6 +123,30 @@ static bool fog_reach(Reach *reach, const Scene *scene, const Moment *moment, Er
     return ok;
 }
 
+/* Whether it holds anything but water and fog, which may run on far past what is to be seen. */
+static bool has_solids(const Scene *scene)
+{
+    for (size_t i = 0; i < scene->opening_count; i++)
+        if (line_kind(scene->openings[i].line) != LINE_WATER)
+            return true;
+    return scene->instance_count > 0;
+}
+
+static bool openings_reach(Reach *reach, const Surveyor *surveyor, const Moment *moment, Error *err)
+{
+    const Scene *scene = surveyor->scene;
+    for (size_t k = 0; k < scene->opening_count; k++) {
+        Opening opening;
+        if (!stage_opening(&opening, scene, surveyor->survey, k, moment, err))
+            return false;
+        for (int i = 0; i < reach->count && !(opening.kind == OPENING_WATER && has_solids(scene));
+             i++)
+            reach->farthest[i] =
+                fmax(reach->farthest[i], opening_extent(&opening, reach->directions[i]));
+    }
+    return true;
+}
+
 /* Over moments spread through the film, with the turntable turning if `turning`. */
 static bool scene_reach(Reach *reach, const Surveyor *surveyor, bool turning, Error *err)
 {
@@ -136,7 +161,8 @@ static bool scene_reach(Reach *reach, const Surveyor *surveyor, bool turning, Er
         for (size_t i = 0; i < (step ? scene->changing_count : scene->instance_count); i++)
             if (!instance_reach(reach, surveyor, &scene->instances[i], &moment, err))
                 return false;
-        if (scene->instance_count == 0 && !fog_reach(reach, scene, &moment, err))
+        if (!openings_reach(reach, surveyor, &moment, err)
+            || (!has_solids(scene) && !fog_reach(reach, scene, &moment, err)))
             return false;
     }
     for (int i = 0; i < reach->count; i++)
@@ -157,15 +183,39 @@ static bool measure_box(Survey *survey, Point *size, const Surveyor *surveyor, E
     survey->radius = point_length(*size) / 2;
     if (survey->radius == 0 && surveyor->scene->instance_count) /* a single splat */
         survey->radius =
-            surveyor->scene->store.assets[surveyor->scene->instances->asset].head.voxel;
-    survey->lowest = surveyor->scene->instance_count ? -far[4] : 0;
+            surveyor->scene->store->assets[surveyor->scene->instances->asset].head.voxel;
+    survey->lowest = has_solids(surveyor->scene) ? -far[4] : 0;
+    return true;
+}
+
+/* By directions on a spiral over the sphere, no point of which is more than 18 degrees from one. */
+static bool measure_extent(Survey *survey, const Surveyor *surveyor, Error *err)
+{
+    enum { ROUNDS = 14, ALL = ROUNDS * DIRECTIONS };
+    const double golden_angle = 2.39996322972865, missed = cos(18 * M_PI / 180);
+    double farthest = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        Reach reach = {.count = DIRECTIONS, .padded = true};
+        for (int i = 0; i < DIRECTIONS; i++) {
+            const int k = round * DIRECTIONS + i;
+            const double y = (2 * k + 1.0) / ALL - 1, out = sqrt(1 - y * y);
+            reach.directions[i] =
+                (Point){out * cos(k * golden_angle), y, out * sin(k * golden_angle)};
+        }
+        if (!scene_reach(&reach, surveyor, false, err))
+            return false;
+        for (int i = 0; i < DIRECTIONS; i++)
+            farthest =
+                fmax(farthest, reach.farthest[i] - point_dot(survey->centre, reach.directions[i]));
+    }
+    survey->extent = farthest / missed;
     return true;
 }
 
 /* The head of the scene's model if it has only one instance, or else a blank one. */
 static StreamHead lone_head(const Scene *scene)
 {
-    return scene->instance_count == 1 ? scene->store.assets[scene->instances->asset].head
+    return scene->instance_count == 1 ? scene->store->assets[scene->instances->asset].head
                                       : (StreamHead){0};
 }
 
@@ -209,13 +259,23 @@ bool survey_scene(Survey *survey, Scene *scene, double aspect, bool exactly, Err
     *survey = (Survey){.is_site = lone_head(scene).site != SITE_NONE};
     const Surveyor surveyor = {
         scene, survey, exactly,
-        memory_zeroed(scene->store.asset_count, sizeof *surveyor.known, err)};
+        memory_zeroed(scene->store->asset_count, sizeof *surveyor.known, err)};
     const Shot *shot = automatic_shot(scene);
     const double fov = shot ? text_number(shot->camera, &scene_key_fov, shot->start) : 0;
     Point size;
     const bool ok =
         surveyor.known && measure_box(survey, &size, &surveyor, err)
+        && (!scene->in_orb || measure_extent(survey, &surveyor, err))
         && (!shot || place_camera(survey, size, &surveyor, tan(fov * (M_PI / 360)), aspect, err));
     free(surveyor.known);
     return ok;
+}
+
+bool survey_worlds(Survey *surveys, Scene *scene, double aspect, bool exactly, Error *err)
+{
+    for (uint32_t i = 0; i < scene->worlds->count; i++)
+        if (!survey_scene(&surveys[i], scene->worlds->scenes[i], aspect, exactly, err)
+            || !stage_rehearse(scene->worlds->scenes[i], &surveys[i], err))
+            return false;
+    return true;
 }

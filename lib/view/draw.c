@@ -38,6 +38,7 @@ static Bundle next_bundle(const World *world, const View *views, size_t count)
     do {
         const View *view = &views[bundle.count++];
         bundle.pixels += (size_t)view->width * view->height;
+        bundle.features |= view_is_clipped(view) ? DRAW_CLIPPED : 0;
     } while (bundle.count < LESSER(count, BUNDLE_VIEWS) && bundle.pixels < BUNDLE_PIXELS
              && (bundle.count + 1) * world->all.count <= BUNDLE_ROOTS);
     return bundle;
@@ -63,8 +64,8 @@ static uint32_t cased_feature(const World *world, const Bundle *bundle, Target t
 static Bundle lone_view(const World *world, const View *view)
 {
     Bundle bundle = next_bundle(world, view, 1);
-    bundle.features = (world->all.sheer ? DRAW_SHEER : 0) | (view->blur > 0 ? DRAW_BLUR : 0)
-                      | cased_feature(world, &bundle, TARGET_MARKS);
+    bundle.features |= (world->all.sheer ? DRAW_SHEER : 0) | (view->blur > 0 ? DRAW_BLUR : 0)
+                       | cased_feature(world, &bundle, TARGET_MARKS);
     return bundle;
 }
 
@@ -135,8 +136,8 @@ static void cull(DrawArguments *arguments, const Rasteriser *r, const World *wor
         arguments->round = round;
         arguments->frontier = r->frontiers[round % 2].address;
         arguments->next_frontier = r->frontiers[1 - round % 2].address;
-        run(r, &SHADER_WITH(shader_cull_judge, bundle->features & ~DRAW_CASED), arguments,
-            frontier);
+        run(r, &SHADER_WITH(shader_cull_judge, bundle->features & ~(DRAW_CASED | DRAW_CLIPPED)),
+            arguments, frontier);
         gpu_run(r->gpu, &shader_cull_sum, arguments, sizeof *arguments, 1);
         run(r, &shader_cull_sort, arguments, frontier);
     }
@@ -169,7 +170,7 @@ static bool draw(Rasteriser *r, const World *world, const View *views, size_t co
 {
     for (size_t done = 0; done < count;) {
         Bundle bundle = next_bundle(world, views + done, count - done);
-        bundle.features = features_for(world, target) | cased_feature(world, &bundle, target);
+        bundle.features |= features_for(world, target) | cased_feature(world, &bundle, target);
         DrawArguments arguments;
         if ((done > 0 && !gpu_submit(NULL, r->gpu, err))
             || !reserve(&arguments, r, world, &bundle, err))
@@ -190,35 +191,38 @@ static bool draw(Rasteriser *r, const World *world, const View *views, size_t co
 }
 
 /* Draws a view much more coarsely, keeps its horizon as a guess, and clears its marks again. */
-static void sketch(Rasteriser *r, const World *world, Bundle bundle, DrawArguments arguments,
-                   size_t tiles)
+static bool sketch(Rasteriser *r, const World *world, const View *view, GpuBuffer *horizon,
+                   Error *err)
 {
-    View coarse = *bundle.views;
+    Bundle bundle = lone_view(world, view);
+    View coarse = *view;
     coarse.detail *= SKETCH_COARSENESS;
     bundle.views = &coarse;
-    arguments.sift = SIFT_SKETCH;
-    cull(&arguments, r, world, &bundle);
-    run(r, &shader_cull_none, &arguments, PROGRESS_OF(visible));
-    draw_queue(r, &arguments, bundle.features);
-    gpu_run(r->gpu, &shader_horizon, &arguments, sizeof arguments, DIVIDE_UP(tiles, CULL_BLOCK));
-}
-
-/* `guessed` says that `horizon` holds that of a like view. */
-static bool draw_unhidden(Rasteriser *r, const World *world, const View *view, GpuBuffer *horizon,
-                          bool guessed, Error *err)
-{
-    const uint side = 1 << HORIZON_SHIFT;
-    const size_t tiles = (size_t)DIVIDE_UP(view->width, side) * DIVIDE_UP(view->height, side);
-    guessed &= horizon->size >= tiles * sizeof(uint32_t);
-    const Bundle bundle = lone_view(world, view);
     DrawArguments arguments;
-    if (!gpu_reserve(horizon, r->gpu, tiles * sizeof(uint32_t), GPU_LOCAL, "depths", err)
+    if (!gpu_reserve(horizon, r->gpu, horizon_tiles(view->width, view->height) * sizeof(uint32_t),
+                     GPU_LOCAL, "depths", err)
         || !reserve(&arguments, r, world, &bundle, err))
         return false;
     arguments.omitted = INSTANCE_BRICKS;
     arguments.horizon = horizon->address;
-    if (!guessed)
-        sketch(r, world, bundle, arguments, tiles);
+    arguments.sift = SIFT_SKETCH;
+    cull(&arguments, r, world, &bundle);
+    run(r, &shader_cull_none, &arguments, PROGRESS_OF(visible));
+    draw_queue(r, &arguments, bundle.features);
+    gpu_run(r->gpu, &shader_horizon, &arguments, sizeof arguments,
+            DIVIDE_UP(horizon_tiles(view->width, view->height), CULL_BLOCK));
+    return true;
+}
+
+static bool draw_unhidden(Rasteriser *r, const World *world, const View *view,
+                          const GpuBuffer *horizon, Error *err)
+{
+    const Bundle bundle = lone_view(world, view);
+    DrawArguments arguments;
+    if (!reserve(&arguments, r, world, &bundle, err))
+        return false;
+    arguments.omitted = INSTANCE_BRICKS;
+    arguments.horizon = horizon->address;
     cull(&arguments, r, world, &bundle);
 
     arguments.sift = SIFT_GUESS;
@@ -227,7 +231,8 @@ static bool draw_unhidden(Rasteriser *r, const World *world, const View *view, G
 
     const Work none[] = {{groups_for(0), 0}, {groups_for(0), 0}}; /* the queue, and the patches */
     gpu_write(r->gpu, &r->tally, PROGRESS_OF(queue), none, sizeof none);
-    gpu_run(r->gpu, &shader_horizon, &arguments, sizeof arguments, DIVIDE_UP(tiles, CULL_BLOCK));
+    gpu_run(r->gpu, &shader_horizon, &arguments, sizeof arguments,
+            DIVIDE_UP(horizon_tiles(view->width, view->height), CULL_BLOCK));
     arguments.sift = SIFT_CHECK;
     run(r, &shader_cull_hidden, &arguments, PROGRESS_OF(visible));
     draw_queue(r, &arguments, bundle.features);
@@ -249,9 +254,17 @@ static bool draw_finest(Rasteriser *r, const World *world, const View *view, Err
     return true;
 }
 
-bool draw_camera(Rasteriser *r, const World *world, const View *view, Error *err)
+bool draw_guess(Rasteriser *r, const World *world, const View *view, GpuBuffer *horizon, Error *err)
 {
-    return (view->detail > 0 ? draw_unhidden(r, world, view, &r->camera_horizon, true, err)
+    return view->detail == 0
+           || horizon->size >= horizon_tiles(view->width, view->height) * sizeof(uint32_t)
+           || sketch(r, world, view, horizon, err);
+}
+
+bool draw_camera(Rasteriser *r, const World *world, const View *view, const GpuBuffer *horizon,
+                 Error *err)
+{
+    return (view->detail > 0 ? draw_unhidden(r, world, view, horizon, err)
                              : draw_finest(r, world, view, err))
            && march_view(&r->marcher, world, view, err);
 }
@@ -261,7 +274,9 @@ bool draw_discs(Rasteriser *r, const World *world, const View *views, size_t cou
     const bool crowded = world->all.count >= DRAW_CROWD;
     bool ok = crowded || draw(r, world, views, count, TARGET_MARKS, err);
     for (size_t i = 0; ok && i < count; i++)
-        ok = (!crowded || draw_unhidden(r, world, &views[i], &r->other_horizon, false, err))
+        ok = (!crowded
+              || (sketch(r, world, &views[i], &r->horizon, err)
+                  && draw_unhidden(r, world, &views[i], &r->horizon, err)))
              && march_view(&r->marcher, world, &views[i], err);
     return ok;
 }

@@ -11,21 +11,26 @@ enum { DRAW_CROWD = 64 };
  * its marks refer to. */
 typedef struct Rasteriser {
     Gpu *gpu;
-    GpuBuffer views, tally, frontiers[2], verdicts, blocks, visible, patches, camera_horizon,
-        other_horizon;
+    GpuBuffer views, tally, frontiers[2], verdicts, blocks, visible, patches, horizon;
     Marcher marcher;
 } Rasteriser;
 
 /* Records the drawing of a world's discs and bricks into each view's target, which holds a mark for
- * each pixel (see marks.glsl) and must have been cleared. For fewer instances than DRAW_CROWD, it
- * may hold marks already. */
+ * each pixel (see marks.glsl) and must have been cleared or masked. For fewer instances than
+ * DRAW_CROWD, it may hold other marks. */
 bool draw_discs(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
                 Error *err);
 
-/* The same for one view, skipping what is hidden. It is quickest when each call's view is much
- * like the last one's, but the marks do not depend on that. A view whose `detail` is zero skips
- * nothing, and gets the finest splats. */
-bool draw_camera(Rasteriser *rasteriser, const World *world, const View *view, Error *err);
+/* Makes a zeroed or earlier `horizon` fit a view whose target is cleared or masked, and leaves that
+ * so. */
+bool draw_guess(Rasteriser *rasteriser, const World *world, const View *view, GpuBuffer *horizon,
+                Error *err);
+
+/* Then draw_discs() for that view, skipping what is hidden; it may have gained other marks. It is
+ * quickest when the view is much like the last that had the horizon, but the marks do not depend on
+ * that. A view whose `detail` is zero skips nothing, and gets the finest splats. */
+bool draw_camera(Rasteriser *rasteriser, const World *world, const View *view,
+                 const GpuBuffer *horizon, Error *err);
 
 /* draw_discs(), but each target is a grid of one-bit voxels; see grid.glsl. */
 bool draw_voxels(Rasteriser *rasteriser, const World *world, const View *views, size_t count,

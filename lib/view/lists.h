@@ -5,11 +5,16 @@
 #include "gpu/groups.h"
 #include "view/view.h"
 
-/* Slots in the list of visible clusters have 23 bits; the last few mark what is not a splat. */
-#define SLOT_LIMIT 0x7ffff0u
-#define SLOT_GROUND SLOT_LIMIT
+/* Slots in the list of visible clusters have 23 bits; the last ones mark what is not a splat. */
+#define SLOT_LIMIT 0x7f8000u
+#define SLOT_GROUND (SLOT_LIMIT + 1u)
+#define SLOT_STROKE (SLOT_LIMIT + 2u)
+#define SLOT_OPENING (SLOT_LIMIT + 3u) /* its number stands in place of a splat */
+/* Both words of the mark of a pixel that is not wanted. It is nearer than any other, and has the
+ * slot SLOT_LIMIT. */
+#define MASKED 0xffu
 /* A mark of bricks has one of the last eight slots, and its instance in its low 20 bits. */
-#define SLOT_BRICKS (SLOT_LIMIT + 8u)
+#define SLOT_BRICKS 0x7ffff8u
 #define MARK_INSTANCE_BITS 20u
 
 #define VIEW_BITS 10u
@@ -21,6 +26,12 @@ const uint SPECK_CLUSTERS = ON_CPU ? 2u : 32u;
 #endif
 
 #define HORIZON_SHIFT 3 /* its tiles are 8 pixels square */
+
+SHARED uint horizon_tiles(uint width, uint height)
+{
+    return (((width - 1u) >> HORIZON_SHIFT) + 1u) * (((height - 1u) >> HORIZON_SHIFT) + 1u);
+}
+
 #define SIFT_GUESS 0u
 #define SIFT_CHECK 1u
 #define SIFT_SKETCH 2u
@@ -29,10 +40,11 @@ const uint SPECK_CLUSTERS = ON_CPU ? 2u : 32u;
 #define DRAW_PARABOLOIDS 1u /* the views are lamps' */
 #define DRAW_MANY_VIEWS 2u
 #define DRAW_BLUR 4u
-#define DRAW_SHEER 8u   /* some splats are not opaque */
-#define DRAW_GLOW 16u   /* some glow, which matters only to lamps */
-#define DRAW_SPECKS 32u /* most splats are much smaller than a pixel */
-#define DRAW_CASED 64u  /* some instances may be small enough for their casings to clip them */
+#define DRAW_SHEER 8u     /* some splats are not opaque */
+#define DRAW_GLOW 16u     /* some glow, which matters only to lamps */
+#define DRAW_SPECKS 32u   /* most splats are much smaller than a pixel */
+#define DRAW_CASED 64u    /* some instances may be small enough for their casings to clip them */
+#define DRAW_CLIPPED 128u /* some view has a clip plane, or starts */
 
 /* One cluster of one instance, in one view. */
 STRUCT(Entry)

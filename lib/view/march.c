@@ -71,12 +71,6 @@ static uint pane_count(uint first, uint last)
     return (((last - first) & 0xffffu) / PANE_SIDE + 1) * (((last - first) >> 16) / PANE_SIDE + 1);
 }
 
-static size_t tile_count(const View *view)
-{
-    const uint side = 1 << HORIZON_SHIFT;
-    return (size_t)DIVIDE_UP(view->width, side) * DIVIDE_UP(view->height, side);
-}
-
 uint32_t march_features(const World *world)
 {
     return (world->all.sheer_bricks ? MARCH_SHEER : 0) | (world->all.fuzzy ? MARCH_FUZZ : 0);
@@ -98,7 +92,8 @@ static void march_round(const Marcher *m, const World *world, const View *view,
     const Work none = {groups_for(0), 0};
     gpu_write(gpu, &m->sightings, 0, sightings, count * sizeof *sightings);
     gpu_write(gpu, &m->work, 0, &none, sizeof none);
-    gpu_run(gpu, &shader_horizon, &marks, sizeof marks, DIVIDE_UP(tile_count(view), CULL_BLOCK));
+    gpu_run(gpu, &shader_horizon, &marks, sizeof marks,
+            DIVIDE_UP(horizon_tiles(view->width, view->height), CULL_BLOCK));
     gpu_run(gpu, &shader_march_sift, &arguments, sizeof arguments, DIVIDE_UP(panes, CULL_BLOCK));
     gpu_run_indirect(gpu, &SHADER_WITH(shader_march_rays, march_features(world)), &arguments,
                      sizeof arguments, &m->work, 0);
@@ -112,8 +107,9 @@ static bool march_rounds(Marcher *m, const World *world, const View *view, size_
         || !gpu_reserve(&m->work, gpu, sizeof(Work), GPU_LOCAL, "panes", err)
         || !gpu_reserve(&m->panes, gpu, (ROUND_PANES + whole) * sizeof(Pane), GPU_LOCAL, "panes",
                         err)
-        || !gpu_reserve(&m->horizon, gpu, tile_count(view) * sizeof(uint32_t), GPU_LOCAL, "depths",
-                        err)
+        || !gpu_reserve(&m->horizon, gpu,
+                        horizon_tiles(view->width, view->height) * sizeof(uint32_t), GPU_LOCAL,
+                        "depths", err)
         || !gpu_reserve(&m->sightings, gpu, world->all.marched * sizeof(Sighting), GPU_LOCAL,
                         "instances", err))
         return false;

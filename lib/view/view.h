@@ -1,7 +1,8 @@
 /* Views, and the instances that are drawn into them. Shared by C and GLSL.
  *
- * Cameras, shadow maps and voxel grids are all views. World space here is floats about the
- * centre of the scene. A view's own space has x to the right, y down and z, the depth, ahead. */
+ * Cameras, mirrors, portals, shadow maps and voxel grids are all views. World space here is floats
+ * about the centre of the scene. A view's own space has x to the right, y down and z, the depth,
+ * ahead. */
 #ifndef IMPASTO_VIEW_H
 #define IMPASTO_VIEW_H
 
@@ -69,9 +70,25 @@ STRUCT(View)
     float defocus; /* one over the depth that stays sharp meanwhile */
     float bokeh;   /* the radius of the whole lens, times `focal` */
     uint serial;   /* the sample's place in the sequence of all samples */
-    uint spare[3];
+    float part; /* the share of a picture's pixels that it has, by which its fog and light are sized
+                 */
+
+    ADDRESS(Floats) starts; /* for each pixel, the least depth that is drawn; or zero */
+    vec3 clip;              /* in its own space, p is drawn only if dot(clip, p) >= clip_offset */
+    float clip_offset;
 };
-ASSERT_SIZE(View, 128);
+ASSERT_SIZE(View, 144);
+
+/* Stands for the depth of a ray that never reaches what is drawn. */
+#define NEVER 1e30f
+
+/* The depth at which a ray, in the view's own space, passes its clip plane. */
+SHARED float clip_start(View view, vec3 origin, vec3 direction)
+{
+    const float short_by = view.clip_offset - dot(view.clip, origin),
+                rise = dot(view.clip, direction);
+    return short_by <= 0.0f ? 0.0f : rise > short_by / NEVER ? short_by / rise : NEVER;
+}
 
 #ifdef VULKAN
 BUFFER_ALIGNED(Instances, Instance, 16);

@@ -23,6 +23,14 @@ Transform world_transform(const World *world, const Affine *place)
     return (Transform){axes_of(place), world_point(world, place->at)};
 }
 
+Transform world_to_own(const World *world, const Affine *place)
+{
+    Affine centred = *place;
+    centred.at = point_sub(place->at, world->survey->centre);
+    const Affine own = affine_inverse(&centred);
+    return (Transform){axes_of(&own), point_narrow(own.at)};
+}
+
 /* Gershgorin's bound on the largest singular value, which is exact unless the map shears. */
 static float stretch_of(Axes a)
 {
@@ -72,12 +80,13 @@ static bool send_pyramid(GpuBuffer *buffer, Gpu *gpu, const Pyramid *pyramid, Er
 
 static bool make_resident(World *world, uint32_t slot, Error *err)
 {
-    if (!RESERVE(world->residents, world->resident_capacity, slot + 1, err))
+    Residents *all = world->residents;
+    if (!RESERVE(all->slots, all->capacity, slot + 1, err))
         return false;
-    while (world->resident_count <= slot)
-        world->residents[world->resident_count++] = (Resident){0};
-    Resident *resident = &world->residents[slot];
-    const Geometry *geometry = &world->scene->store.held[slot];
+    while (all->count <= slot)
+        all->slots[all->count++] = (Resident){0};
+    Resident *resident = &all->slots[slot];
+    const Geometry *geometry = &world->scene->store->held[slot];
     const Model *model = &geometry->model;
     if (resident->serial == geometry->serial)
         return true;
@@ -92,13 +101,12 @@ static bool make_resident(World *world, uint32_t slot, Error *err)
     resident->serial = geometry->serial;
     resident->sheer = is_sheer(model);
     resident->glows = has_glow(model);
-    world->version++;
     return true;
 }
 
 Box world_brick_box(const World *world, const Instance *instance)
 {
-    const PyramidHead *head = &world->scene->store.held[instance->geometry].pyramid.head;
+    const PyramidHead *head = &world->scene->store->held[instance->geometry].pyramid.head;
     const Box samples = {scale3(head->low, head->voxel), scale3(head->high, head->voxel)};
     return box_grown(samples, head->voxel + FUZZ_MARGIN * instance->fuzz);
 }
@@ -107,10 +115,10 @@ Box world_brick_box(const World *world, const Instance *instance)
 static void add_bricks(Instance *instance, Summary *summary, const World *world, uint32_t slot,
                        double fuzz)
 {
-    const Pyramid *pyramid = &world->scene->store.held[slot].pyramid;
+    const Pyramid *pyramid = &world->scene->store->held[slot].pyramid;
     const float longest = box_longest((Box){pyramid->head.low, pyramid->head.high});
     instance->flags |= INSTANCE_BRICKS;
-    instance->pyramid = world->residents[slot].pyramid.address;
+    instance->pyramid = world->residents->slots[slot].pyramid.address;
     instance->fuzz = (float)fmin(fuzz, longest * pyramid->head.voxel) / 2;
     instance->geometry = slot;
     summary->finest = minf(summary->finest, pyramid->head.voxel * instance->stretch);
@@ -136,6 +144,7 @@ static void summarise(Summary *summary, const Instance *instance, const Outline 
     summary->levels = GREATER(summary->levels, outline->levels);
     summary->sheer |= resident->sheer || instance->opacity < 1;
     summary->glows |= resident->glows;
+    summary->shapes = 0x9e3779b97f4a7c15u * summary->shapes + resident->serial;
 }
 
 static uint coarseness(const Scene *scene, const SceneInstance *instance, const Moment *moment)
@@ -151,13 +160,13 @@ static bool place(Instance *out, Summary *summary, World *world, const SceneInst
     Pose pose;
     uint32_t slot = 0;
     if (!stage_pose(&pose, scene, world->survey, instance, moment, err)
-        || !store_fetch(&slot, &scene->store, instance->asset,
+        || !store_fetch(&slot, scene->store, instance->asset,
                         scene_model_frame(scene, instance, moment->frame), moment->frame, err)
         || !make_resident(world, slot, err))
         return false;
 
-    const Model *model = &scene->store.held[slot].model;
-    const Resident *resident = &world->residents[slot];
+    const Model *model = &scene->store->held[slot].model;
+    const Resident *resident = &world->residents->slots[slot];
     const Affine inverse = affine_inverse(&pose.place);
     const bool shown = model->outline.clusters > 0 && pose.opacity > 0;
     *out = (Instance){
@@ -165,14 +174,14 @@ static bool place(Instance *out, Summary *summary, World *world, const SceneInst
         .words = resident->buffer.address + cluster_bytes(model),
         .to_world = world_transform(world, &pose.place),
         .to_model = axes_of(&inverse),
-        .voxel = shown ? (float)scene->store.assets[instance->asset].splats.voxel : 0,
+        .voxel = shown ? (float)scene->store->assets[instance->asset].splats.voxel : 0,
         .stretch = stretch_of(axes_of(&pose.place)),
         .tint = point_narrow(pose.tint),
         .opacity = (float)pose.opacity,
         .flags = (pose.unlit > 0 ? INSTANCE_UNLIT : 0)
                  | coarseness(scene, instance, moment) << INSTANCE_COARSE_SHIFT,
     };
-    if (shown && scene->store.held[slot].pyramid.head.level_count > 0)
+    if (shown && scene->store->held[slot].pyramid.head.level_count > 0)
         add_bricks(out, summary, world, slot, pose.fuzz);
     if (shown)
         summarise(summary, out, &model->outline, resident);
@@ -211,10 +220,13 @@ bool world_set(World *world, const Moment *moment, Error *err)
             || !place_all(&world->constant, world, changing, count, moment, err))
             return false;
     }
+    const uint64_t shapes = world->all.shapes;
     world->all = world->constant;
     world->all.first = 0;
     world->all.count = (uint32_t)count;
-    return place_all(&world->all, world, 0, changing, moment, err);
+    const bool ok = place_all(&world->all, world, 0, changing, moment, err);
+    world->version += world->all.shapes != shapes;
+    return ok;
 }
 
 World world_constant_part(const World *world)
@@ -235,6 +247,5 @@ World world_changing_part(const World *world)
 void world_free(World *world)
 {
     free(world->instances);
-    free(world->residents);
     *world = (World){0};
 }

@@ -14,6 +14,12 @@ typedef struct Resident {
     bool glows;
 } Resident;
 
+/* Worlds that share a store share these. It starts zeroed, and its owner frees `slots`. */
+typedef struct Residents {
+    Resident *slots;
+    size_t count, capacity;
+} Residents;
+
 /* What holds for some instances together. */
 typedef struct Summary {
     uint32_t first, count; /* in the scene's order */
@@ -25,13 +31,15 @@ typedef struct Summary {
     bool sheer, glows;
     size_t marched; /* instances of bricks */
     bool sheer_bricks, fuzzy;
+    uint64_t shapes; /* a hash of the serials of their geometries */
 } Summary;
 
-/* The caller sets the first three members, and zeroes the rest. */
+/* The caller sets the first four members, and zeroes the rest. */
 typedef struct World {
     Gpu *gpu;
     Scene *scene;
     const Survey *survey;
+    Residents *residents;
 
     GpuBuffer buffer; /* of Instance, in the scene's order */
     Summary all;
@@ -39,8 +47,7 @@ typedef struct World {
 
     Summary constant; /* of the instances that never change */
     Instance *instances;
-    Resident *residents;
-    size_t resident_count, resident_capacity;
+
 } World;
 
 /* Brings the device up to a moment. Frames never go back. */
@@ -55,6 +62,9 @@ World world_changing_part(const World *world);
 vec3 world_point(const World *world, Point place);
 
 Transform world_transform(const World *world, const Affine *place);
+
+/* From world space to the space that `place` leads from. */
+Transform world_to_own(const World *world, const Affine *place);
 
 /* The box of an instance that has a pyramid, fog and all, in its model's space. */
 Box world_brick_box(const World *world, const Instance *instance);

@@ -11,6 +11,7 @@ struct Stop {
     float depth;   /* along it; FOG_ENDLESS on the background */
     vec3 normal;   /* of the surface there, or zero */
     float nearest; /* the least depth of that surface in the columns about the ray */
+    float start;   /* there is no fog before this, nor before the clip plane */
 };
 
 /* A column is cut short by a slanting surface, but by no more than this many times its width, nor
@@ -22,7 +23,7 @@ const float POOLED = 2.0;
 
 Stop stop_in_air(float depth)
 {
-    return Stop(depth, vec3(0.0), depth);
+    return Stop(depth, vec3(0.0), depth, 0.0);
 }
 
 /* On what a view shows at a pixel. Near an outline, the surface's plane comes much nearer than the
@@ -37,7 +38,8 @@ Stop stop_on_surface(FogGrids grids, View view, uvec2 pixel, float depth, vec3 n
     const uint mark = mark_high_at(view.target, uint(int(held.y) * int(view.width) + int(held.x)));
     return Stop(depth, normal,
                 clamp(held == place ? mark_depth(mark) / view.depth_scale : 0.0,
-                      (1.0 - min(MOST_CUT_WIDTHS / focal, MOST_CUT)) * depth, depth));
+                      (1.0 - min(MOST_CUT_WIDTHS / focal, MOST_CUT)) * depth, depth),
+                pixel_start(view, pixel));
 }
 
 /* Which cells of a column hold the fog up to a depth, and none of the slice that the depth is in:
@@ -87,10 +89,9 @@ struct Depths {
     vec2 middle;        /* where they stop light, times y */
 };
 
-void add_crossing(inout Depths depths, FogBody body, Ray ray, float end)
+void add_crossing(inout Depths depths, FogBody body, Ray ray, vec2 limits)
 {
-    const Crossing crossing =
-        cross_body(body, own_ray(body, ray), length(ray.direction), vec2(0.0, end));
+    const Crossing crossing = cross_body(body, own_ray(body, ray), length(ray.direction), limits);
     const float depth = min(crossing.depth, THICK),
                 place = mix(crossing.from, crossing.to, 1.0 / (2.0 + depth));
     depths.plain += body.noise > 0.0 ? 0.0 : crossing.depth;
@@ -105,12 +106,14 @@ vec4 fog_along(FogGrids grids, uvec2 which, Ray ray, Stop stop)
     FogGrid grid = grids.at[0];
     FogBodies bodies = bodies_after(grids);
     const float end = min(stop.depth, fog_end(grid, ray));
-    Depths depths = Depths(0.0, 0.0, vec2(0.0));
-    FOR_EACH_BODY(body, bodies, which, add_crossing(depths, body, ray, end));
-
-    /* A ray from the edge of a lens crosses columns; take the one where it meets most fog. */
     const Ray own = Ray(axes_project(grid.view.axes, ray.origin - grid.view.eye),
                         axes_project(grid.view.axes, ray.direction));
+    const vec2 limits =
+        vec2(min(max(clip_start(grid.view, own.origin, own.direction), stop.start), end), end);
+    Depths depths = Depths(0.0, 0.0, vec2(0.0));
+    FOR_EACH_BODY(body, bodies, which, add_crossing(depths, body, ray, limits));
+
+    /* A ray from the edge of a lens crosses columns; take the one where it meets most fog. */
     const float middle =
         HAS(FOG_STRAYS) && depths.middle.y > 1e-30 ? depths.middle.x / depths.middle.y : end;
     const Cell cell =
@@ -118,8 +121,8 @@ vec4 fog_along(FogGrids grids, uvec2 which, Ray ray, Stop stop)
                  axes_project(grid.view.axes, stop.normal), stop.nearest);
 
     const FogBody first = load_body(bodies, 0u);
-    const Layer fog = HAS(FOG_MIXED) ? layers_along(bodies, which, ray, end, cell.thickened)
-                                     : layer_of(first, ray, end, 1.0);
+    const Layer fog = HAS(FOG_MIXED) ? layers_along(bodies, which, ray, limits, cell.thickened)
+                                     : layer_of(first, ray, limits, 1.0);
     return opacity_of(depths.plain + depths.noisy * cell.thickened)
            * vec4(fog.albedo * cell.light + fog.glow, 1.0);
 }

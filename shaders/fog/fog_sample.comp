@@ -100,7 +100,9 @@ void main()
     const Ray ray = world_ray(grid.view, uvec2(cell.xy));
     const float from = slice_start(grid, float(cell.z)), to = slice_start(grid, float(cell.z + 1));
     const float end = fog_end(grid, ray), width = to / grid.view.focal;
-    const vec2 limits = min(vec2(from, cell.z + 1 == grid.slices ? FOG_ENDLESS : to), end);
+    const float start = min(view_start(grid.view, uvec2(cell.xy)), grid.last_start);
+    const vec2 limits =
+        min(max(vec2(from, cell.z + 1 == grid.slices ? FOG_ENDLESS : to), start), end);
     const float u = (float(remainder(4 * seat + cell.z, SHARES)) + 0.5) / float(SHARES);
     const Stretch stretch =
         Stretch(ray, limits, 3.0 * max((to - from) * length(ray.direction), width), u);

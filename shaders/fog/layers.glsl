@@ -29,16 +29,16 @@ Layer merged(Layer a, Layer b)
                  shares.x * a.albedo + shares.y * b.albedo, shares.x * a.glow + shares.y * b.glow);
 }
 
-Layer layer_of(FogBody body, Ray ray, float end, float thickened)
+Layer layer_of(FogBody body, Ray ray, vec2 limits, float thickened)
 {
     body.density *= body.noise > 0.0 ? max(thickened, 1e-3) : 1.0;
-    return Layer(cross_body(body, own_ray(body, ray), length(ray.direction), vec2(0.0, end)),
-                 body.albedo, body.glow * body.albedo);
+    return Layer(cross_body(body, own_ray(body, ray), length(ray.direction), limits), body.albedo,
+                 body.glow * body.albedo);
 }
 
-Layer layers_along(FogBodies bodies, uvec2 which, Ray ray, float end, float thickened)
+Layer layers_along(FogBodies bodies, uvec2 which, Ray ray, vec2 limits, float thickened)
 {
     Layer all = Layer(Crossing(0.0, 0.0, 0.0), vec3(0.0), vec3(0.0));
-    FOR_EACH_BODY(body, bodies, which, all = merged(all, layer_of(body, ray, end, thickened)));
+    FOR_EACH_BODY(body, bodies, which, all = merged(all, layer_of(body, ray, limits, thickened)));
     return all;
 }

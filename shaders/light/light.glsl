@@ -74,7 +74,7 @@ Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, u
                                      facing(surface, vec3(0.0)).normal, wanted && surface.probed);
     const bool probed = sequence_pair(serial, STRIDES_STRAY).y < baked.share;
     const float clear = sky_reaches(lighting, view, facing(surface, vec3(0.0)), from_sky.direction,
-                                    jitter.x, wanted && !probed);
+                                    jitter.x, wanted && !probed && surface.shade < 1.0);
     const vec3 bounced = from_sky.open * sky.bounce * surface.albedo;
     Lit lit =
         Lit(bounced, from_sky.open, from_sky.open - bounced, clear, probed ? baked.spacing : 0.0);
@@ -84,7 +84,7 @@ Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, u
     lit.sky *= 1.0 - surface.shade;
 
     UNROLL
-    for (uint i = 0u; i < FEATURES >> LIGHT_SUNS_SHIFT; i++)
+    for (uint i = 0u; i < (FEATURES >> LIGHT_SUNS_SHIFT & 31u); i++)
         add_sun(lit, lighting, i, surface, finish, serial, wanted);
     if (HAS(LIGHT_LAMPS) && wanted)
         add_lamps(lit.shadowed, lit.open, lamps, medium, surface, finish, serial);

@@ -81,9 +81,9 @@ void send_ray(Job job, uvec2 pixel, float clear)
     View view = job.view;
     const uint index = pixel.y * view.width + pixel.x;
     const Aim aim = aim_of(view, job.solid, job.sighting.instance, pixel);
-    const Ray ray =
-        sight_ray(job.solid.sight, view_ray(view, vec2(ivec2(pixel)), eye_stray(view, pixel)));
-    const vec2 depths = vec2(clear, hidden_depth(job, mark_high_at(view.target, index)));
+    const Ray ray = sight_ray(job.solid.sight, pixel_ray(view, pixel));
+    const vec2 depths = vec2(max(clear, view_start(view, pixel)),
+                             hidden_depth(job, mark_high_at(view.target, index)));
     const Course course = course_of(job.solid, ray, depths, FUZZ_MARGIN * job.solid.reach);
 
     const bool passes = is_seen_through(job, pixel, 1.0);

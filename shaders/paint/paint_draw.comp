@@ -85,7 +85,8 @@ bool finds_paint(View view, Job job, uvec2 pixel, vec2 uv, float share)
 void cast_pixel(View view, Job job, uvec2 pixel)
 {
     const vec2 uv = chart_meet(job.chart, view, pixel).xy;
-    if (finds_paint(view, job, pixel, uv, standing_share(job, uv)) && is_castable(view, pixel))
+    if (finds_paint(view, job, pixel, uv, standing_share(job, uv)) && is_castable(view, pixel)
+        && (!HAS(PAINT_CLIPPED) || view_keeps(view, pixel, job.screen)))
         atomicMin(view.target.at[pixel.y * view.width + pixel.x],
                   mark_of(mark_high(job.screen * view.depth_scale, 0u), 0u));
 }
@@ -109,7 +110,8 @@ void claim_pixel(View view, Job job, uvec2 pixel)
         (lying ? 1.0 : standing_share(job, met.xy)) * min(spare * (3.0 / sinking), 1.0);
     const uint rank =
         lying ? rank_lying(job.order) : rank_standing(view, max(met.z - job.forward, 0.5 * met.z));
-    if (finds_paint(view, job, pixel, met.xy, share) && rank <= top && met.z > 0.0)
+    if (finds_paint(view, job, pixel, met.xy, share) && rank <= top && met.z > 0.0
+        && (!HAS(PAINT_CLIPPED) || view_keeps(view, pixel, met.z)))
         atomicMin(args.canvas.at[index], claim_of(rank, job.instance, job.stroke));
 }
 

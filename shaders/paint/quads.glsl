@@ -14,6 +14,7 @@ View quads_view(View view)
     view.centre = 0.5 * (view.centre - vec2(quads_corner(view)) - 0.5);
     view.focal *= 0.5;
     view.blur *= 0.5;
+    view.starts = Floats(0ul);
     view.width = quads_along(view.width);
     view.height = quads_along(view.height);
     return view;

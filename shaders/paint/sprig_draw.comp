@@ -60,7 +60,7 @@ void draw_pixel(View view, Task task, Longs cells, Lattice lattice, Transform in
     const float depth = walk(cells, lattice, lattice_ray(view, into, pixel),
                              seen ? 1.0001 * depth_of_mark(view, front) : -1e9 / view.depth_scale);
     const uint high = mark_high(depth * view.depth_scale, 0u);
-    if (depth <= 0.0 || high > beneath)
+    if (depth <= 0.0 || high > beneath || (HAS(PAINT_CLIPPED) && !view_keeps(view, pixel, depth)))
         return;
     if (HAS(PAINT_CAST))
         atomicMin(view.target.at[index], mark_of(high, 0u));

@@ -1,4 +1,4 @@
-/* An invocation adds one tile to the list if any of its pixels holds a mark. Nothing depends on
+/* An invocation adds one tile to the list if any of its pixels shows anything. Nothing depends on
  * the order of the list. */
 #version 460
 #include "prelude.glsl"
@@ -13,12 +13,15 @@ void main()
     const ivec2 first = tile_corner(view, tile);
     const int width = int(view.width), end = min(first.y + int(TILE_SIDE), int(view.height));
 
-    uint least = NO_MARK;
-    for (int y = max(first.y, 0); y < end && least == NO_MARK; y++) {
-        [[unroll]] for (int x = 0; x < int(TILE_SIDE); x++) least = min(
-            least, mark_high_at(view.target, uint(y * width + clamp(first.x + x, 0, width - 1))));
+    bool shown = false;
+    for (int y = max(first.y, 0); y < end && !shown; y++) {
+        UNROLL
+        for (int x = 0; x < int(TILE_SIDE); x++) {
+            const uint index = uint(y * width + clamp(first.x + x, 0, width - 1));
+            shown = mark_is_shown(mark_high_at(view.target, index)) ? true : shown;
+        }
     }
-    if (least == NO_MARK)
+    if (!shown)
         return;
     const uint count = atomicAdd(args.tile_work.at[0].count, 1u) + 1u;
     args.tiles.at[count - 1u] = tile.y << 16 | tile.x;

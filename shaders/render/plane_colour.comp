@@ -3,7 +3,6 @@
 #version 460
 #include "prelude.glsl"
 
-#include "frame/planes.h"
 #include "texel.glsl"
 
 layout(local_size_x = PASS_GROUP) in;

@@ -27,7 +27,8 @@ void main()
         lit.shadowed
         + lit.sky * pooled(view, shaded, texel.depth, surface.normal, to_eye, lit.clear);
 
-    vec4 seen = vec4(shaded ? light : surface.albedo * (1.0 + surface.glow), 1.0);
+    vec4 seen =
+        vec4((shaded ? light : surface.albedo * (1.0 + surface.glow)) + light_through(texel), 1.0);
     if ((texel.owner & OWNER_SHADOWS_ONLY) != 0u)
         seen = vec4(0.0, 0.0, 0.0, luminance(lit.open - light) / max(luminance(lit.open), 1e-20));
     if (HAS(VEIL_FOG)) {

@@ -2,7 +2,6 @@
 #version 460
 #include "prelude.glsl"
 
-#include "frame/planes.h"
 #include "tile.glsl"
 
 void main()

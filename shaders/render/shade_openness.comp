@@ -22,5 +22,7 @@ void main()
                               sequence_pair(serial, STRIDES_STEP).x, marked);
     clear = pooled(view, marked, texel.depth, surface.normal, -normalize(ray.direction), clear);
     if (marked)
-        add_to_sums(place, vec4(vec3(clear), 1.0));
+        add_to_sums(place, vec4((texel.owner & OWNER_RELAYED) == OWNER_RELAYED ? surface.albedo
+                                                                               : vec3(clear),
+                                1.0));
 }

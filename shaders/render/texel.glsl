@@ -1,4 +1,5 @@
 /* The surface buffer's texels, to and from surfaces. */
+#include "frame/planes.h"
 #include "light/surface.glsl"
 #include "reader.glsl"
 #include "render/passes.h"
@@ -44,11 +45,18 @@ Surface surface_of(Texel texel, Ray ray)
     const Material material = Material(0u, texel.finish);
     const vec2 blue_grain = unpackHalf2x16(texel.blue_grain);
     const float grain = blue_grain.y * texel.depth, glow = material_glow(material);
-    return Surface(ray.origin + texel.depth * ray.direction + aside_unpack(texel.aside, grain),
-                   normal_unpack(texel.normal), vec3(unpackHalf2x16(texel.red_green), blue_grain.x),
-                   material_gloss(material), material_metal(material), max(glow, 0.0), grain,
-                   max(-glow, 0.0), unpackSnorm4x8(texel.hidden),
-                   (texel.owner & OWNER_SHADOWS_ONLY) == 0u);
+    const bool open = (texel.owner & OWNER_OPENING) != 0u;
+    return Surface(
+        ray.origin + texel.depth * ray.direction + aside_unpack(open ? 0u : texel.aside, grain),
+        normal_unpack(texel.normal), vec3(unpackHalf2x16(texel.red_green), blue_grain.x),
+        material_gloss(material), material_metal(material), max(glow, 0.0), grain, max(-glow, 0.0),
+        unpackSnorm4x8(open ? 0u : texel.hidden), (texel.owner & OWNER_SHADOWS_ONLY) == 0u);
+}
+
+/* What comes through an opening. */
+vec3 light_through(Texel texel)
+{
+    return (texel.owner & OWNER_OPENING) != 0u ? rgb9e5_unpack(texel.aside) : vec3(0.0);
 }
 
 void add_to_sum(Sums sums, uint index, vec4 more)

@@ -38,7 +38,7 @@ Place listed_place(View view)
 
 bool is_marked(View view, Place place)
 {
-    return place.inside && mark_high_at(view.target, place.index) != NO_MARK;
+    return place.inside && mark_is_shown(mark_high_at(view.target, place.index));
 }
 
 /* Where there is no mark, a harmless stand-in. */

@@ -33,13 +33,17 @@ void main()
     const bool inside = pixel.x < view.width && pixel.y < view.height;
     const uint index = inside ? pixel.y * view.width + pixel.x : 0u;
     const uint mark = mark_high_at(view.target, index);
-    const uvec2 which = inside ? sift(args.sieves, SIEVE_OF_HALOS, vec2(ivec2(pixel))) : uvec2(0u);
+    const uvec2 which = inside && mark != MASKED
+                            ? sift(args.sieves, SIEVE_OF_HALOS, vec2(ivec2(pixel)))
+                            : uvec2(0u);
 
     const Ray ray = world_ray(view, pixel);
     const float pace = length(ray.direction);
+    const float start = min(view_start(view, pixel), view.far);
     const Sight sight =
-        Sight(Ray(ray.origin, ray.direction / pace),
-              mark == NO_MARK ? FOG_ENDLESS : pace * mark_depth(mark) / view.depth_scale,
+        Sight(Ray(ray.origin + start * ray.direction, ray.direction / pace),
+              mark == NO_MARK ? FOG_ENDLESS
+                              : pace * max(mark_depth(mark) / view.depth_scale - start, 0.0),
               1.0 / view.focal, pixel_serial(pixel, view.serial),
               HAS(VEIL_FOG) ? sift(args.sieves, SIEVE_OF_BODIES, vec2(ivec2(pixel))) : uvec2(0u));
     vec3 light = vec3(0.0);

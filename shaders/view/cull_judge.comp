@@ -25,7 +25,7 @@ bool in_frustum(View view, vec3 centre, float radius)
     const vec4 inside = vec4(centre.xy, -centre.xy) * view.focal + edges * w;
     const vec4 reach = radius * sqrt(view.focal * view.focal + slant * slant) + blur;
     return all(greaterThan(inside, -reach)) && centre.z + radius > 0.0
-           && centre.z - radius < view.far;
+           && centre.z - radius < view.far && dot(view.clip, centre) + radius >= view.clip_offset;
 }
 
 bool too_coarse(View view, vec3 centre, float radius, float spacing, float whole, uint flags)

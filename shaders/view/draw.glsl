@@ -134,6 +134,8 @@ void mark_pixel(Job job, Disc disc, ivec2 pixel, vec2 meeting, vec2 push, float 
         mark_high((meeting.x + push.x * meeting.y + push.y) * job.view.depth_scale, splat);
     const Ray own = view_ray(job.view, vec2(pixel), stray_of(job, pixel));
     const bool cased = clip_passes(job.clip, disc, own, meeting.x);
-    if (meeting.y <= 1.0 && meeting.x > 0.0 && cased && !lets_through(job, uvec2(pixel), opacity))
+    const bool kept = !HAS(DRAW_CLIPPED) || view_keeps(job.view, uvec2(pixel), meeting.x);
+    if (meeting.y <= 1.0 && meeting.x > 0.0 && cased && kept
+        && !lets_through(job, uvec2(pixel), opacity))
         atomicMin(job.view.target.at[index], mark_of(high, splat));
 }

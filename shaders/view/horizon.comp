@@ -1,4 +1,5 @@
-/* An invocation finds the deepest mark in one tile of the view. After a sketch, it clears the tile.
+/* An invocation finds the deepest mark in one tile of the view. After a sketch, it clears what is
+ * not masked.
  */
 #version 460
 #include "prelude.glsl"
@@ -25,5 +26,6 @@ void main()
         args.sift == SIFT_SKETCH ? min(first + side, uvec2(view.width, view.height)) : first;
     for (uint y = first.y; y < end.y; y++)
         for (uint x = first.x; x < end.x; x++)
-            view.target.at[y * view.width + x] = ~0ul;
+            if (mark_high_at(view.target, y * view.width + x) != MASKED)
+                view.target.at[y * view.width + x] = ~0ul;
 }

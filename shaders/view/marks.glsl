@@ -28,6 +28,12 @@ uint mark_splat(uint64_t mark)
     return uint(mark >> 9) & 0x7fffffffu;
 }
 
+/* Whether there is a surface to shade. */
+bool mark_is_shown(uint high)
+{
+    return high != NO_MARK && high != MASKED;
+}
+
 bool mark_is_bricks(uint64_t mark)
 {
     return uint(mark >> 32) != NO_MARK && mark_splat(mark) >> 8 >= SLOT_BRICKS;

@@ -27,10 +27,38 @@ Ray view_ray(View view, vec2 pixel, vec2 stray)
                vec3(across * (1.0 - view.parallel) - moved * view.defocus, 1.0));
 }
 
+Ray pixel_ray(View view, uvec2 pixel)
+{
+    return view_ray(view, vec2(ivec2(pixel)), eye_stray(view, pixel));
+}
+
 Ray world_ray(View view, uvec2 pixel)
 {
-    const Ray own = view_ray(view, vec2(ivec2(pixel)), eye_stray(view, pixel));
+    const Ray own = pixel_ray(view, pixel);
     return Ray(view.eye + axes_apply(view.axes, own.origin), axes_apply(view.axes, own.direction));
+}
+
+float pixel_start(View view, uvec2 pixel)
+{
+    float start = 0.0;
+    if (uint64_t(view.starts) != 0ul)
+        start = view.starts.at[min(pixel.y * view.width + pixel.x, view.width * view.height - 1u)];
+    return start;
+}
+
+/* The least depth that is drawn at a pixel. */
+float view_start(View view, uvec2 pixel)
+{
+    const Ray own = pixel_ray(view, pixel);
+    return max(clip_start(view, own.origin, own.direction), pixel_start(view, pixel));
+}
+
+/* Whether what a pixel's ray meets at a depth is drawn. */
+bool view_keeps(View view, uvec2 pixel, float depth)
+{
+    const Ray own = pixel_ray(view, pixel);
+    return dot(view.clip, own.origin + depth * own.direction) >= view.clip_offset
+           && depth >= pixel_start(view, pixel);
 }
 
 /* What a view's x and y are divided by. */

@@ -47,7 +47,7 @@ static bool rehearse_frame(Stage *stage, Scene *scene, const Survey *survey, int
         Pose pose;
         uint32_t slot = 0;
         ok = stage_pose(&pose, scene, survey, instance, &moment, err)
-             && store_fetch(&slot, &scene->store, instance->asset,
+             && store_fetch(&slot, scene->store, instance->asset,
                             scene_model_frame(scene, instance, frame), frame, err);
         fuzz_expect(!ok || isfinite(affine_determinant(&pose.place)), "a placement is finite");
     }
@@ -62,8 +62,8 @@ bool fuzz_rehearse(Scene *scene, Error *err)
     bool ok = survey_scene(&survey, scene, 1, true, err);
     for (int32_t frame = scene->first; ok && frame <= last; frame++)
         ok = rehearse_frame(&stage, scene, &survey, frame, err);
-    for (size_t i = 0; ok && i < scene->store.held_count; i++)
-        check_model(&scene->store.held[i].model);
+    for (size_t i = 0; ok && i < scene->store->held_count; i++)
+        check_model(&scene->store->held[i].model);
     stage_free(&stage);
-    return ok && store_drain(&scene->store, err);
+    return ok && store_drain(scene->store, err);
 }

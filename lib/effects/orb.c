@@ -1,0 +1,111 @@
+/* An orb shows a whole world, shrunk to fit it, through a fisheye. */
+#include "effects/dive.h"
+#include "effects/effect.h"
+#include "effects/shapes.h"
+
+extern const Shader shader_orb;
+
+/* Half-way through a dive, the middle is magnified by this much more. */
+static const double DIVE_SWELL = 0.55;
+/* Glass and mist are gone between these parts of a dive. */
+static const double CLEARING = 0.45, CLEAR = 0.95;
+
+static double dive_of(const Encounter *e)
+{
+    return e->diving ? e->opening->orb.dive : 0;
+}
+
+/* In radii. */
+static double distance_to(const Encounter *e)
+{
+    const Affine *place = &e->opening->place;
+    return point_length(point_sub(place->at, e->camera->at)) / point_length(place->y);
+}
+
+/* From outside, the square across its middle that hides it. */
+static bool outline(Affine *cube, const Encounter encounters[WHENS])
+{
+    const Encounter *e = &encounters[NOW];
+    const Affine *place = &e->opening->place;
+    const double away = distance_to(e);
+    *cube = *place;
+    if (away > 1.5) {
+        const double half = point_length(place->y) * away / sqrt(away * away - 1);
+        const Point axis = point_unit(point_sub(place->at, e->camera->at));
+        const Point across = point_cross(axis, e->camera->up);
+        const Point x = point_length(across) > 1e-6 ? point_unit(across) : e->camera->right;
+        *cube = (Affine){
+            point_scale(x, half), point_scale(point_cross(axis, x), half), {0, 0, 0}, place->at};
+    }
+    return true;
+}
+
+static Framing framing(const Encounter *e, uint32_t side)
+{
+    (void)side;
+    const double away = distance_to(e), tangent = 1 / sqrt(fmax(away * away - 1, 1e-6));
+    return (Framing){e->opening->world, 1, (float)(0.6 * ORB_BULGE * tangent / e->camera->slope),
+                     .miniature = dive_of(e) == 0};
+}
+
+static Prospect prospect(const Encounter *e, uint32_t side)
+{
+    (void)side;
+    const Survey *survey = e->inner->survey;
+    const double unit = dive_unit(e->opening, survey),
+                 radius = point_length(e->opening->place.y) / unit;
+    const Affine own = affine_inverse(&e->opening->place);
+    const Affine within = {{radius, 0, 0}, {0, radius, 0}, {0, 0, radius}, survey->centre};
+    const Affine through = affine_compose(&within, &own);
+    const Camera carried = stage_camera_through(e->camera, &through);
+    const Camera camera =
+        dive_within(&carried, &e->inner_stage->camera, survey->centre, dive_of(e));
+
+    /* The world's own fog and ground start at the glass, until the camera is in. */
+    const double front = survey->extent / fmax(1 - dive_stage(dive_of(e), 0, CLEAR), 1e-6);
+    return (Prospect){
+        camera,
+        {point_sub(survey->centre, point_scale(camera.forward, front)), camera.forward},
+        unit};
+}
+
+/* From 1 to 0, as a dive ends or the camera reaches the glass. */
+static double presence_of(const Encounter *e)
+{
+    return (1 - dive_stage(dive_of(e), CLEARING, CLEAR)) * dive_stage(distance_to(e), 1, 1.6);
+}
+
+static Fisheye fisheye_of(const Encounter *e)
+{
+    const double dive = dive_of(e), swell = DIVE_SWELL * sin(M_PI * dive_stage(dive, 0, 1));
+    return (Fisheye){world_point(e->world, e->opening->place.at),
+                     (float)point_length(e->opening->place.y), (float)(1 / (1 + swell)),
+                     (float)(1 + ORB_BULGE * presence_of(e))};
+}
+
+static size_t describe(void *out, const Encounter encounters[WHENS])
+{
+    const Encounter *e = &encounters[INSTANT];
+    const Survey *survey = e->inner->survey;
+    const Ground *ground = &e->inner_stage->ground;
+    const double presence = presence_of(e);
+    const double floor = ground->kind == GROUND_NONE ? survey->lowest : ground->height;
+    *(Glass *)out = (Glass){
+        .lenses = {fisheye_of(&encounters[NOW]), fisheye_of(&encounters[BEFORE]), fisheye_of(e)},
+        .presence = (float)presence,
+        .centre = world_point(e->inner, survey->centre),
+        .radius = (float)(survey->extent / ORB_FIT / fmax(presence, 1e-6)),
+        .extent = (float)survey->extent,
+        .floor = world_point(e->inner, (Point){0, floor, 0}).y,
+        .mist = (float)(e->opening->orb.mist * presence),
+    };
+    return sizeof(Glass);
+}
+
+/* The mist is too thin to repay rays to the sky. */
+static uint32_t features(const Encounter *e)
+{
+    return (e->inner_lights->features & ~(LIGHT_GRIDS | LIGHT_PROBES)) | LIGHT_MEDIUM;
+}
+
+const Effect effect_orb = {&shader_orb, 1, true, outline, framing, prospect, describe, features};

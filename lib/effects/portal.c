@@ -1,0 +1,63 @@
+/* A portal shows another world as if that lay behind it. */
+#include "effects/effect.h"
+#include "effects/shapes.h"
+
+extern const Shader shader_portal;
+
+/* Of unit length, towards the side that it is seen from. */
+static Point front_of(const Opening *portal)
+{
+    const Point normal = point_unit(point_cross(portal->place.x, portal->place.y));
+    return point_scale(normal, copysign(1, point_dot(normal, portal->place.z)));
+}
+
+/* How far a sample's eye may be from its picture's, as the portal sees it. */
+static double wandering(const Encounter encounters[WHENS])
+{
+    const Encounter *now = &encounters[NOW], *before = &encounters[BEFORE];
+    const Point moved = point_sub(point_sub(now->camera->at, before->camera->at),
+                                  point_sub(now->opening->place.at, before->opening->place.at));
+    return now->camera->aperture + now->camera->shutter * point_length(moved);
+}
+
+static bool outline(Affine *cube, const Encounter encounters[WHENS])
+{
+    const Encounter *e = &encounters[NOW];
+    const Point front = front_of(e->opening);
+    *cube = e->opening->place;
+    const double height = point_dot(front, point_sub(e->camera->at, cube->at));
+    const double near = 2 * wandering(encounters) + 1e-5 * point_length(cube->x);
+    cube->z = point_scale(front, height < near ? 2 * near : 0);
+    return height > 0;
+}
+
+static Framing framing(const Encounter *e, uint32_t side)
+{
+    (void)side;
+    return (Framing){e->opening->world, .zoom = 1};
+}
+
+static Prospect prospect(const Encounter *e, uint32_t side)
+{
+    (void)side;
+    const Affine *through = &e->opening->portal.through;
+    const double scale = point_length(through->y);
+    return (Prospect){
+        stage_camera_through(e->camera, through),
+        {affine_apply(through, e->opening->place.at),
+         point_scale(affine_turn(through, front_of(e->opening)), -1 / scale)},
+        1 / scale,
+    };
+}
+
+static size_t describe(void *out, const Encounter encounters[WHENS])
+{
+    const Encounter *e = &encounters[INSTANT];
+    const Affine *place = &e->opening->place;
+    const double lead = wandering(encounters) + 1e-5 * point_length(place->x);
+    *(Doorway *)out = (Doorway){world_to_own(e->world, place),
+                                (float)(lead / point_dot(front_of(e->opening), place->z))};
+    return sizeof(Doorway);
+}
+
+const Effect effect_portal = {&shader_portal, 1, true, outline, framing, prospect, describe, NULL};

@@ -1,0 +1,47 @@
+/* One view of one world in a picture: the camera's own, or one that is seen through an opening of
+ * another. Each is drawn and lit alike, into buffers of its own. Private to this folder. */
+#pragma once
+
+#include "render/camera.h"
+#include "render/realm.h"
+#include "render/veil.h"
+
+typedef struct Outlook Outlook;
+
+/* An opening that an outlook sees. */
+typedef struct Gap {
+    uint32_t opening;             /* its number on the stage */
+    Box pixels;                   /* both ends included */
+    Outlook *inner[EFFECT_SIDES]; /* NULL where there is no room for one */
+} Gap;
+
+/* What an outlook is to show in a picture. */
+typedef struct OutlookPlan {
+    Realm *realm;
+    const Outlook *outer; /* NULL for the camera's own */
+    uint32_t opening;     /* the outer one's, which shows this as one of its sides */
+    uint32_t side, depth;
+    bool dives; /* `dive` carries its camera */
+    Framing framing;
+    Prospect prospects[WHENS];
+    Crop crop;
+} OutlookPlan;
+
+/* Starts zeroed, and serves picture after picture. */
+struct Outlook {
+    OutlookPlan plan;
+    View camera, sample; /* the picture's view, and this sample's */
+    Gap gaps[SCENE_OPENING_LIMIT];
+    size_t gap_count;
+
+    Veil veil;
+    ImageSize backdrop_size;
+    GpuBuffer record, marks, starts, texels, sums, tiles, tile_work, horizon, backdrop, effects;
+};
+
+/* Whether it keeps one for the shaders of openings. The picture's own goes straight to its plane.
+ */
+static inline bool outlook_has_backdrop(const Outlook *outlook)
+{
+    return outlook->plan.outer || outlook->gap_count > 0;
+}

@@ -1,0 +1,248 @@
+/* Which views a picture needs: the camera's own, and those within each opening that is seen. */
+#include "base/memory.h"
+#include "light/sieve.h"
+#include "render/renderer.h"
+
+/* In pixels: how far a sample's view moves an outline, and its dither a look-up. */
+static const float JITTER = 2;
+/* No margin is more of the picture's height than this. */
+static const float WIDEST_MARGIN = 0.2f;
+
+void plan_encounters(Encounter out[WHENS], const Renderer *r, const Outlook *outlook,
+                     uint32_t opening)
+{
+    for (When when = NOW; when < WHENS; when++) {
+        const When own = when == INSTANT ? r->sampled : when;
+        const Opening *met = &outlook->plan.realm->stages[own].openings[opening];
+        const Realm *inner = &r->realms[met->world];
+        out[when] = (Encounter){met,
+                                &outlook->plan.prospects[own].camera,
+                                &outlook->plan.realm->world,
+                                outlook->plan.dives,
+                                &inner->stages[own],
+                                &inner->world,
+                                &inner->lights};
+    }
+}
+
+static ImageSize largest_view(const Renderer *r)
+{
+    const ImageSize size = r->options->size;
+    const uint32_t more = 2 * (uint32_t)(WIDEST_MARGIN * (float)size.height + JITTER + 1);
+    return r->scene->opening_count ? (ImageSize){size.width + more, size.height + more} : size;
+}
+
+/* A miniature is lit whole, so that its shadows hold still however it is seen. */
+static View view_to_light(const Renderer *r, const Outlook *outlook)
+{
+    const Box box = outlook->plan.realm->world.all.box;
+    const View *camera = &outlook->camera;
+    if (!outlook->plan.framing.miniature || box_is_empty(box))
+        return *camera;
+    const uint side = r->scene->first < r->scene->last
+                          ? r->options->size.height
+                          : LESSER(GREATER(camera->width, camera->height), r->options->size.height);
+    View view = view_over(box, side);
+    view.part = minf((float)side * (float)side / (float)image_area(r->options->size), 1);
+    return view;
+}
+
+/* NULL on failure. */
+static Outlook *add_outlook(Renderer *r, const OutlookPlan *plan, Error *err)
+{
+    Outlook **slot = &r->outlooks[r->outlook_count++];
+    Realm *realm = plan->realm;
+    const bool first = realm->outlooks++ == 0;
+    if (!(*slot || (*slot = memory_zeroed(1, sizeof **slot, err)))
+        || (first
+            && !(realm_compare(realm, r->moments, err)
+                 && realm_place(realm, &r->moments[NOW], largest_view(r), err))))
+        return NULL;
+
+    Outlook *outlook = *slot;
+    if (outlook->plan.realm != realm)
+        veil_forget(&outlook->veil);
+    outlook->plan = *plan;
+    outlook->camera = camera_view(&plan->prospects[NOW], &realm->world, &plan->crop);
+    outlook->gap_count = 0;
+    if (first)
+        realm->lit_for = view_to_light(r, outlook);
+    r->change.still &=
+        realm->change.still && SAME_BYTES(&plan->prospects[NOW], &plan->prospects[BEFORE], 1);
+    r->change.weighed |= realm->change.weighed;
+    return outlook;
+}
+
+static bool is_clipped_away(const Affine *cube, const Boundary *clip)
+{
+    const Point n = clip->normal;
+    return point_dot(n, n) > 0
+           && point_dot(n, point_sub(cube->at, clip->at)) + fabs(point_dot(n, cube->x))
+                      + fabs(point_dot(n, cube->y)) + fabs(point_dot(n, cube->z))
+                  <= 1e-9 * point_length(cube->x);
+}
+
+/* Where a view sees an outline, from any part of its lens. */
+static Box pixels_of(const Affine *cube, const Prospect *prospect, const Outlook *outlook)
+{
+    const World *world = &outlook->plan.realm->world;
+    View view = camera_view(prospect, world, &outlook->plan.crop);
+    view.blur = view.focal * (float)prospect->camera.aperture / 2;
+    const Transform placed = world_transform(world, cube);
+    return sieve_bounds(&view, &placed);
+}
+
+/* False if it is not seen, or is under a pixel. */
+static bool find_gap(Gap *gap, const Outlook *outlook, const Encounter encounters[WHENS])
+{
+    const Effect *effect = effect_of(encounters[NOW].opening);
+    Affine cube;
+    if (!effect->outline(&cube, encounters)
+        || is_clipped_away(&cube, &outlook->plan.prospects[NOW].clip))
+        return false;
+    Box seen = pixels_of(&cube, &outlook->plan.prospects[NOW], outlook);
+    if (box_is_empty(seen) || maxf(box_size(seen).x, box_size(seen).y) < 1)
+        return false;
+
+    float travel = 0;
+    const float shutter = (float)encounters[NOW].camera->shutter;
+    if (shutter > 0) {
+        const Encounter earlier[WHENS] = {encounters[BEFORE], encounters[BEFORE],
+                                          encounters[BEFORE]};
+        effect->outline(&cube, earlier);
+        const Box before = pixels_of(&cube, &outlook->plan.prospects[BEFORE], outlook);
+        const vec3 from = sub3(seen.min, before.min), to = sub3(seen.max, before.max);
+        travel = shutter * maxf(maxf(absf(from.x), absf(from.y)), maxf(absf(to.x), absf(to.y)));
+    }
+    seen = box_overlap(box_grown(seen, JITTER + minf(travel, PICTURE_SIDE_LIMIT)),
+                       sieve_picture(&outlook->camera, 0));
+    gap->pixels = (Box){{floorf(seen.min.x), floorf(seen.min.y), 0},
+                        {ceilf(seen.max.x), ceilf(seen.max.y), 0}};
+    return !box_is_empty(seen);
+}
+
+static Crop crop_within(const Crop *outer, Box pixels, const Framing *framing)
+{
+    const float zoom = outer->zoom * framing->zoom, height = (float)outer->picture.height;
+    const vec3 corner = vec3(outer->corner.x, outer->corner.y, 0);
+    const Box whole = {{0, 0, 0}, {(float)outer->picture.width * zoom, height * zoom, 0}};
+    const Box own = {scale3(add3(pixels.min, corner), framing->zoom),
+                     scale3(add3(add3(pixels.max, corner), vec3(1, 1, 0)), framing->zoom)};
+    const Box box =
+        box_overlap(box_grown(own, minf(framing->margin, WIDEST_MARGIN) * height * zoom),
+                    box_grown(whole, WIDEST_MARGIN * height * zoom + JITTER));
+    const vec2 first = {floorf(box.min.x), floorf(box.min.y)};
+    return (Crop){outer->picture,
+                  zoom,
+                  first,
+                  {(uint32_t)maxf(ceilf(box.max.x) - first.x, 1),
+                   (uint32_t)maxf(ceilf(box.max.y) - first.y, 1)}};
+}
+
+static bool has_room(const Renderer *r, const OutlookPlan *plan)
+{
+    size_t pixels = image_area(plan->crop.size);
+    for (size_t i = 0; i < r->outlook_count; i++)
+        pixels += image_area(r->outlooks[i]->plan.crop.size);
+    return r->outlook_count < OUTLOOK_LIMIT && plan->depth <= OUTLOOK_DEPTH_LIMIT
+           && pixels <= OUTLOOK_PIXEL_LIMIT * GREATER(image_area(r->options->size), 1u << 16);
+}
+
+static bool look_through(Gap *gap, Renderer *r, const Outlook *outer,
+                         const Encounter encounters[WHENS], Error *err)
+{
+    const Effect *effect = effect_of(encounters[NOW].opening);
+    const uint32_t sides = r->options->pass == PASS_BEAUTY ? effect->sides : effect->clear;
+    for (uint32_t side = 0; side < sides; side++) {
+        const Framing framing = effect->framing(&encounters[NOW], side);
+        const OutlookPlan plan = {
+            &r->realms[framing.world],
+            outer,
+            gap->opening,
+            side,
+            outer->plan.depth + 1,
+            .framing = framing,
+            .prospects = {effect->prospect(&encounters[NOW], side),
+                          effect->prospect(&encounters[BEFORE], side)},
+            .crop = crop_within(&outer->plan.crop, gap->pixels, &framing),
+        };
+        if (has_room(r, &plan) && !(gap->inner[side] = add_outlook(r, &plan, err)))
+            return false;
+    }
+    return true;
+}
+
+static bool add_gaps(Renderer *r, Outlook *outlook, Error *err)
+{
+    for (uint32_t i = 0; i < outlook->plan.realm->stages[NOW].opening_count; i++) {
+        Encounter encounters[WHENS];
+        plan_encounters(encounters, r, outlook, i);
+        Gap *gap = &outlook->gaps[outlook->gap_count];
+        *gap = (Gap){.opening = i};
+        if (!find_gap(gap, outlook, encounters))
+            continue;
+        outlook->gap_count++;
+        if (!look_through(gap, r, outlook, encounters, err))
+            return false;
+    }
+    return true;
+}
+
+static bool set_stages(Renderer *r, When when, Error *err)
+{
+    for (uint32_t i = 0; i < r->scene->worlds->count; i++)
+        if (!realm_stage(&r->realms[i], when, &r->moments[when], err))
+            return false;
+    return true;
+}
+
+bool plan_picture(Renderer *r, const Shot *shot, int32_t number, Error *err)
+{
+    r->number = number;
+    r->moments[NOW] = stage_moment(r->scene, shot, number, 0);
+    r->moments[BEFORE] = stage_moment(r->scene, shot, number - 1, 0);
+    r->sampled = NOW;
+    r->change = (Change){.still = true};
+    r->outlook_count = 0;
+    for (uint32_t i = 0; i < r->scene->worlds->count; i++)
+        r->realms[i].outlooks = 0;
+    if (!set_stages(r, NOW, err) || !set_stages(r, BEFORE, err))
+        return false;
+
+    passage_locate(r);
+    const OutlookPlan plan = {
+        &r->realms[r->whereabouts.stay->world],
+        .dives = r->whereabouts.dives,
+        .prospects = {passage_prospect(r, NOW), passage_prospect(r, BEFORE)},
+        .crop = {r->options->size, 1, .size = r->options->size},
+    };
+    bool ok = add_outlook(r, &plan, err);
+    for (size_t i = 0; ok && i < r->outlook_count; i++)
+        ok = add_gaps(r, r->outlooks[i], err) && outlook_reserve(r->outlooks[i], r->gpu, err);
+    for (size_t i = 0; ok && i < r->outlook_count; i++)
+        r->change.weighed |=
+            !r->change.still && r->outlooks[i]->plan.realm->stages[NOW].air.fog_count > 0;
+    return ok;
+}
+
+bool plan_instant(Renderer *r, double offset, Error *err)
+{
+    r->moments[INSTANT] = stage_moment(r->scene, r->moments[NOW].shot, r->number, offset);
+    r->sampled = INSTANT;
+    if (!set_stages(r, INSTANT, err))
+        return false;
+    for (Realm *realm = r->realms; realm < r->realms + r->scene->worlds->count; realm++) {
+        air_hold_fog(&realm->stages[INSTANT].air, &realm->stages[NOW].air);
+        if (realm->outlooks > 0 && !realm_place(realm, &r->moments[INSTANT], largest_view(r), err))
+            return false;
+    }
+    r->outlooks[0]->plan.prospects[INSTANT] = passage_prospect(r, INSTANT);
+    for (size_t i = 1; i < r->outlook_count; i++) {
+        Outlook *outlook = r->outlooks[i];
+        Encounter encounters[WHENS];
+        plan_encounters(encounters, r, outlook->plan.outer, outlook->plan.opening);
+        outlook->plan.prospects[INSTANT] = effect_of(encounters[INSTANT].opening)
+                                               ->prospect(&encounters[INSTANT], outlook->plan.side);
+    }
+    return true;
+}

@@ -1,0 +1,45 @@
+/* One of a film's worlds, with all that its views share. Private to this folder. */
+#pragma once
+
+#include "effects/effect.h"
+#include "render/crevices.h"
+#include "render/painter.h"
+#include "scene/journey.h"
+
+/* How a picture differs from the one before it. */
+typedef struct Change {
+    bool still;
+    bool weighed; /* light or colour changed, and history deserves less trust */
+    float trust;  /* in the history of the light */
+} Change;
+
+/* The caller sets `world` as that asks, and zeroes the rest. */
+typedef struct Realm {
+    World world;
+    Lights lights;
+    Painter painter;
+    Crevices crevices;
+    Journey journey;
+    Stage stages[WHENS];
+
+    /* For this picture. */
+    uint32_t outlooks; /* that show it */
+    View lit_for;      /* the view that its shadow maps are fitted to */
+    Change change;
+    Trail *trails; /* one for each changing instance */
+    GpuBuffer trail_buffer;
+} Realm;
+
+/* Sets one of its stages. `moment` is that of the outermost scene, here and below. */
+bool realm_stage(Realm *realm, When when, const Moment *moment, Error *err);
+
+/* Brings its instances on the device up to a moment. No view will be larger than `size`. */
+bool realm_place(Realm *realm, const Moment *moment, ImageSize size, Error *err);
+
+/* Sets `change` and the trails, once the stages NOW and BEFORE are set. */
+bool realm_compare(Realm *realm, const Moment moments[WHENS], Error *err);
+
+/* Records whatever brings its lights up to one of its stages. */
+bool realm_light(Realm *realm, Rasteriser *rasteriser, When when, bool sky_only, Error *err);
+
+void realm_free(Realm *realm);

@@ -1,0 +1,47 @@
+/* Whatever shows another view, at one moment and in the user's coordinates. */
+#pragma once
+
+#include "scene/scene.h"
+
+enum { SCENE_OPENING_LIMIT = 64 };
+
+typedef enum OpeningKind { OPENING_PORTAL, OPENING_ORB, OPENING_WATER, OPENING_KINDS } OpeningKind;
+
+/* In its own space, the square from -1 to 1 in x and y, facing +z. */
+typedef struct Portal {
+    Affine through; /* from this scene's coordinates to its world's; it keeps shapes */
+} Portal;
+
+/* In its own space, the unit ball. */
+typedef struct Orb {
+    double dive, mist;
+} Orb;
+
+/* In its own space, the square from -1 to 1 in x and z. It is level. */
+typedef struct Water {
+    double waves;
+} Water;
+
+/* Two are alike if their bytes are. */
+typedef struct Opening {
+    uint32_t kind;  /* an OpeningKind */
+    uint32_t world; /* that it shows */
+    Affine place;   /* from its own space */
+    union {
+        Portal portal;
+        Orb orb;
+        Water water;
+    };
+} Opening;
+
+extern const Key *const portal_keys[], *const orb_keys[], *const water_keys[];
+
+/* Adds a `portal`, `orb` or `water` line to the scene's list of them. */
+bool opening_add_line(Scene *scene, const Statement *line, Error *err);
+
+/* `table` is the turntable's placement. Messages name `frame`. */
+bool opening_set(Opening *opening, const Scene *scene, const SceneOpening *source,
+                 const Affine *table, double time, int32_t frame, Error *err);
+
+/* How far it reaches along a direction. */
+double opening_extent(const Opening *opening, Point direction);

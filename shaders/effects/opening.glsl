@@ -1,0 +1,242 @@
+/* The passes that join an opening's views to the one that it stands in. A workgroup takes a tile of
+ * the opening's rectangle, and an invocation one pixel.
+ *
+ * MARK gives it the pixels where it is nearest. AIM writes their texels, and unmasks the one pixel
+ * of each inner view that each will look at; `hidden` and `aside` hold their indices. Once those
+ * views are lit, COMPOSE leaves the light that comes through in `aside`, and in `hidden` the index
+ * that the pixel's motion follows. The texel is then lit and fogged like any other. FINISH gives it
+ * the depth and the motion of what is seen. */
+#include "render/track.glsl"
+
+layout(local_size_x = PASS_GROUP) in;
+ARGUMENTS(OpeningArguments, args);
+
+const uint OWN_PASS = FEATURES >> OPENING_PASS_SHIFT & 3u;
+const uint SECOND_SIDE = 0x80000000u; /* in an index */
+
+/* One pixel of the view that the opening stands in. */
+struct Glance {
+    Record record;
+    View view;
+    uvec2 pixel;
+    uint index;
+    Ray ray;
+    vec2 chance; /* from 0 to 1, and unlike for each pixel and sample */
+};
+
+/* The opening's own surface there. */
+struct Face {
+    vec3 normal;
+    vec3 albedo;
+    float gloss;
+    float shade;    /* 1 to take nothing from the sky */
+    vec2 places[2]; /* where it looks in each inner view, in the outer one's pixels */
+    float start;    /* the depth at which those rays start, if the views are framed so */
+};
+
+/* What an inner view shows at one pixel. */
+struct Beyond {
+    Record record;
+    uvec2 pixel;
+    Ray ray;     /* in its world */
+    float depth; /* NEVER for the sky */
+    vec3 light;
+    vec3 sky; /* what would be seen were only fog in the way */
+};
+
+/* What comes through. */
+struct Passed {
+    vec3 light;
+    uint side; /* whose motion the pixel takes */
+};
+
+/* Each kind of opening defines these, and the constants RELAYS, if it has no surface to light, and
+ * CLEAR, as in its Effect. */
+
+/* Where the pixel's ray meets it, or NEVER. */
+float opening_depth(Glance glance);
+
+Face opening_face(Glance glance, float depth);
+
+Passed opening_light(Glance glance, Texel texel, Beyond first, Beyond second);
+
+/* In the outer view's pixels and units; track_through() is the usual one. */
+Track opening_track(Glance glance, Texel texel, Beyond beyond);
+
+/* Any light that it takes from the finished pixels about it, which must not be its own. */
+vec3 opening_afterglow(Glance glance, Texel texel);
+
+uint own_splat()
+{
+    return SLOT_OPENING << 8 | args.number;
+}
+
+bool is_own(View view, uint index)
+{
+    return mark_splat(view.target.at[index]) == own_splat();
+}
+
+bool has_side(uint side)
+{
+    return (args.sides >> side & 1u) != 0u;
+}
+
+vec3 backdrop_at(Record record, vec2 place, vec2 chance)
+{
+    View view = record.views[VIEW_SAMPLE];
+    const vec2 size = vec2(ivec2(record.backdrop_width, record.backdrop_height));
+    const vec2 scale = size / vec2(ivec2(view.width, view.height));
+    const ivec2 texel = ivec2(clamp((place + 0.5) * scale - 0.5 + chance, vec2(0.0), size - 1.0));
+    return rgb9e5_unpack(
+        record.backdrop.at[texel.y * int(plane_pitch(record.backdrop_width)) + texel.x]);
+}
+
+/* Of a view that has been lit. */
+Beyond beyond_at(Record record, uint index, vec2 chance)
+{
+    View view = record.views[VIEW_SAMPLE];
+    const uint row = index / view.width, high = mark_high_at(view.target, index);
+    const uvec2 pixel = uvec2(index - row * view.width, row);
+    const vec4 drawn = record.share * record.sums.at[index];
+    const vec4 fog = record.background_share * record.background.at[index];
+    const vec3 sky = fog.rgb + (1.0 - fog.a) * backdrop_at(record, vec2(ivec2(pixel)), chance);
+    return Beyond(record, pixel, world_ray(view, pixel),
+                  high == NO_MARK ? NEVER : record.texels.at[index].depth,
+                  drawn.rgb + (1.0 - drawn.a) * sky, sky);
+}
+
+/* Where there was no room for the view, there is only its sky. */
+Beyond beyond_side(Glance glance, uint side, uint index)
+{
+    Beyond beyond = beyond_at(args.inner[side].at[0], index, glance.chance);
+    if (!has_side(side)) {
+        beyond.depth = NEVER;
+        beyond.light = beyond.sky = args.sky;
+    }
+    return beyond;
+}
+
+Track track_through(Beyond beyond, float farthest)
+{
+    const Track own = track_at(beyond.record, beyond.pixel, beyond.depth < NEVER, farthest);
+    return Track(own.motion / beyond.record.zoom, own.approach, own.trust,
+                 own.depth < NEVER ? min(own.depth * beyond.record.unit, NEVER) : NEVER);
+}
+
+void mark(Glance glance)
+{
+    View view = glance.view;
+    const float depth = opening_depth(glance);
+    const uint high = mark_high(depth * view.depth_scale, own_splat());
+    if (depth < NEVER && high < mark_high_at(view.target, glance.index)
+        && view_keeps(view, glance.pixel, depth))
+        view.target.at[glance.index] = mark_of(high, own_splat());
+}
+
+uint unmask(Glance glance, uint side, vec2 place, float start)
+{
+    Record record = args.inner[side].at[0];
+    View view = record.views[VIEW_SAMPLE];
+    const vec2 last = vec2(ivec2(view.width, view.height) - 1);
+    const ivec2 pixel =
+        ivec2(clamp(place * record.zoom + record.shift + glance.chance, vec2(0.0), last));
+    const uint index = has_side(side) ? uint(pixel.y) * view.width + uint(pixel.x) : 0u;
+    if (has_side(side))
+        view.target.at[index] = ~0ul;
+    if (has_side(side) && uint64_t(view.starts) != 0ul)
+        atomicMax(Words(view.starts).at[index], floatBitsToUint(start));
+    return index;
+}
+
+void aim(Glance glance)
+{
+    View view = glance.view;
+    const float depth = max(opening_depth(glance), 1e-9 / view.depth_scale);
+    const Face face = opening_face(glance, depth);
+    Texel texel =
+        texel_of(depth, face.normal, face.albedo, 0.25 * depth / view.focal,
+                 material_pack(vec3(0.0), 1.0, face.gloss, 0.0, -face.shade).finish,
+                 (RELAYS ? OWNER_RELAYED : OWNER_OPENING) | (1u << OWNER_INSTANCE_BITS) - 1u);
+    texel.hidden = unmask(glance, 0u, face.places[0], face.start);
+    texel.aside = unmask(glance, 1u, face.places[1], face.start);
+    store_texel(glance.record.texels, glance.index, texel);
+}
+
+/* A pass other than beauty takes the inner view's own texel, in the outer one's space. */
+void relay_data(Glance glance, Texel texel, Beyond beyond)
+{
+    View inner = beyond.record.views[VIEW_SAMPLE];
+    Texel seen = load_texel(beyond.record.texels, texel.hidden);
+    const vec3 normal =
+        axes_apply(glance.view.axes, axes_project(inner.axes, normal_unpack(seen.normal)));
+    const vec3 albedo = args.pass == PASS_AO ? beyond.record.sums.at[texel.hidden].rgb
+                                             : surface_of(seen, beyond.ray).albedo;
+    seen = texel_of(beyond.depth * beyond.record.unit, normal, albedo, 0.0, 0u,
+                    texel.owner | OWNER_RELAYED
+                        | seen.owner & (1u << OWNER_LEVEL_BITS) - 1u << OWNER_INSTANCE_BITS);
+    seen.hidden = texel.hidden;
+    if (beyond.depth < NEVER)
+        store_texel(glance.record.texels, glance.index, seen);
+    else
+        glance.view.target.at[glance.index] = ~0ul;
+}
+
+void compose(Glance glance)
+{
+    Texel texel = load_texel(glance.record.texels, glance.index);
+    Beyond first = beyond_side(glance, 0u, texel.hidden);
+    if (HAS(OPENING_DATA)) {
+        if (CLEAR)
+            relay_data(glance, texel, first);
+        return;
+    }
+    const Passed passed = opening_light(glance, texel, first, beyond_side(glance, 1u, texel.aside));
+    texel.hidden = passed.side == 0u ? texel.hidden : texel.aside | SECOND_SIDE;
+    texel.aside = rgb9e5_pack(passed.light);
+    store_texel(glance.record.texels, glance.index, texel);
+}
+
+void finish(Glance glance)
+{
+    const Texel texel = load_texel(glance.record.texels, glance.index);
+    const uint side = texel.hidden >> 31;
+    const vec3 point = glance.ray.origin + texel.depth * glance.ray.direction;
+    Track track = track_between(glance.record, point, point, texel.depth);
+    track.approach -= glance.record.shrinking;
+    if (has_side(side))
+        track = opening_track(
+            glance, texel,
+            beyond_at(args.inner[side].at[0], texel.hidden & ~SECOND_SIDE, glance.chance));
+    if (!HAS(OPENING_DATA) && !RELAYS)
+        add_to_sum(glance.record.sums, glance.index, vec4(opening_afterglow(glance, texel), 0.0));
+    store_texel(glance.record.texels, glance.index, with_track(texel, track));
+    Words(glance.view.target).at[2u * glance.index + 1u] =
+        mark_high(min(track.depth, 0.99 * NEVER) * glance.view.depth_scale, own_splat());
+}
+
+void main()
+{
+    Record record = args.own.at[0];
+    View view = record.views[VIEW_SAMPLE];
+    const uint across = (args.width + TILE_SIDE - 1u) / TILE_SIDE, row = group_index() / across;
+    const uvec2 within =
+        TILE_SIDE * uvec2(group_index() - row * across, row)
+        + uvec2(gl_LocalInvocationIndex % TILE_SIDE, gl_LocalInvocationIndex / TILE_SIDE);
+    const uvec2 pixel = uvec2(args.x, args.y) + min(within, uvec2(args.width, args.height) - 1u);
+    /* Kept from 0 and 1, where rounding could shift a look-up that is meant to be exact. */
+    const vec2 chance = 0.01 + 0.98 * dithered_pair(pixel, view.serial, STRIDES_SUN);
+    Glance glance =
+        Glance(record, view, pixel, pixel.y * view.width + pixel.x, world_ray(view, pixel), chance);
+    if (within.x >= args.width || within.y >= args.height)
+        return;
+    if (OWN_PASS == OPENING_MARK)
+        mark(glance);
+    else if (!is_own(view, glance.index))
+        return;
+    else if (OWN_PASS == OPENING_AIM)
+        aim(glance);
+    else if (OWN_PASS == OPENING_COMPOSE)
+        compose(glance);
+    else
+        finish(glance);
+}
