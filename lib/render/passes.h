@@ -22,8 +22,9 @@ SHARED uint tiles_along(uint pixels)
 #define OWNER_GROUND 0x20000000u
 #define OWNER_SHADOWS_ONLY 0x40000000u
 #define OWNER_OPENING 0x80000000u /* `aside` and `hidden` are not as usual; see opening.glsl */
-#define OWNER_RELAYED (OWNER_OPENING | OWNER_UNLIT) /* it adds nothing to what is seen through it \
-                                                     */
+#define OWNER_RELAYED                                                           \
+    (OWNER_OPENING | OWNER_UNLIT) /* it adds nothing to what is seen through it \
+                                   */
 
 /* What one sample saw at a pixel that holds a mark: the surface buffer. */
 STRUCT(Texel)

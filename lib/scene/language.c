@@ -14,6 +14,8 @@ const Key scene_key_unlit = {"unlit", KEY_NUMBER, RANGE_BETWEEN, 0, 1, .whole = 
 const Key scene_key_frame = {"frame", KEY_NUMBER, RANGE_BETWEEN, -FRAME_LIMIT, .max = FRAME_LIMIT};
 const Key scene_key_fuzz = {"fuzz", KEY_NUMBER, .range = RANGE_NOT_NEGATIVE};
 
+const Key scene_key_material = {"material", KEY_WORD, .choices = "plain|crystal|membrane|amber"};
+
 const Key scene_key_looseness = {"looseness", KEY_NUMBER, RANGE_BETWEEN, 0, .max = 1};
 const Key scene_key_brush = {.name = "brush", .type = KEY_TEXT};
 const Key scene_key_ruffle = {"ruffle", KEY_NUMBER, RANGE_BETWEEN, 0, .max = 1};
@@ -54,7 +56,7 @@ static const Form forms[LINE_KINDS] = {
                                 KEYS(&scene_key_tint, &scene_key_opacity, &scene_key_unlit,
                                      &scene_key_frame, &scene_key_fuzz, &scene_key_looseness,
                                      &scene_key_brush, &scene_key_ruffle, &scene_key_impasto,
-                                     &scene_key_underlay)}},
+                                     &scene_key_underlay, &scene_key_material)}},
     [LINE_MODEL] = {"model", .name = NAME_DEFINED, .keys = {KEYS(&scene_key_file)}},
     [LINE_BRUSH] = {"brush", .name = NAME_DEFINED, .keys = {KEYS(&scene_key_file)}},
     [LINE_GROUP] = {"group", .name = NAME_DEFINED, .keys = {placed}},

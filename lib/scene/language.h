@@ -43,7 +43,7 @@ bool line_scale_is_possible(const Statement *line, const Affine *place, int32_t 
 
 extern const Key scene_key_file, scene_key_color, scene_key_intensity;
 extern const Key scene_key_tint, scene_key_opacity, scene_key_unlit, scene_key_frame,
-    scene_key_fuzz;
+    scene_key_fuzz, scene_key_material;
 extern const Key scene_key_looseness, scene_key_brush, scene_key_ruffle, scene_key_impasto,
     scene_key_underlay;
 extern const Key scene_key_look, scene_key_up, scene_key_fov, scene_key_aperture, scene_key_focus,

@@ -52,7 +52,7 @@ typedef struct Form {
     const char *words; /* how the line starts: "camera", or any of "add|subtract" */
     const char *kind;  /* a fixed second word, such as "sphere"; forms with one share `words` */
     NameRole name;
-    const Key *const *keys[2]; /* each list ends with NULL; either may be left out */
+    const Key *const *keys[6]; /* each list ends with NULL; any may be left out */
 } Form;
 
 typedef struct Language {
