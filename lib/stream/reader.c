@@ -137,7 +137,7 @@ bool stream_open(StreamReader *reader, Input *input, uint32_t kinds, const Frame
                     "use a newer Impasto",
                     input->name, words[2], STREAM_VERSION);
     if (words[2] == 0)
-        return damaged(reader, err);
+        return input_damaged(reader->input, err);
 
     return read_head(reader, err)
            && (reader->head.kind & kinds || wrong_kind(input, reader->head.kind, kinds, err))
