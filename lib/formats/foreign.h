@@ -1,9 +1,8 @@
-/* The meshes that assimp reads. It passes over much that is wrong in a file, and has only floats,
- * so each file is first checked here, and a text is copied out in its plainest form. */
+/* The readers of meshes other than PLY. */
 #pragma once
 
 #include "formats/rows.h"
-#include "soup/assimp.h"
+#include "soup/soup.h"
 
 /* Each is given the start of an input. A binary STL has no mark, and is known by its numbers. */
 bool gltf_recognise(Bytes start);

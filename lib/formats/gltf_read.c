@@ -1,6 +1,8 @@
-/* glTF, as JSON or as GLB. */
+/* glTF, as JSON or as GLB. assimp reads it, but passes over much that is wrong in a file, so that
+ * is checked here first. */
 #include "base/memory.h"
 #include "formats/foreign.h"
+#include "soup/assimp.h"
 
 typedef struct GlbHead {
     char magic[4];
@@ -74,11 +76,9 @@ bool gltf_read(Soup *soup, Input *in, Error *err)
     if (!input_peek(&bytes, in, SIZE_MAX, err))
         return false;
     const Span text = span_after_mark(span_of(bytes));
-    const Foreign foreign = {is_glb(bytes) ? FOREIGN_GLB : FOREIGN_GLTF,
-                             {(const uint8_t *)text.start, span_size(text)},
-                             .is_linear = true};
+    const Gltf gltf = {{(const uint8_t *)text.start, span_size(text)}, is_glb(bytes)};
     Bytes json = bytes;
     return (!is_glb(bytes) || find_json(&json, bytes, in->name, err))
            && check_version(json, in->name, err) && check_extensions(json, in->name, err)
-           && assimp_read(soup, &foreign, err);
+           && assimp_read(soup, &gltf, err);
 }

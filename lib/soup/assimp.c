@@ -77,11 +77,11 @@ static void withdraw(void)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-static _Noreturn void serve(int fd, Soup *soup, const Foreign *foreign)
+static _Noreturn void serve(int fd, Soup *soup, const Gltf *gltf)
 {
     Error verdict = {0}, ignored = {0};
     Output out = {.is_open = true, .fd = fd};
-    Reading reading = {.soup = soup, .foreign = foreign, .err = &verdict};
+    Reading reading = {.soup = soup, .gltf = gltf, .err = &verdict};
     withdraw();
     const bool ok = assimp_import(&reading) && assimp_pour(&reading);
     if (output_write(&out, &verdict, sizeof verdict, &ignored) && ok
@@ -107,13 +107,13 @@ static bool receive(Soup *soup, int fd, Error *err)
     return !broken.failed;
 }
 
-bool assimp_read(Soup *soup, const Foreign *foreign, Error *err)
+bool assimp_read(Soup *soup, const Gltf *gltf, Error *err)
 {
     int ends[2] = {-1, -1}, status = 0;
     const pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (child == 0) {
         close(ends[0]);
-        serve(ends[1], soup, foreign);
+        serve(ends[1], soup, gltf);
     }
     if (child < 0)
         error_record(err, "%s: cannot start a process to read it: %s", soup->name, strerror(errno));

@@ -94,17 +94,17 @@ static bool map_companion(Bytes *bytes, Reading *reading, const char *name)
     if (fd < 0)
         return false;
     const size_t size = fstat(fd, &about) == 0 ? (size_t)about.st_size : 0;
-    allow_for(reading, strcmp(path, reading->materials_path) != 0 ? size : 0);
+    allow_for(reading, strcmp(path, reading->last_path) != 0 ? size : 0);
     *bytes = (Bytes){mmap(NULL, GREATER(size, 1), PROT_READ, MAP_PRIVATE, fd, 0), size};
     close(fd);
-    memcpy(reading->materials_path, path, sizeof path);
+    memcpy(reading->last_path, path, sizeof path);
     return bytes->data != MAP_FAILED && paths_add(&reading->soup->companions, path, reading->err);
 }
 
 static struct aiFile *file_open(struct aiFileIO *files, const char *name, const char *mode)
 {
     Reading *reading = (Reading *)(void *)files->UserData;
-    Bytes bytes = reading->foreign->bytes;
+    Bytes bytes = reading->gltf->bytes;
     if (*mode != 'r' || (strstr(name, INPUT_STEM) && strcmp(name, reading->input_name) != 0))
         return NULL;
     if (!strstr(name, INPUT_STEM) && !map_companion(&bytes, reading, name)) {
@@ -146,7 +146,7 @@ static bool bind(void *function_pointer, void *library, const char *name)
 static bool explain(const Reading *reading, const char *complaint)
 {
     const Soup *soup = reading->soup;
-    if (*soup->missing && is_gltf(reading))
+    if (*soup->missing)
         return fail(reading->err, "%s: cannot find its buffer %s; put it beside the file",
                     soup->name, soup->missing);
     if (strstr(complaint, "bad_alloc") || strstr(complaint, "bad_array"))
@@ -156,8 +156,7 @@ static bool explain(const Reading *reading, const char *complaint)
                        "again",
                        soup->name);
     if (strstr(complaint, "No suitable reader"))
-        complaint =
-            is_gltf(reading) ? "its JSON is malformed, or is not glTF's" : "it is malformed";
+        complaint = "its JSON is malformed, or is not glTF's";
     size_t size = LESSER(strcspn(complaint, "\n"), 300);
     size -= size > 0 && complaint[size - 1] == '.';
     return fail(reading->err, "%s: %.*s; check that it is whole, and export it again", soup->name,
@@ -166,10 +165,6 @@ static bool explain(const Reading *reading, const char *complaint)
 
 bool assimp_import(Reading *reading)
 {
-    static const char *const names[] = {[FOREIGN_OBJ] = INPUT_STEM "obj",
-                                        [FOREIGN_STL] = INPUT_STEM "stl",
-                                        [FOREIGN_GLTF] = INPUT_STEM "gltf",
-                                        [FOREIGN_GLB] = INPUT_STEM "glb"};
     __typeof__(aiImportFileEx) *import = NULL;
     __typeof__(aiGetErrorString) *complaint = NULL;
     __typeof__(aiAttachLogStream) *listen = NULL;
@@ -181,14 +176,15 @@ bool assimp_import(Reading *reading)
         || !bind(&reading->get_floats, library, "aiGetMaterialFloatArray")
         || !bind(&reading->get_integers, library, "aiGetMaterialIntegerArray")
         || !bind(&reading->get_string, library, "aiGetMaterialString"))
-        return fail(reading->err, "%s: reading it needs assimp (%s); install that, or give a PLY",
+        return fail(reading->err,
+                    "%s: reading it needs assimp (%s); install that, or give a PLY or an OBJ",
                     reading->soup->name, dlerror());
 
-    reading->input_name = names[reading->foreign->format];
+    reading->input_name = reading->gltf->is_binary ? INPUT_STEM "glb" : INPUT_STEM "gltf";
     reading->first_bytes = mapped_bytes();
     getrlimit(RLIMIT_CPU, &reading->given_time);
     getrlimit(RLIMIT_AS, &reading->given_memory);
-    allow_for(reading, reading->foreign->bytes.size);
+    allow_for(reading, reading->gltf->bytes.size);
     listen(&(struct aiLogStream){hear, (char *)reading});
     reading->scene =
         import(reading->input_name, 0, &(struct aiFileIO){file_open, file_close, (char *)reading});

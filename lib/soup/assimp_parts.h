@@ -11,10 +11,10 @@
 
 typedef struct Reading {
     Soup *soup;
-    const Foreign *foreign;
+    const Gltf *gltf;
     const struct aiScene *scene;
     const char *input_name;
-    char materials_path[PATH_MAX]; /* of the last other file that assimp opened; or empty */
+    char last_path[PATH_MAX]; /* of the last other file that assimp opened; or empty */
     Error *err;
 
     struct rlimit given_time, given_memory;
@@ -24,11 +24,6 @@ typedef struct Reading {
     __typeof__(aiGetMaterialIntegerArray) *get_integers;
     __typeof__(aiGetMaterialString) *get_string;
 } Reading;
-
-static inline bool is_gltf(const Reading *reading)
-{
-    return reading->foreign->format >= FOREIGN_GLTF;
-}
 
 /* Loads the library, and sets the scene and the functions. */
 bool assimp_import(Reading *reading);

@@ -6,22 +6,18 @@
 
 _Static_assert(sizeof(struct aiVector3D) == sizeof(vec3), "assimp's vectors are used as they lie");
 
-/* glTF's are linear, and others' sRGB. An OBJ's may run to 255. Where a file has no alpha, assimp
- * may leave zeros. */
+/* They are linear. Where a file has no alpha, assimp may leave zeros. */
 static bool pour_colours(Shell *shell, const struct aiColor4D *colours, const Reading *reading)
 {
-    float top = 0, top_alpha = 0;
-    for (const struct aiColor4D *c = colours; c < colours + shell->vertex_count; c++) {
-        top = maxf(maxf(c->r, c->g), maxf(c->b, top));
-        top_alpha = maxf(c->a, top_alpha);
-    }
+    float top_alpha = 0;
+    for (size_t i = 0; i < shell->vertex_count; i++)
+        top_alpha = maxf(colours[i].a, top_alpha);
     shell->colours = memory_array(shell->vertex_count, sizeof *shell->colours, reading->err);
     for (size_t i = 0; shell->colours && i < shell->vertex_count; i++) {
         const struct aiColor4D c = colours[i];
-        vec3 srgb = scale3(vec3(c.r, c.g, c.b), top > 2 ? 1.0f / 255 : 1);
-        if (is_gltf(reading))
-            srgb = vec3(shade_tables.plain[shade_byte(c.r)], shade_tables.plain[shade_byte(c.g)],
-                        shade_tables.plain[shade_byte(c.b)]);
+        const vec3 srgb =
+            vec3(shade_tables.plain[shade_byte(c.r)], shade_tables.plain[shade_byte(c.g)],
+                 shade_tables.plain[shade_byte(c.b)]);
         shell->colours[i] = material_pack(srgb, top_alpha > 0 ? c.a : 1, 0, 0, 0).colour;
     }
     return shell->colours;
@@ -83,7 +79,7 @@ static bool pour_shell(const struct aiMesh *mesh, Reading *reading)
         return shell;
     shell->vertex_count = mesh->mNumVertices;
     shell->positions = (vec3 *)mesh->mVertices;
-    shell->normals = (vec3 *)(reading->foreign->format == FOREIGN_STL ? NULL : mesh->mNormals);
+    shell->normals = (vec3 *)mesh->mNormals;
     for (size_t i = 0; i < mesh->mNumFaces; i++)
         if (!shell_add_face(shell, mesh->mFaces[i].mIndices, mesh->mFaces[i].mNumIndices, i,
                             reading->soup->name, reading->err))
@@ -114,11 +110,9 @@ static bool pour_node(const struct aiNode *node, const Affine *outer, const Read
 bool assimp_pour(Reading *reading)
 {
     const struct aiScene *scene = reading->scene;
-    Affine place = AFFINE_IDENTITY;
-    place.at = reading->foreign->origin;
     shade_prepare();
     for (size_t i = 0; i < scene->mNumMeshes; i++)
         if (!pour_shell(scene->mMeshes[i], reading))
             return false;
-    return !scene->mRootNode || pour_node(scene->mRootNode, &place, reading);
+    return !scene->mRootNode || pour_node(scene->mRootNode, &AFFINE_IDENTITY, reading);
 }

@@ -2,14 +2,10 @@
 #include <assimp/GltfMaterial.h>
 #include <stdio.h>
 
-#include "base/colour.h"
 #include "base/memory.h"
 #include "soup/assimp_parts.h"
 
 enum { GLTF_NEAREST = 9728 };
-
-/* The diffuse colour that assimp gives an OBJ's material that has none. */
-static const float UNSAID = 0.6f;
 
 /* A material being read. The last three arguments of these functions are one AI_MATKEY. */
 typedef struct Source {
@@ -50,9 +46,7 @@ static vec3 colour(Source source, const char *key, unsigned type, unsigned index
 {
     float c[3] = {0};
     numbers(c, 3, source, key, type, index);
-    return source.reading->foreign->is_linear
-               ? vec3(c[0], c[1], c[2])
-               : vec3(srgb_to_linear(c[0]), srgb_to_linear(c[1]), srgb_to_linear(c[2]));
+    return vec3(c[0], c[1], c[2]);
 }
 
 static Wrap wrap_of(int mode)
@@ -92,10 +86,8 @@ static bool map(Mapping *mapping, Source source, unsigned type, BitmapUse use)
 
     const size_t inner = *name.data == '*' ? strtoul(name.data + 1, NULL, 10) : SIZE_MAX;
     if (inner >= reading->scene->mNumTextures)
-        return soup_map_file(mapping, reading->soup, name.data,
-                             *reading->materials_path && !is_gltf(reading) ? reading->materials_path
-                                                                           : reading->soup->path,
-                             use, reading->err);
+        return soup_map_file(mapping, reading->soup, name.data, reading->soup->path, use,
+                             reading->err);
     const struct aiTexture *texture = reading->scene->mTextures[inner];
     snprintf(name.data, sizeof name.data, "embedded image %zu", inner);
     return soup_map_bytes(mapping, reading->soup, name.data,
@@ -155,57 +147,11 @@ static bool gltf_skin(Skin *skin, Source source)
     return ok;
 }
 
-/* Phong's exponent as a roughness (Walter et al., 2007), unless there is no highlight. */
-static float mtl_roughness(Source source)
-{
-    const float given = number(0, source, AI_MATKEY_ROUGHNESS_FACTOR);
-    const float exponent = maxf(number(0, source, AI_MATKEY_SHININESS), 0);
-    if (given > 0)
-        return given;
-    if (length(colour(source, AI_MATKEY_COLOR_SPECULAR)) < 0.01f)
-        return 1;
-    /* Blender, whose colours alone are linear, has its own scale. */
-    return source.reading->foreign->is_linear ? 1 - sqrtf(minf(exponent / 1000, 1))
-                                              : powf(2 / (exponent + 2), 0.25f);
-}
-
-/* An MTL's maps and a mesh's own colours take the place of its numbers. */
-static bool mtl_skin(Skin *skin, Source source, bool has_colours)
-{
-    Mapping *maps = skin->maps;
-    if (!map(&maps[MAP_COLOUR], source, aiTextureType_DIFFUSE, BITMAP_COLOUR)
-        || !map(&maps[MAP_ALPHA], source, aiTextureType_OPACITY, BITMAP_MASK)
-        || !map(&maps[MAP_ROUGHNESS], source, aiTextureType_DIFFUSE_ROUGHNESS, BITMAP_DATA)
-        || !map(&maps[MAP_METAL], source, aiTextureType_METALNESS, BITMAP_DATA)
-        || !map(&maps[MAP_EMISSION], source, aiTextureType_EMISSIVE, BITMAP_COLOUR))
-        return false;
-
-    float given[3] = {0};
-    const vec3 diffuse = colour(source, AI_MATKEY_COLOR_DIFFUSE);
-    numbers(given, COUNT_OF(given), source, AI_MATKEY_COLOR_DIFFUSE);
-    if (has_colours || maps[MAP_COLOUR].bitmap)
-        skin->colour = SKIN_WHITE.colour;
-    else if (given[0] != UNSAID || given[1] != UNSAID || given[2] != UNSAID)
-        skin->colour = (Pixel){diffuse.x, diffuse.y, diffuse.z, 1};
-
-    /* Exporters disagree about which end is clear, and none means a surface to be unseen. */
-    const float opacity = number(1, source, AI_MATKEY_OPACITY);
-    skin->colour.alpha = opacity > 0 ? opacity : 1;
-    skin->alpha = skin->colour.alpha < 1 || maps[MAP_ALPHA].bitmap ? ALPHA_BLENDS : ALPHA_IGNORED;
-    skin->roughness = maps[MAP_ROUGHNESS].bitmap ? 1 : mtl_roughness(source);
-    skin->metal = maps[MAP_METAL].bitmap ? 1 : number(0, source, AI_MATKEY_METALLIC_FACTOR);
-    skin->emission =
-        maps[MAP_EMISSION].bitmap ? vec3(1, 1, 1) : colour(source, AI_MATKEY_COLOR_EMISSIVE);
-    return true;
-}
-
 bool assimp_skin(Skin *skin, const struct aiMaterial *material, bool has_colours, Reading *reading)
 {
     const struct aiScene *scene = reading->scene;
     const Source source = {material, reading};
     *skin = has_colours ? SKIN_WHITE : SKIN_GREY;
-    if (reading->foreign->format == FOREIGN_OBJ)
-        return mtl_skin(skin, source, has_colours);
 
     /* The last is assimp's own, for primitives that name none. */
     return material == scene->mMaterials[scene->mNumMaterials - 1] || gltf_skin(skin, source);

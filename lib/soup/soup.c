@@ -35,14 +35,19 @@ bool shell_add_face(Shell *shell, const uint32_t *corners, size_t count, size_t 
     return true;
 }
 
+bool soup_refuse_size(const Soup *soup, Error *err)
+{
+    return fail(err, "%s: it passes the limit of %d triangles; split or simplify it", soup->name,
+                SOUP_TRIANGLES_LIMIT);
+}
+
 bool soup_add_copy(Soup *soup, size_t shell, const Affine *place, Error *err)
 {
     if (soup->shells[shell].triangle_count == 0)
         return true;
     soup->triangle_count += soup->shells[shell].triangle_count;
     if (soup->triangle_count > SOUP_TRIANGLES_LIMIT)
-        return fail(err, "%s: it passes the limit of %d triangles; split or simplify it",
-                    soup->name, SOUP_TRIANGLES_LIMIT);
+        return soup_refuse_size(soup, err);
     if (!RESERVE(soup->copies, soup->copy_capacity, soup->copy_count + 1, err))
         return false;
     soup->copies[soup->copy_count++] = (Copy){shell, *place};

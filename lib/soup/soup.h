@@ -81,6 +81,9 @@ Shell *soup_add_shell(Soup *soup, Error *err);
 bool shell_add_face(Shell *shell, const uint32_t *corners, size_t count, size_t number,
                     const char *name, Error *err);
 
+/* Fails, saying that it has too many triangles. */
+bool soup_refuse_size(const Soup *soup, Error *err);
+
 /* The shell has all its triangles. */
 bool soup_add_copy(Soup *soup, size_t shell, const Affine *place, Error *err);
 

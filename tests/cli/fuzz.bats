@@ -30,6 +30,10 @@ replay() {
     replay ply
 }
 
+@test "nor any OBJ or STL" {
+    replay mesh
+}
+
 @test "nor any text cloud" {
     replay text
 }

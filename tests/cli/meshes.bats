@@ -175,6 +175,25 @@ ball_as() {
     near "$(colour 0,0 <(echo '# Blender 3' && cat a.obj))" 187.5,187.5,187.5 0.5
 }
 
+@test "an MTL's maps scale, move and clamp as they are told" {
+    quarters skin.tga
+    printf %b "mtllib a.mtl\n${SQUARE}usemtl m\n$FACE" >a.obj
+    for case in '-o 0.5 0.5=0,255,0' '-s 3=255,255,255' '-bm 1 -s 1 3 1 -blendu on=255,0,0' \
+        '-o 0.5 -s 1 3=0,255,0' '-o 1 1 0 -clamp on=0,255,0' '-clamp off -o 1 1=0,0,255'; do
+        printf 'newmtl m\nmap_Kd %s skin.tga\n' "${case%=*}" >a.mtl
+        near "$(colour 0.25,0.25 a.obj -r 200)" "${case#*=}" 40
+    done
+}
+
+@test "an OBJ's faces share vertices between materials from several files" {
+    printf 'newmtl red\nKd 1 0 0\nnewmtl unused\nmap_Kd lost.png\n' >a.mtl
+    printf 'newmtl dark grey\nKd 0.2\n' >'b c.mtl'
+    printf %b "usemtl red\nf 1 2 3\n${SQUARE}vn 0 0.6 0.8\nusemtl dark grey\nf 1//1 -2//-1 4//1\n" >a.obj
+    echo 'mtllib a.mtl b c.mtl' >>a.obj
+    [[ $(at 0.8,0.2 red,green,nz a.obj 2>said) == 255,0,1 && ! -s said ]]
+    near "$(at 0.2,0.8 red,green,nz a.obj)" 51,51,0.8 0.01
+}
+
 @test "a missing MTL, texture or buffer is named" {
     printf %b "mtllib a.mtl\n${SQUARE}usemtl m\n$FACE" >a.obj
     exits 0 "without 'a.mtl'" splat-convert -r 9 a.obj -o out
@@ -223,6 +242,8 @@ ball_as() {
     local o='\0\0\0\0' i='\0\0\200\77'
     printf '%80s\1\0\0\0%b' '' "$o$o$o$o$o$o$i$o$o$o$i$o"'\0\374' >a.stl
     [[ $(colour 0,0 a.stl) == 255,0,0 ]]
+    printf '%-80s\1\0\0\0%b' COLOR=abcd "$o$o$o$o$o$o$i$o$o$o$i$o"'\0\174' >materialise.stl
+    [[ $(colour 0,0 materialise.stl) == 0,0,255 ]]
 }
 
 @test "glTF's alpha is ignored, cuts out, or blends" {
