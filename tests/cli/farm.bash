@@ -22,10 +22,10 @@ teardown() {
     touch "$TOP/released"
 }
 
-# pack RANGE [LINE]
+# pack RANGE [KEY=VALUE]
 pack() {
-    printf '%s\n' "model ball file=\"$BATS_FILE_TMPDIR/ball.vq\"" "frames $1" "${2-}" \
-        'instance ball rotate@1=0,0,0 rotate@25=0,360,0' | splat-scene -o ../film.pack
+    printf '%s\n' "model ball file=\"$BATS_FILE_TMPDIR/ball.vq\"" "frames $1" \
+        "instance ball rotate@1=0,0,0 rotate@25=0,360,0 ${2-}" | splat-scene -o ../film.pack
 }
 
 farm() {

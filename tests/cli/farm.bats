@@ -5,6 +5,8 @@
 load common
 load farm
 
+SMALL+=(--pass albedo)
+
 # cluster CONFIGURATION GRES: a Slurm that runs an array's tasks in turn, with three cores each.
 cluster() {
     stand_in scontrol "echo '$1'"
@@ -33,7 +35,7 @@ devices() {
 
     rm f.0004.png f.0005.png
     : >f.0009.png
-    run -0 splat-farm --history 1 -n 1 --size=32x24 --dry-run -o 'f.####.png' <../film.pack
+    run -0 splat-farm --pass albedo --history 1 -n 1 --size=32x24 --dry-run -o 'f.####.png' <../film.pack
     [ "$output" = '0 4-5,9' ]
     run -0 farm --stats -o f.%04d.png
     [[ $output == '{"tool": "splat-farm", '*'"frames": 3, "tasks": 1, '*'}}' ]]
@@ -52,7 +54,7 @@ devices() {
     rm ../bin/splat-{render,taa}
     [ -z "$(farm --dry-run -j 1 -d auto -o f.##.png)" ]
 
-    pack 1-3 sky
+    pack 1-3 tint=#0f0
     farm --frames 2 -o f.##.png
     [ "$(echo *)" = f.02.png ]
 }
@@ -83,7 +85,7 @@ devices() {
     await test -s ../held -a -e f.02.png
     kill -KILL "$started"
     ends 137
-    pack 1-2 sky
+    pack 1-2 tint=#0f0
     farm -o f.##.png
     touch ../released
     await renderer_has_ended
@@ -109,8 +111,8 @@ devices() {
 }
 
 @test "options reach the tools, and names stay text, through parallel and ssh" {
-    stand_in ssh 'while [[ $1 != -- ]]; do shift; done; cd / && exec env -i PATH="$PATH" HOME="$HOME" SHELL=sh sh -c "${*:2}"'
-    local render=("${SMALL[@]}" -e "sky color=#48c # $ODD" --turntable 2) post=(--shutter 1 --exposure -1 -f pfm)
+    stand_in ssh 'while [[ $1 != -- ]]; do shift; done; cd / && exec env -u IMPASTO_DEVICE -u LC_ALL SHELL=sh sh -c "${*:2}"'
+    local render=("${SMALL[@]}" -e "set instance tint=#48c # $ODD" --turntable 2) post=(--shutter 1 --exposure -1 -f pfm)
     mkdir -- "$ODD"$'\n'
     farm -S one "${render[@]}" "${post[@]}" -o "$ODD"$'\n'"/$ODD%d #.img"
     splat-render "${render[@]}" ../film.pack | splat-blur "${post[@]}" \
@@ -182,6 +184,7 @@ devices() {
 
     farm --frames 1 -o f.#.png
     refuses 'no frame 13; give --frames within 1-12' farm --bloom --frames 9-13 -o f.#.png
+    refuses 'limit' farm -e 'frames 1-1000001' -o f.#.png
     refuses 'did you mean sky' farm -e skyy -o f.#.png
     truncate -s -9 ../film.pack
     refuses 'splat-farm: ../film.pack: ' farm -o f.#.png

@@ -83,11 +83,22 @@ teardown_file() {
     [ "$(scontrol show job "$(sed 's/.* //; s/_.*//' ../held)" | grep -c JobState=CANCELLED)" = 2 ]
 }
 
+@test "the next run cancels the array of one that was killed, and keeps its frames" {
+    hold 1-6
+    start --slurm --chunk 6 --jobs 1 -o f.##.png
+    await test -s ../held -a -e f.01.png
+    kill -KILL "$started"
+    ends 137
+    [[ $(farm --dry-run -o f.##.png) == '0 '[2-6]-12 ]]
+    await node_is_idle
+    renderer_has_ended
+}
+
 @test "a task that is given a GPU fails if it cannot use it" {
     if splat-render -d list | grep -q gpu; then
         skip 'there is a GPU'
     fi
-    refuses 'no GPU has a Vulkan driver' farm --slurm -d auto -o f.##.png
+    refuses 'no GPU has a Vulkan driver' farm --slurm -d auto -o %j.##.png
     scontrol show job | grep 'TresPerNode=.*gpu:1'
     [ -z "$(ls)" ]
 }
