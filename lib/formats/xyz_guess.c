@@ -6,12 +6,18 @@
 #include "formats/xyz.h"
 
 enum { MOST_COLUMNS = 11, IMPOSSIBLE = 0, POSSIBLE, LIKELY };
+enum { TELLING_RISE = 8 }; /* rows, over which a column does not go on rising by chance */
+
+/* Seconds since 1970, or of GPS time, are more than this; no map has so many metres. */
+static const double LEAST_DATE = 1e8;
 
 /* What one column's finite values have been. */
 typedef struct Evidence {
-    double least, most, last;
+    double least, most, last, last_step;
     bool has_fractions, breaks_count; /* the second: some value is not the last plus one */
     bool stands_still;                /* some value is the last again */
+    bool falls;
+    size_t even_steps;    /* from one row to the next, that are like the step before */
     size_t units, others; /* vectors that start here, by their length; zero is neither */
 } Evidence;
 
@@ -21,6 +27,10 @@ static void note_row(Evidence *seen, const double *values, size_t count, bool is
         const double *v = values + i;
         seen[i].breaks_count |= !is_first && *v != seen[i].last + 1;
         seen[i].stands_still |= !is_first && *v == seen[i].last;
+        const double step = is_first ? 0 : *v - seen[i].last;
+        seen[i].falls |= step < 0;
+        seen[i].even_steps += fabs(step - seen[i].last_step) <= fabs(step) / 100;
+        seen[i].last_step = step;
         seen[i].last = *v;
         if (!isfinite(*v))
             continue;
@@ -69,6 +79,16 @@ static bool names_rows(const Evidence *seen)
     return seen->breaks_count
                ? seen[1].has_fractions && seen[2].has_fractions && seen[3].has_fractions
                : seen[1].breaks_count && seen[1].least < seen[1].most;
+}
+
+/* Whether the first of four columns or more may as well be a time as x: it is as large as a date,
+ * or it never falls. The x of a grid need not fall either, but then y goes in even steps. */
+static bool may_tell_time(const Evidence *seen, size_t rows)
+{
+    if (seen->least >= LEAST_DATE && fmax(seen[1].most, -seen[1].least) < LEAST_DATE)
+        return true;
+    return rows >= TELLING_RISE && !seen->falls && seen->least >= 0 && seen->least < seen->most
+           && 2 * seen[1].even_steps < rows && seen[3].has_fractions == seen[1].has_fractions;
 }
 
 static Evidence of_three(const Evidence *seen)
@@ -122,6 +142,29 @@ static int weigh(const char *layout, const Evidence *seen, size_t count, bool is
     return count == 0 ? weight : IMPOSSIBLE;
 }
 
+/* The layout that suits the values best, and another that suits them as well. Either may be NULL.
+ */
+typedef struct Choice {
+    const char *best, *rival;
+} Choice;
+
+static Choice choose_layout(const Evidence *seen, size_t count, bool is_pts)
+{
+    static const char *const layouts[] = {"",   "i",  "n",   "c",   "ic",  "ci",  "in",  "ni",
+                                          "cn", "nc", "icn", "inc", "cin", "cni", "nci", "nic"};
+    Choice choice = {0};
+    int most = IMPOSSIBLE;
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        const int weight = weigh(layouts[i], seen, count, is_pts);
+        if (weight == most && choice.best)
+            choice.rival = layouts[i];
+        if (weight > most)
+            choice = (Choice){layouts[i], NULL};
+        most = GREATER(weight, most);
+    }
+    return choice;
+}
+
 static void apply(Columns *columns, const char *layout, const size_t *places)
 {
     for (Field field = FIELD_X; field <= FIELD_Z; field++)
@@ -151,8 +194,6 @@ static bool unclear(const Opening *opening, size_t count, Error *err)
 
 bool xyz_guess_columns(Columns *columns, const Opening *opening, const bool *numeric, Error *err)
 {
-    static const char *const layouts[] = {"",   "i",  "n",   "c",   "ic",  "ci",  "in",  "ni",
-                                          "cn", "nc", "icn", "inc", "cin", "cni", "nci", "nic"};
     size_t places[XYZ_COLUMN_LIMIT], count = 0;
     for (size_t column = 0; column < opening->width; column++)
         if (numeric[column])
@@ -162,27 +203,23 @@ bool xyz_guess_columns(Columns *columns, const Opening *opening, const bool *num
 
     Evidence seen[MOST_COLUMNS];
     const size_t rows = gather(seen, places, count, opening);
-    const bool is_numbered = count > 3 && rows > 2 && names_rows(seen);
+    const bool is_numbered = count > 3 && rows > 2 && names_rows(seen), is_pts = opening->scan.line;
     const size_t lead = 3 + is_numbered;
-    const char *best = NULL, *rival = NULL;
-    int most = IMPOSSIBLE;
-    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
-        const int weight = weigh(layouts[i], seen + lead, count - lead, opening->scan.line);
-        if (weight == most && best)
-            rival = layouts[i];
-        if (weight > most)
-            most = weight, best = layouts[i], rival = NULL;
-    }
-    if (!best)
+    const Choice choice = choose_layout(seen + lead, count - lead, is_pts);
+    if (!choice.best)
         return unclear(opening, count, err);
+    const char *after_time = count > 3 && !is_numbered && !is_pts && may_tell_time(seen, rows)
+                                 ? choose_layout(seen + 4, count - 4, false).best
+                                 : NULL;
     columns->is_guessed = true;
-    columns->is_tied = rival;
-    apply(columns, best, places + is_numbered);
+    columns->is_tied = choice.rival || after_time;
+    apply(columns, choice.best, places + is_numbered);
     const char *start = is_numbered ? "_,x,y,z" : "x,y,z";
-    return !rival
-           || fail(err,
-                   "%s:%" PRIu64 ": the columns may be read in two ways; give --columns %s%s or "
-                   "--columns %s%s",
-                   opening->name, opening->first_line, start, spell((char[32]){0}, best), start,
-                   spell((char[32]){0}, rival));
+    return !columns->is_tied
+           || fail(err, "%s:%" PRIu64 ": %s; give --columns %s%s or --columns %s%s", opening->name,
+                   opening->first_line,
+                   after_time ? "the first column may be x or a timestamp"
+                              : "the columns may be read in two ways",
+                   start, spell((char[32]){0}, choice.best), after_time ? "_,x,y,z" : start,
+                   spell((char[32]){0}, after_time ? after_time : choice.rival));
 }

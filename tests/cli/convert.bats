@@ -194,3 +194,14 @@ depth() {
     printf '%s\n' 1,25,2,05,3,75 1,50,2,15,3,02 >commas.csv
     refuses 'commas.csv:1: commas seem to part both' splat-convert commas.csv
 }
+
+@test "a first column that may be a timestamp is not taken for x" {
+    for start in 0 388000 1798900000; do
+        awk -v t=$start 'BEGIN { for (i = 0; i < 40; i++)
+            printf "%.3f %.3f %.3f %.3f 200 90 0\n", t + int(i / 2) / 100, sin(i), cos(i), i / 50 }' >timed.txt
+        refuses 'timestamp; give --columns x,y,z,intensity,r,g,b or --columns _,x,y,z,r,g,b' \
+            splat-convert timed.txt
+    done
+    awk 'BEGIN { for (i = 0; i < 64; i++) print int(i / 8) / 10, i % 8 / 10, sin(i) / 50, cos(i) }' >grid.txt
+    near "$(splat-convert grid.txt | fact max)" 0.7,0.7,0.02 0.001
+}
