@@ -10,6 +10,12 @@ enum {
     TRAINING_BATCHES = 128,            /* at most */
 };
 
+/* A batch's notes, kept from training until they are written. */
+typedef struct Notebook {
+    Note *notes;
+    size_t count;
+} Notebook;
+
 typedef struct Tables {
     uint32_t counts[CONTEXTS][RANS_SYMBOLS];
     uint8_t weights[CONTEXTS][RANS_SYMBOLS];
@@ -27,6 +33,7 @@ typedef struct Job {
     StreamWriter *writer;
     const StreamReader *source;
     Report *report;
+    Notebook *notebooks; /* one for each batch; most are empty */
 } Job;
 
 /* A batch that is being read. */
@@ -37,7 +44,6 @@ typedef struct Codewords {
 
 /* One that is being written. */
 typedef struct Parcel {
-    size_t note_count;
     Note notes[BATCH_NOTES];
     uint32_t words[BATCH_CODES];
     Packed chunk;
@@ -71,23 +77,32 @@ static void set_odds(Tables *tables)
     }
 }
 
-static bool take_notes(void *job, void *scratch, size_t turn, Error *err)
+static Notebook take_notes(Parcel *parcel, const Job *job, size_t turn)
 {
-    (void)err;
-    Parcel *parcel = scratch;
     Coder coder = {.notes = parcel->notes};
     code_batch(&coder, job, turn);
-    parcel->note_count = (size_t)(coder.notes - parcel->notes);
-    return true;
+    return (Notebook){parcel->notes, (size_t)(coder.notes - parcel->notes)};
 }
 
-static bool tally(void *job, void *scratch, size_t turn, Error *err)
+static bool keep_notes(void *context, void *scratch, size_t turn, Error *err)
 {
-    (void)turn, (void)err;
-    const Parcel *parcel = scratch;
-    for (const Note *note = parcel->notes; note < parcel->notes + parcel->note_count; note++)
+    const Job *job = context;
+    const Notebook taken = take_notes(scratch, job, turn);
+    Note *kept = memory_array(taken.count, sizeof *kept, err);
+    if (kept)
+        job->notebooks[job->first + turn * job->stride] =
+            (Notebook){memcpy(kept, taken.notes, taken.count * sizeof *kept), taken.count};
+    return kept;
+}
+
+static bool tally(void *context, void *scratch, size_t turn, Error *err)
+{
+    (void)scratch, (void)err;
+    const Job *job = context;
+    const Notebook book = job->notebooks[job->first + turn * job->stride];
+    for (const Note *note = book.notes; note < book.notes + book.count; note++)
         if (note->width == 0)
-            ((Job *)job)->tables->counts[note->context][note->value]++;
+            job->tables->counts[note->context][note->value]++;
     return true;
 }
 
@@ -98,7 +113,7 @@ static bool train(Job job, Error *err)
     job.stride = DIVIDE_UP(batches, TRAINING_BATCHES);
     job.first = (batches - 1) % job.stride;
     if (!relay_run(&(Relay){&job, DIVIDE_UP(batches, job.stride), sizeof(Parcel),
-                            .work = take_notes, .deliver = tally},
+                            .work = keep_notes, .deliver = tally},
                    err))
         return false;
     for (size_t c = 0; c < CONTEXTS; c++)
@@ -108,13 +123,15 @@ static bool train(Job job, Error *err)
     return true;
 }
 
-static bool encode(void *job, void *scratch, size_t turn, Error *err)
+static bool encode(void *context, void *scratch, size_t turn, Error *err)
 {
+    (void)err;
+    const Job *job = context;
     Parcel *parcel = scratch;
-    take_notes(job, parcel, turn, err);
+    const Notebook book =
+        job->notebooks[turn].notes ? job->notebooks[turn] : take_notes(parcel, job, turn);
     uint32_t *end = parcel->words + BATCH_CODES;
-    const uint32_t *first =
-        rans_write(end, parcel->notes, parcel->note_count, ((Job *)job)->tables->odds);
+    const uint32_t *first = rans_write(end, book.notes, book.count, job->tables->odds);
     parcel->chunk =
         stream_pack(CODEC_NONE, TAG_CODES, first, (size_t)(end - first) * sizeof *first, NULL);
     return true;
@@ -139,15 +156,19 @@ bool packed_write(StreamWriter *writer, const Model *model, const StreamReader *
                .stride = 1,
                .writer = writer,
                .source = source,
-               .report = report};
+               .report = report,
+               .notebooks = memory_zeroed(batch_count(&model->outline), sizeof(Notebook), err)};
     const bool ok =
-        job.tables && train(job, err)
+        job.tables && job.notebooks && train(job, err)
         && stream_write(writer, TAG_LATTICE, &job.lattice, sizeof job.lattice, err)
         && planes_write(writer, model, err)
         && stream_write(writer, TAG_ODDS, job.tables->weights, sizeof job.tables->weights, err)
         && relay_run(&(Relay){&job, batch_count(&model->outline), sizeof(Parcel), .work = encode,
                               .deliver = put},
                      err);
+    for (size_t i = 0; job.notebooks && i < batch_count(&model->outline); i++)
+        free(job.notebooks[i].notes);
+    free(job.notebooks);
     free(job.tables);
     return ok;
 }

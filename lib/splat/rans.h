@@ -20,8 +20,7 @@ typedef struct Odds {
 
 /* A symbol to be written; or if `width` is not zero, that many plain bits. */
 typedef struct Note {
-    uint16_t value, context;
-    uint8_t width;
+    unsigned value : 16, context : 12, width : 4;
 } Note;
 
 typedef struct Coder {
@@ -60,7 +59,7 @@ static inline void rans_advance(Coder *coder, int32_t start, int32_t slots)
 static inline int32_t code_symbol(Coder *coder, int32_t context, int32_t symbol)
 {
     if (coder->notes) {
-        *coder->notes++ = (Note){(uint16_t)symbol, (uint16_t)context, 0};
+        *coder->notes++ = (Note){(uint16_t)symbol, (unsigned)context & 0xfff, 0};
         return symbol;
     }
     const Odds *odds = &coder->odds[context];
@@ -76,7 +75,7 @@ static inline int32_t code_symbol(Coder *coder, int32_t context, int32_t symbol)
 static inline int32_t code_bits(Coder *coder, int32_t width, int32_t bits)
 {
     if (coder->notes) {
-        *coder->notes++ = (Note){(uint16_t)bits, 0, (uint8_t)width};
+        *coder->notes++ = (Note){(uint16_t)bits, 0, (unsigned)width & RANS_BITS};
         return bits;
     }
     bits = (int32_t)(coder->state % RANS_SLOTS) >> (RANS_BITS - width);
