@@ -79,6 +79,7 @@ static void lay_strokes(const Painter *painter, const World *world, const PaintA
     const LookSummary *all = &painter->book.all;
     const DrawArguments hull = {.views = a->views, .horizon = a->horizon};
     const uint kinds = (features & PAINT_CAST) | (all->sprigs ? PAINT_SPRIGS : 0);
+    const uint listing = kinds | cut_features(world->all.flags);
     features |= (world->all.sheer ? PAINT_SHEER : 0) | (view_is_clipped(view) ? PAINT_CLIPPED : 0);
     empty_list(painter, gpu, LIST_RUNS);
     empty_list(painter, gpu, LIST_BUNCHES);
@@ -88,12 +89,12 @@ static void lay_strokes(const Painter *painter, const World *world, const PaintA
     take_list(painter, gpu, &SHADER_WITH(shader_paint_bunches, kinds), a, LIST_RUNS);
     if (all->sheets) {
         empty_list(painter, gpu, LIST_PARTS);
-        take_list(painter, gpu, &SHADER_WITH(shader_paint_strokes, kinds), a, LIST_BUNCHES);
+        take_list(painter, gpu, &SHADER_WITH(shader_paint_strokes, listing), a, LIST_BUNCHES);
         take_list(painter, gpu, &SHADER_WITH(shader_paint_draw, features), a, LIST_PARTS);
     }
     if (all->sprigs) {
         empty_list(painter, gpu, LIST_PARTS);
-        take_list(painter, gpu, &SHADER_WITH(shader_sprig_strokes, kinds), a, LIST_BUNCHES);
+        take_list(painter, gpu, &SHADER_WITH(shader_sprig_strokes, listing), a, LIST_BUNCHES);
         take_list(painter, gpu, &SHADER_WITH(shader_sprig_draw, features | kinds), a, LIST_PARTS);
     }
 }

@@ -143,6 +143,12 @@ static void cull(DrawArguments *arguments, const Rasteriser *r, const World *wor
     }
 }
 
+static void empty_queue(const Rasteriser *r)
+{
+    const Work none[] = {{groups_for(0), 0}, {groups_for(0), 0}}; /* the queue, and the patches */
+    gpu_write(r->gpu, &r->tally, PROGRESS_OF(queue), none, sizeof none);
+}
+
 static void draw_queue(const Rasteriser *r, const DrawArguments *arguments, uint32_t features)
 {
     run(r,
@@ -158,6 +164,27 @@ static void shadow_queue(const Rasteriser *r, const DrawArguments *arguments, ui
     run(r, &SHADER_WITH(shader_shadow_large, features), arguments, PROGRESS_OF(patches));
 }
 
+static void voxel_queue(const Rasteriser *r, const DrawArguments *arguments, uint32_t features)
+{
+    run(r, &SHADER_WITH(shader_draw_voxels, features), arguments, PROGRESS_OF(queue));
+}
+
+typedef void DrawQueue(const Rasteriser *r, const DrawArguments *arguments, uint32_t features);
+
+/* Instances that are cut come after the others, so that those pay nothing for them. `sieve` queues
+ * their visible clusters. */
+static void draw_cut(const Rasteriser *r, const World *world, DrawArguments arguments,
+                     const Shader *sieve, DrawQueue *drawer, uint32_t features)
+{
+    if (!(world->all.flags & INSTANCE_CUT))
+        return;
+    arguments.cut = 1;
+    arguments.sift = SIFT_GUESS;
+    empty_queue(r);
+    run(r, sieve, &arguments, PROGRESS_OF(visible));
+    drawer(r, &arguments, features | cut_features(world->all.flags));
+}
+
 static uint32_t features_for(const World *world, Target target)
 {
     const bool lamps = target == TARGET_PARABOLOIDS;
@@ -168,6 +195,9 @@ static uint32_t features_for(const World *world, Target target)
 static bool draw(Rasteriser *r, const World *world, const View *views, size_t count, Target target,
                  Error *err)
 {
+    DrawQueue *const drawer = target == TARGET_VOXELS        ? voxel_queue
+                              : target == TARGET_PARABOLOIDS ? shadow_queue
+                                                             : draw_queue;
     for (size_t done = 0; done < count;) {
         Bundle bundle = next_bundle(world, views + done, count - done);
         bundle.features |= features_for(world, target) | cased_feature(world, &bundle, target);
@@ -178,13 +208,8 @@ static bool draw(Rasteriser *r, const World *world, const View *views, size_t co
         arguments.omitted = target == TARGET_MARKS ? INSTANCE_BRICKS : 0;
         cull(&arguments, r, world, &bundle);
         run(r, &shader_cull_none, &arguments, PROGRESS_OF(visible));
-        if (target == TARGET_VOXELS)
-            run(r, &SHADER_WITH(shader_draw_voxels, bundle.features), &arguments,
-                PROGRESS_OF(queue));
-        else if (target == TARGET_PARABOLOIDS)
-            shadow_queue(r, &arguments, bundle.features);
-        else
-            draw_queue(r, &arguments, bundle.features);
+        drawer(r, &arguments, bundle.features);
+        draw_cut(r, world, arguments, &shader_cull_none, drawer, bundle.features);
         done += bundle.count;
     }
     return true;
@@ -229,13 +254,13 @@ static bool draw_unhidden(Rasteriser *r, const World *world, const View *view,
     run(r, &shader_cull_hidden, &arguments, PROGRESS_OF(visible));
     draw_queue(r, &arguments, bundle.features);
 
-    const Work none[] = {{groups_for(0), 0}, {groups_for(0), 0}}; /* the queue, and the patches */
-    gpu_write(r->gpu, &r->tally, PROGRESS_OF(queue), none, sizeof none);
+    empty_queue(r);
     gpu_run(r->gpu, &shader_horizon, &arguments, sizeof arguments,
             DIVIDE_UP(horizon_tiles(view->width, view->height), CULL_BLOCK));
     arguments.sift = SIFT_CHECK;
     run(r, &shader_cull_hidden, &arguments, PROGRESS_OF(visible));
     draw_queue(r, &arguments, bundle.features);
+    draw_cut(r, world, arguments, &shader_cull_hidden, draw_queue, bundle.features);
     return true;
 }
 
@@ -251,6 +276,7 @@ static bool draw_finest(Rasteriser *r, const World *world, const View *view, Err
     cull(&arguments, r, world, &bundle);
     run(r, &SHADER_WITH(shader_cull_none, DRAW_SPECKS), &arguments, PROGRESS_OF(visible));
     draw_queue(r, &arguments, bundle.features);
+    draw_cut(r, world, arguments, &shader_cull_none, draw_queue, bundle.features & ~DRAW_SPECKS);
     return true;
 }
 

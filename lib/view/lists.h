@@ -3,7 +3,7 @@
 #define IMPASTO_LISTS_H
 
 #include "gpu/groups.h"
-#include "view/view.h"
+#include "view/guise.h"
 
 /* Slots in the list of visible clusters have 23 bits; the last ones mark what is not a splat. */
 #define SLOT_LIMIT 0x7f8000u
@@ -126,7 +126,7 @@ STRUCT(DrawArguments)
     uint patch_capacity;
     uint sift;
     uint omitted; /* instances with any of these flags are left out */
-    uint spare;
+    uint cut;     /* 1 to queue only the instances that are cut, or 0 for only the others */
 };
 
 #endif

@@ -77,7 +77,7 @@ uint32_t march_features(const World *world)
 }
 
 static void march_round(const Marcher *m, const World *world, const View *view,
-                        const Sighting *sightings, uint count, uint panes)
+                        const Sighting *sightings, uint count, uint panes, uint32_t features)
 {
     Gpu *gpu = world->gpu;
     const DrawArguments marks = {.views = m->view.address, .horizon = m->horizon.address};
@@ -95,11 +95,12 @@ static void march_round(const Marcher *m, const World *world, const View *view,
     gpu_run(gpu, &shader_horizon, &marks, sizeof marks,
             DIVIDE_UP(horizon_tiles(view->width, view->height), CULL_BLOCK));
     gpu_run(gpu, &shader_march_sift, &arguments, sizeof arguments, DIVIDE_UP(panes, CULL_BLOCK));
-    gpu_run_indirect(gpu, &SHADER_WITH(shader_march_rays, march_features(world)), &arguments,
-                     sizeof arguments, &m->work, 0);
+    gpu_run_indirect(gpu, &SHADER_WITH(shader_march_rays, features), &arguments, sizeof arguments,
+                     &m->work, 0);
 }
 
-static bool march_rounds(Marcher *m, const World *world, const View *view, size_t count, Error *err)
+static bool march_rounds(Marcher *m, const World *world, const View *view, size_t count,
+                         uint32_t features, Error *err)
 {
     Gpu *gpu = world->gpu;
     const uint whole = pane_count(0, (view->height - 1) << 16 | (view->width - 1));
@@ -122,7 +123,7 @@ static bool march_rounds(Marcher *m, const World *world, const View *view, size_
             m->list[end].first_pane = panes;
             panes += pane_count(m->list[end].first, m->list[end].last);
         }
-        march_round(m, world, view, m->list + first, (uint)(end - first), panes);
+        march_round(m, world, view, m->list + first, (uint)(end - first), panes, features);
         if (panes >= SUBMIT_PANES && !gpu_submit(NULL, gpu, err))
             return false;
         wanted = LESSER(wanted + wanted / 2 + 1, ROUND_PANES);
@@ -130,17 +131,25 @@ static bool march_rounds(Marcher *m, const World *world, const View *view, size_
     return true;
 }
 
-bool march_view(Marcher *m, const World *world, const View *view, Error *err)
+/* The instances that are cut, or the others. */
+static bool march_kind(Marcher *m, const World *world, const View *view, bool cut, Error *err)
 {
-    if (world->all.marched == 0)
-        return true;
-    if (!RESERVE(m->list, m->capacity, world->all.marched, err))
-        return false;
+    const uint32_t features = march_features(world) | (cut ? cut_features(world->all.flags) : 0);
     size_t count = 0;
     for (uint i = 0; i < world->scene->instance_count; i++)
-        count += world->instances[i].pyramid && sight(&m->list[count], world, view, i);
+        count += world->instances[i].pyramid
+                 && ((world->instances[i].flags & INSTANCE_CUT) != 0) == cut
+                 && sight(&m->list[count], world, view, i);
     qsort(m->list, count, sizeof *m->list, compare_nearest);
-    return count == 0 || march_rounds(m, world, view, count, err);
+    return count == 0 || march_rounds(m, world, view, count, features, err);
+}
+
+bool march_view(Marcher *m, const World *world, const View *view, Error *err)
+{
+    return world->all.marched == 0
+           || (RESERVE(m->list, m->capacity, world->all.marched, err)
+               && march_kind(m, world, view, false, err)
+               && (!(world->all.flags & INSTANCE_CUT) || march_kind(m, world, view, true, err)));
 }
 
 void marcher_free(Marcher *marcher)

@@ -28,6 +28,11 @@ SHARED vec3 transform_apply(Transform t, vec3 p)
 /* In the top byte of the flags: under strokes, splats may be this many 64ths further apart. */
 #define INSTANCE_COARSE_SHIFT 24u
 #define INSTANCE_BRICKS 2u /* its clusters are only a proxy */
+/* These have guises; see guise.h. */
+#define INSTANCE_CRYSTAL 4u
+#define INSTANCE_SKIN 8u /* membrane or amber */
+#define INSTANCE_CLOAK 16u
+#define INSTANCE_DISSOLVE 32u
 
 STRUCT(Instance)
 {
@@ -43,7 +48,8 @@ STRUCT(Instance)
 
     ADDRESS(PyramidHeads) pyramid; /* zero unless it has bricks to draw */
     float fuzz;                    /* how far fog reaches to each side of them, in the model */
-    uint geometry;                 /* their slot in the scene's store */
+
+    uint guise; /* how far its Guise, or else the first, lies from the first instance */
 };
 ASSERT_SIZE(Instance, 144);
 

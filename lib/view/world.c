@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "scene/manner.h"
 #include "splat/casing.h"
+#include "view/dress.h"
 
 /* Discs reach past the box of their centres: by this many voxels, and at coarse levels by about
  * this share of the model. */
@@ -104,9 +105,14 @@ static bool make_resident(World *world, uint32_t slot, Error *err)
     return true;
 }
 
+const Geometry *world_geometry(const World *world, const Instance *instance)
+{
+    return &world->scene->store->held[world->geometries[instance - world->instances]];
+}
+
 Box world_brick_box(const World *world, const Instance *instance)
 {
-    const PyramidHead *head = &world->scene->store->held[instance->geometry].pyramid.head;
+    const PyramidHead *head = &world_geometry(world, instance)->pyramid.head;
     const Box samples = {scale3(head->low, head->voxel), scale3(head->high, head->voxel)};
     return box_grown(samples, head->voxel + FUZZ_MARGIN * instance->fuzz);
 }
@@ -120,7 +126,6 @@ static void add_bricks(Instance *instance, Summary *summary, const World *world,
     instance->flags |= INSTANCE_BRICKS;
     instance->pyramid = world->residents->slots[slot].pyramid.address;
     instance->fuzz = (float)fmin(fuzz, longest * pyramid->head.voxel) / 2;
-    instance->geometry = slot;
     summary->finest = minf(summary->finest, pyramid->head.voxel * instance->stretch);
     summary->marched++;
     summary->sheer_bricks |= pyramid->sheer;
@@ -136,6 +141,7 @@ static void summarise(Summary *summary, const Instance *instance, const Outline 
     for (int i = 0; i < BOX_CORNERS; i++)
         summary->box =
             box_with(summary->box, transform_apply(instance->to_world, box_corner(own, i)));
+    summary->flags |= instance->flags;
     summary->clusters += outline->clusters;
     summary->finest = minf(summary->finest, instance->voxel * instance->stretch);
     if (outline->levels > 1)
@@ -153,10 +159,12 @@ static uint coarseness(const Scene *scene, const SceneInstance *instance, const 
                           : 0;
 }
 
-static bool place(Instance *out, Summary *summary, World *world, const SceneInstance *instance,
+/* `guise` is zeroed, or NULL if it wears none. */
+static bool place(Instance *out, Guise *guise, Summary *summary, World *world, size_t number,
                   const Moment *moment, Error *err)
 {
     Scene *scene = world->scene;
+    const SceneInstance *instance = &scene->instances[number];
     Pose pose;
     uint32_t slot = 0;
     if (!stage_pose(&pose, scene, world->survey, instance, moment, err)
@@ -181,6 +189,9 @@ static bool place(Instance *out, Summary *summary, World *world, const SceneInst
         .flags = (pose.unlit > 0 ? INSTANCE_UNLIT : 0)
                  | coarseness(scene, instance, moment) << INSTANCE_COARSE_SHIFT,
     };
+    world->geometries[number] = slot;
+    if (shown && guise)
+        dress(guise, out, world, &pose, instance);
     if (shown && scene->store->held[slot].pyramid.head.level_count > 0)
         add_bricks(out, summary, world, slot, pose.fuzz);
     if (shown)
@@ -188,23 +199,70 @@ static bool place(Instance *out, Summary *summary, World *world, const SceneInst
     return true;
 }
 
+static size_t guise_offset(const World *world, size_t index)
+{
+    return world->scene->instance_count * sizeof(Instance) + index * sizeof(Guise);
+}
+
+/* The index of the first guise that this instance or a later one wears. */
+static size_t guise_from(const World *world, size_t instance)
+{
+    size_t index = 0;
+    while (index < world->guise_count && world->wearers[index] < instance)
+        index++;
+    return index;
+}
+
 /* Places instances `first` up to `end`, and sends them to the device if any differs. */
 static bool place_all(Summary *summary, World *world, size_t first, size_t end,
                       const Moment *moment, Error *err)
 {
+    const size_t first_guise = guise_from(world, first);
+    size_t next = first_guise;
     bool changed = false;
     for (size_t i = first; i < end; i++) {
+        const bool wears = next < world->guise_count && world->wearers[next] == i;
         Instance instance;
-        if (!place(&instance, summary, world, &world->scene->instances[i], moment, err))
+        Guise guise;
+        if (!place(&instance, wears ? memset(&guise, 0, sizeof guise) : NULL, summary, world, i,
+                   moment, err))
             return false;
+        instance.guise = (uint)(guise_offset(world, wears ? next : 0) / GUISE_UNIT);
+        if (wears) {
+            changed |= !SAME_BYTES(&guise, &world->guises[next], 1);
+            world->guises[next++] = guise;
+        }
         changed |= !SAME_BYTES(&instance, &world->instances[i], 1);
         world->instances[i] = instance;
     }
     if (changed)
         gpu_write(world->gpu, &world->buffer, first * sizeof(Instance), world->instances + first,
                   (end - first) * sizeof(Instance));
+    if (changed && next > first_guise)
+        gpu_write(world->gpu, &world->buffer, guise_offset(world, first_guise),
+                  world->guises + first_guise, (next - first_guise) * sizeof(Guise));
     world->version += changed;
     return true;
+}
+
+static bool allocate(World *world, Error *err)
+{
+    const size_t count = world->scene->instance_count;
+    size_t capacity = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!dress_is_wanted(world->scene->instances[i].line))
+            continue;
+        if (!RESERVE(world->wearers, capacity, world->guise_count + 1, err))
+            return false;
+        world->wearers[world->guise_count++] = (uint32_t)i;
+    }
+    world->instances = memory_zeroed(count, sizeof(Instance), err);
+    world->geometries = memory_array(count, sizeof *world->geometries, err);
+    world->guises = memory_zeroed(world->guise_count, sizeof(Guise), err);
+    return !err->failed
+           && gpu_reserve(&world->buffer, world->gpu,
+                          GREATER(guise_offset(world, world->guise_count), sizeof(Instance)),
+                          GPU_LOCAL, "instances", err);
 }
 
 bool world_set(World *world, const Moment *moment, Error *err)
@@ -213,10 +271,7 @@ bool world_set(World *world, const Moment *moment, Error *err)
     if (!world->instances) {
         world->constant = (Summary){(uint32_t)changing, (uint32_t)(count - changing),
                                     .box = BOX_EMPTY, .finest = INFINITY, .slimmest = INFINITY};
-        world->instances = memory_zeroed(count, sizeof(Instance), err);
-        if (!world->instances
-            || !gpu_reserve(&world->buffer, world->gpu, GREATER(count, 1) * sizeof(Instance),
-                            GPU_LOCAL, "instances", err)
+        if (!allocate(world, err)
             || !place_all(&world->constant, world, changing, count, moment, err))
             return false;
     }
@@ -247,5 +302,8 @@ World world_changing_part(const World *world)
 void world_free(World *world)
 {
     free(world->instances);
+    free(world->geometries);
+    free(world->guises);
+    free(world->wearers);
     *world = (World){0};
 }

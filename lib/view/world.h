@@ -4,7 +4,7 @@
 #include "gpu/gpu.h"
 #include "scene/stage.h"
 #include "view/box.h"
-#include "view/view.h"
+#include "view/guise.h"
 
 /* The device's copy of one slot of the scene's store. */
 typedef struct Resident {
@@ -28,6 +28,7 @@ typedef struct Summary {
     float finest;   /* the least voxel, in world units */
     float slimmest; /* the least casing_girth(), likewise */
     uint32_t levels;
+    uint32_t flags; /* that any has */
     bool sheer, glows;
     size_t marched; /* instances of bricks */
     bool sheer_bricks, fuzzy;
@@ -41,13 +42,17 @@ typedef struct World {
     const Survey *survey;
     Residents *residents;
 
-    GpuBuffer buffer; /* of Instance, in the scene's order */
+    GpuBuffer buffer; /* of Instance, in the scene's order; then of Guise */
     Summary all;
     uint64_t version; /* changes with anything that a view could show */
 
     Summary constant; /* of the instances that never change */
     Instance *instances;
+    uint32_t *geometries; /* each one's slot in the scene's store */
 
+    Guise *guises;
+    uint32_t *wearers; /* each one's instance, in rising order */
+    size_t guise_count;
 } World;
 
 /* Brings the device up to a moment. Frames never go back. */
@@ -66,7 +71,10 @@ Transform world_transform(const World *world, const Affine *place);
 /* From world space to the space that `place` leads from. */
 Transform world_to_own(const World *world, const Affine *place);
 
-/* The box of an instance that has a pyramid, fog and all, in its model's space. */
+/* Of one of the world's `instances`. */
+const Geometry *world_geometry(const World *world, const Instance *instance);
+
+/* The box of one that has a pyramid, fog and all, in its model's space. */
 Box world_brick_box(const World *world, const Instance *instance);
 
 void world_free(World *world);

@@ -6,6 +6,7 @@
 
 #include "spot.glsl"
 #include "trace.glsl"
+#include "view/guise.glsl"
 #include "view/marks.glsl"
 
 layout(LANES) in;
@@ -24,6 +25,8 @@ struct Job {
     uvec2 first; /* pixels, both ends included */
     uvec2 last;
     float opacity;
+    uint flags;
+    Guise guise; /* only where instances are cut */
 };
 
 shared uint live_count, live_beams[BEAMS];
@@ -76,6 +79,12 @@ float opacity_at(Job job, Aim aim, Course course, float travelled)
         spot_of(job.solid, level, probe, one_edge(probe, course.way, 0.0), vec3(0.0)).material);
 }
 
+bool is_missing(Job job, Course course, float travelled)
+{
+    const vec3 point = course.start + travelled * course.way + BRICK_OFFSET;
+    return !is_there(job.guise, job.flags, point * job.solid.voxel);
+}
+
 void send_ray(Job job, uvec2 pixel, float clear)
 {
     View view = job.view;
@@ -93,9 +102,10 @@ void send_ray(Job job, uvec2 pixel, float clear)
         met = trace_ray(walk, view, job.solid, aim, course);
         goes_on = HAS(MARCH_SHEER) && met
                   && is_seen_through(job, pixel, opacity_at(job, aim, course, walk.travelled));
+        goes_on = goes_on || (met && is_missing(job, course, walk.travelled));
         if (goes_on)
             walk = Walk(advanced(walk.travelled, 0.05), false, walk.steps + SEEK_STEPS);
-    } while (HAS(MARCH_SHEER) && goes_on);
+    } while (HAS(MARCH_SHEER | DRAW_CUT) && goes_on);
 
     if (met) {
         const uint high =
@@ -112,8 +122,11 @@ void main()
     const Sighting sighting = args.sightings.at[pane.sighting];
     View view = args.views.at[0];
     Instance instance = load_instance(args.instances, sighting.instance);
+    Guise guise;
+    if (HAS(DRAW_CUT))
+        guise = guise_of(args.instances, instance);
     Job job = Job(view, solid_of(view, instance), sighting, pixel_unpack(pane.first),
-                  pixel_unpack(sighting.last), instance.opacity);
+                  pixel_unpack(sighting.last), instance.opacity, instance.flags, guise);
 
     if (lane == 0u)
         live_count = 0u;

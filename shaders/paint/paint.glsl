@@ -1,6 +1,7 @@
 /* What all the passes that paint share. */
 #include "render/painting.h"
 #include "view/disc.glsl"
+#include "view/guise.glsl"
 #include "view/marks.glsl"
 
 #ifndef PAINT_GROUP
@@ -74,6 +75,13 @@ float presence_at(Subject subject, float spacing, float depth, float reach)
 bool is_two_sided(Stroke stroke)
 {
     return (stroke.seed & 1u) != 0u;
+}
+
+bool has_footing(Subject subject, Stroke stroke)
+{
+    return !HAS(DRAW_CUT)
+           || is_there(guise_of(args.instances, subject.instance), subject.instance.flags,
+                       stroke.centre);
 }
 
 /* A unit vector in the model's space. */

@@ -83,6 +83,7 @@ void main()
     const float facing = dot(normal_unpack(stroke.normal), eye_from(subject, stroke));
     const vec3 centre = sight_see(subject.sight, stroke.centre);
     if (!has_task(LIST_BUNCHES, group_index()) || has_sprigs(subject.look)
+        || !has_footing(subject, stroke)
         || opacity_of(subject, stroke, is_two_sided(stroke) ? 1.0 : facing, centre.z) <= 0.0)
         return;
 

@@ -14,11 +14,12 @@ void main()
     if (!has_task(LIST_BUNCHES, group_index()) || !has_sprigs(subject.look))
         return;
     const uint number = bunch.number * BUNCH_STROKES + gl_LocalInvocationIndex;
-    const Stood stood = stand(subject, load_stroke(subject.look, number));
+    const Stroke stroke = load_stroke(subject.look, number);
+    const Stood stood = stand(subject, stroke);
     float nearest;
     const ivec4 box = sprig_pixels(nearest, subject, stood, lattice_of(subject, stood));
     const ivec2 parts = (box.zw - box.xy) / PART_SIDE + 1;
-    if (stood.size > 0.0 && box_is_open(view, box, nearest))
+    if (stood.size > 0.0 && has_footing(subject, stroke) && box_is_open(view, box, nearest))
         for (int row = 0; row < parts.y; row++)
             add_tasks(LIST_PARTS, Task(bunch.instance, number, row << 16), parts.x, uvec2(0u, 1u),
                       1u);

@@ -43,18 +43,17 @@ uint64_t sum_before(uint64_t count)
 
 shared uint queue_start;
 
-/* Adds a slot to the queue of clusters to draw, whose order does not matter. All of the workgroup
- * must call it, once. */
+/* Adds a slot to the queue of clusters to draw, whose order does not matter, if its instance is of
+ * the kind that is being drawn. All of the workgroup must call it, once. */
 void enqueue(uint slot, bool wanted)
 {
     uvec2 own = uvec2(0u);
     if (wanted) {
         const Entry entry = args.visible.at[slot];
-        own = uvec2(
-            1u,
-            bits_of(args.instances.at[entry.owner >> VIEW_BITS].clusters.at[entry.cluster].counts,
-                    0u, 8u)
-                + 1u);
+        const uint number = entry.owner >> VIEW_BITS;
+        const uint counts = args.instances.at[number].clusters.at[entry.cluster].counts;
+        wanted = uint((args.instances.at[number].flags & INSTANCE_CUT) != 0u) == args.cut;
+        own = wanted ? uvec2(1u, bits_of(counts, 0u, 8u) + 1u) : own;
     }
     const uvec2 before = unpackUint2x32(sum_before(packUint2x32(own))), all = before + own;
     if (gl_LocalInvocationIndex == CULL_BLOCK - 1u && all.x > 0u) {

@@ -1,6 +1,7 @@
 /* What the passes that draw a cluster share. */
 #include "bounds.glsl"
 #include "casing.glsl"
+#include "guise.glsl"
 #include "marks.glsl"
 #include "sheer.glsl"
 
@@ -26,6 +27,8 @@ struct Job {
     uint instance;
     uint seed;
     bool around; /* the model stands around the eye */
+    uint flags;
+    Guise guise; /* only where instances are cut */
 };
 
 Job job_of(uint slot)
@@ -45,6 +48,9 @@ Job job_of(uint slot)
     job.instance = entry.owner >> VIEW_BITS;
     job.seed = random_hash(view.serial) + (entry.cluster << 8);
     job.around = distance(root.centre, sight.eye) < root.radius;
+    job.flags = instance.flags;
+    if (HAS(DRAW_CUT))
+        job.guise = guise_of(args.instances, instance);
     return job;
 }
 
@@ -74,6 +80,13 @@ vec2 stray_of(Job job, ivec2 pixel)
 bool lets_through(Job job, uvec2 pixel, float opacity)
 {
     return HAS(DRAW_SHEER) && sees_through(job.instance, pixel, job.view.serial, opacity);
+}
+
+/* Whether the model is there, at a depth along a ray of the view's own space. */
+bool is_there_on(Job job, Ray own, float depth)
+{
+    const Ray ray = sight_ray(job.sight, own);
+    return !HAS(DRAW_CUT) || is_there(job.guise, job.flags, ray.origin + depth * ray.direction);
 }
 
 ivec2 patches_in(ivec4 box)
@@ -135,7 +148,7 @@ void mark_pixel(Job job, Disc disc, ivec2 pixel, vec2 meeting, vec2 push, float 
     const Ray own = view_ray(job.view, vec2(pixel), stray_of(job, pixel));
     const bool cased = clip_passes(job.clip, disc, own, meeting.x);
     const bool kept = !HAS(DRAW_CLIPPED) || view_keeps(job.view, uvec2(pixel), meeting.x);
-    if (meeting.y <= 1.0 && meeting.x > 0.0 && cased && kept
+    if (meeting.y <= 1.0 && meeting.x > 0.0 && cased && kept && is_there_on(job, own, meeting.x)
         && !lets_through(job, uvec2(pixel), opacity))
         atomicMin(job.view.target.at[index], mark_of(high, splat));
 }
