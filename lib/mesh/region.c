@@ -6,6 +6,10 @@
 #define COLOUR_ROUNDING 1.0f /* a gap this small may be only that of bytes, and is not counted */
 #define FIRST_STRIDE 0.02f   /* of a voxel: above the roughness that packed crossings leave */
 
+#define HOPELESS                                                                    \
+    1.5f /* after a target that needs so many times what is left, no other is tried \
+          */
+
 enum { TARGETS_TRIED = 3 };
 
 typedef struct Region {
@@ -113,7 +117,14 @@ static uint32_t next_target(float *ranks, uint32_t count)
     return is_left ? best : NONE;
 }
 
-/* A merge leaves some of the tolerance, for those that tidy up after it. */
+/* The share that a step needs of what the hub has left, which is over 1 if it does not fit. A merge
+ * leaves some of the tolerance, for those that tidy up after it. */
+static float share_needed(Drift step, Drift so_far, float tolerance)
+{
+    const float distance = 1.25f * step.distance / maxf(tolerance - so_far.distance, 1e-30f);
+    return maxf(step.colour / maxf(COLOUR_TOLERANCE - so_far.colour, 1e-30f), distance);
+}
+
 static void try_merge(Region *region, uint32_t node)
 {
     float *needs = &region->net.nodes[node].needs, ranks[RIM_LIMIT];
@@ -132,16 +143,20 @@ static void try_merge(Region *region, uint32_t node)
         if (!fan_is_sound(&fan, target))
             continue;
         tried++;
-        const Drift step = fan_drift(&fan, target);
-        const Drift total = {hub.drift.distance + step.distance,
-                             hub.drift.colour + maxf(step.colour - COLOUR_ROUNDING, 0)};
-        if (!(total.distance + step.distance / 4 <= region->tolerance
-              && total.colour <= COLOUR_TOLERANCE))
+        Drift step = fan_drift(&fan, target);
+        step.colour = maxf(step.colour - COLOUR_ROUNDING, 0);
+        const float share = share_needed(step, hub.drift, region->tolerance);
+        if (share > HOPELESS)
+            return;
+        if (!(share <= 1))
             continue;
         if (step.distance > region->stride) {
-            *needs = minf(*needs, step.distance);
-        } else if (stays_manifold(&region->net, &hub, target)) {
-            merge(region, &hub, target, total);
+            *needs = step.distance;
+            return;
+        }
+        if (stays_manifold(&region->net, &hub, target)) {
+            merge(region, &hub, target,
+                  (Drift){hub.drift.distance + step.distance, hub.drift.colour + step.colour});
             return;
         }
     }
