@@ -22,10 +22,17 @@ endif
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wcast-qual -Wformat=2 -Wundef -Wvla
-LANGUAGE := -std=c11 -D_GNU_SOURCE -Ilib -fopenmp -DIMPASTO_VERSION='"$(VERSION)"'
+LANGUAGE := -std=c11 -ffp-contract=off -D_GNU_SOURCE -Ilib -fopenmp -DIMPASTO_VERSION='"$(VERSION)"'
 COMPILE = $(CC) $(LANGUAGE) -fno-math-errno -fno-trapping-math $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+CLANG := $(findstring clang,$(shell $(CC) --version 2>&1 || :))
+ifdef CLANG
+# It warns of each loop that it leaves scalar, of an & that spares a branch, and of the conversions
+# in its own code for a taskloop.
+WARNINGS += -Wno-pass-failed -Wno-bitwise-instead-of-logical
+%/hilbert.o %/kdtree.o: WARNINGS += -Wno-sign-conversion -Wno-shorten-64-to-32
+endif
 # libgomp reads its wait policy as it loads; only a static one loads after lib/base/threads.c.
-OPENMP := $(if $(findstring clang,$(shell $(CC) --version 2>&1 || :)),,-l:libgomp.a) -fopenmp
+OPENMP := $(if $(CLANG),,-l:libgomp.a) -fopenmp
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 LIBRARIES := $(OPENMP) -ldeflate -llz4 -lpng -lz -lOpenEXR -lstb -lm
 SANITISE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all

@@ -35,7 +35,7 @@ int main(int argc, char **argv)
     Error err = {0};
     Sculpt sculpt = {0};
     cli_parse(&cli, &tool, argc, argv);
-    if (settings.resolution && settings.voxel)
+    if (settings.resolution && settings.voxel > 0)
         cli_misuse(&cli, "-r and --voxel both set the voxel's size; give one");
     settings.device = &cli.device;
     settings.frames = &cli.frames;

@@ -165,7 +165,7 @@ int main(int argc, char **argv)
     cli_parse(&cli, &tool, argc, argv);
     if (cli.format != FORMAT_POINTS && cli.writer.codec != CODEC_NONE)
         cli_misuse(&cli, "-z compresses only streams; pipe other files through gzip");
-    if (reading.fineness.resolution && reading.fineness.voxel)
+    if (reading.fineness.resolution && reading.fineness.voxel > 0)
         cli_misuse(&cli, "-r and --voxel both set the voxel's size; give one");
     reading.fineness.voxel /= scale;
 

@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "scene/needs.h"
+#include "info/needs.h"
 #include "scene/pack.h"
 #include "scene/survey.h"
 #include "scene/worlds.h"

@@ -53,7 +53,8 @@ static bool load_file(Materials *m, const char *path, Error *err)
     m->files[m->file_count++] = file;
     snprintf(file->path, sizeof file->path, "%s", path);
     Bytes bytes = {0};
-    if (!input_open(&file->in, file->path, err) || !input_peek(&bytes, &file->in, SIZE_MAX, err))
+    if (!paths_add(&m->soup->companions, path, err) || !input_open(&file->in, file->path, err)
+        || !input_peek(&bytes, &file->in, SIZE_MAX, err))
         return false;
 
     MeshText text = {file->path, span_after_mark(span_of(bytes)), .err = err};

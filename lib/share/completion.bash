@@ -42,7 +42,7 @@ _impasto() {
             break
         fi
         [[ $word == -* ]] && words+=" $name"
-    done < <(_impasto_options "${1/#\~\//$HOME/}")
+    done <<<"$(_impasto_options "${1/#\~\//$HOME/}")"
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
 }
 

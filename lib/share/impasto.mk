@@ -73,9 +73,8 @@ impasto_find = find -H $1 -mindepth 1 \( -name '.*' -o -name '*$(impasto_odd)*' 
 impasto_needs := $(shell export PATH='$(PATH)' LC_ALL=C; \
 	$(call impasto_find,. $(subst :, ,$(VPATH))) -name '*.scene' -printf '%P %p\n' 2>/dev/null \
 	| awk '!seen[$$1]++' | while read -r name path; do \
-		splat-scene --list "$$path" 2>/dev/null | grep -v '$(impasto_odd)' \
-		| awk -v pack="$${name%.scene}.pack" '{ print pack ":" $$0 }'; \
-	done)
+		printf '\n%s\n' "$${name%.scene}.pack"; splat-scene --list "$$path" 2>/dev/null; \
+	done | grep -v '$(impasto_odd)' | awk -v RS= '{ for (i = 2; i <= NF; i++) print $$1 ":" $$i }')
 $(foreach rule,$(impasto_needs),$(eval $(rule)))
 
 -include $(shell $(call impasto_find,.) \

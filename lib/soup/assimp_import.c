@@ -37,7 +37,7 @@ static rlim_t mapped_bytes(void)
     return pages * (rlim_t)getpagesize();
 }
 
-static void tighten(int resource, struct rlimit given, rlim_t value)
+static void tighten(unsigned resource, struct rlimit given, rlim_t value)
 {
     setrlimit(resource, &(struct rlimit){LESSER(value, given.rlim_cur), given.rlim_max});
 }

@@ -5,8 +5,14 @@
 #include "base/shared.h"
 #include "base/simd.h"
 
+#ifdef __clang__
+#define NO_OVERLAP
+#else
+#define NO_OVERLAP _Pragma("GCC ivdep")
+#endif
+
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `lane`
-#define FOR_EACH_LANE(lane) _Pragma("GCC ivdep") for (int lane = 0; lane < LANES; lane++)
+#define FOR_EACH_LANE(lane) NO_OVERLAP for (int lane = 0; lane < LANES; lane++)
 
 typedef struct Lanes3 {
     _Alignas(sizeof(float[LANES])) float x[LANES];

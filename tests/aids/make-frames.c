@@ -58,7 +58,7 @@ static Hit trace(float x, float y, float time, Random *random)
     }
     const float light = (sun + sky) * exp2f((float)-given.fade * time) + glow;
     hit.value = given.pass == PASS_DEPTH    ? vec3(hit.depth, hit.depth, hit.depth)
-                : given.pass == PASS_NORMAL ? vec3(0, 0, hit.depth ? -1 : 0)
+                : given.pass == PASS_NORMAL ? vec3(0, 0, hit.depth != 0 ? -1 : 0)
                                             : scale3(albedo, given.pass ? 1 : light);
     return hit;
 }
@@ -82,7 +82,7 @@ static void render_pixel(uint8_t *bytes, const Picture *picture, uint32_t x, uin
                     ((float)y + random_fraction(turn * 2447445414u)) / height,
                     (float)GREATER(frame - 1, 0), &random);
         mean = add3(mean, scale3(hit.value, share));
-        alpha += hit.depth ? share : 0;
+        alpha += hit.depth != 0 ? share : 0;
     }
 
     if (given.pass == PASS_BEAUTY)
@@ -91,7 +91,8 @@ static void render_pixel(uint8_t *bytes, const Picture *picture, uint32_t x, uin
         ((vec3 *)plane_of(bytes, picture, PLANE_COLOUR))[i] = mean;
     ((uint8_t *)plane_of(bytes, picture, PLANE_ALPHA))[i] = (uint8_t)share_pack(alpha);
     ((uint16_t *)plane_of(bytes, picture, PLANE_DEPTH))[i] =
-        (uint16_t)(hit.depth ? depth_pack(hit.depth, picture->header.depth_scale) : DEPTH_NONE);
+        (uint16_t)(hit.depth != 0 ? depth_pack(hit.depth, picture->header.depth_scale)
+                                  : DEPTH_NONE);
     if (picture->sizes[PLANE_MOTION])
         ((uint32_t *)plane_of(bytes, picture, PLANE_MOTION))[i] =
             motion_pack(vec2(-hit.speed * height, 0));
@@ -102,8 +103,9 @@ static void render_pixel(uint8_t *bytes, const Picture *picture, uint32_t x, uin
 
 static bool send(StreamWriter *writer, int frame, int history, bool leads_in, Error *err)
 {
-    const bool moves =
-        frame > 1 && (given.ball || given.clay || given.shadow || given.pan || given.fade);
+    const bool moves = frame > 1
+                       && (given.ball != 0 || given.clay != 0 || given.shadow != 0 || given.pan != 0
+                           || given.fade != 0);
     Picture picture = {
         .header = {(uint32_t)given.width, (uint32_t)given.height, (uint32_t)given.samples,
                    (uint32_t)given.pass, (uint32_t)history,

@@ -59,5 +59,6 @@ offers() {
     [ "$(offers sdf-mesh --up -)" = '-y -z' ]
     [ "$(offers sdf-eval -d '')" = 'auto cpu gpu list' ]
     [ "$(offers sdf-eval --heat --v)" = '--voxel --version' ]
+    [ "$(offers splat-farm --pass a) $(offers splat-farm --blo)" = 'albedo ao --bloom' ]
     [ -z "$(offers sdf-eval -o '')$(offers sdf-eval -r -)$(offers sdf-eval mu)" ]
 }

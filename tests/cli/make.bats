@@ -71,6 +71,16 @@ wrapped() {
     [ "$(made one.pack)" = 'ball.vq one.pack' ]
 }
 
+@test "a first build finds the models of worlds, even of one that holds itself" {
+    project
+    mkdir inner
+    { shows ../box.vq && echo 'world again file=../inner/room.scene'; } >inner/room.scene
+    printf '%s\n' 'world room file=inner/room.scene' 'orb room radius=1' >>one.scene
+    [ "$(made one.pack)" = 'ball.vq box.vq one.pack' ]
+    change box.sdf
+    [ "$(made one.pack)" = 'box.vq one.pack' ]
+}
+
 @test "with VPATH, nothing is written among the sources" {
     mkdir -p source/props build
     (cd source && project && mv box.sdf props && shows props/box.vq >two.scene)
@@ -93,6 +103,20 @@ wrapped() {
         change $companion
         [ "$(made scan.vq chair.vq)" = chair.vq ]
     done
+}
+
+@test "a glTF's model follows its buffer" {
+    project
+    printf '\0\0\0\0%.0s' 1 2 3 >corners.bin
+    printf '\0\0\200\77\0\0\0\0\0\0\0\0\0\0\0\0\0\0\200\77\0\0\0\0' >>corners.bin
+    echo '{"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"uri": "corners.bin", "byteLength": 36}]}' >sail.gltf
+    make -s sail.vq
+    change corners.bin
+    [ "$(made sail.vq)" = sail.vq ]
 }
 
 @test "a scene is baked on the way to its picture" {

@@ -22,8 +22,9 @@ static void a_line_reads_the_same_however_it_is_typed(void **state)
     (void)state;
     static const char *const typed[] = {
         "cut ball radius=2 at=1,-2,.5 color=#ff0000 label=\"a #b\"",
-        "\xef\xbb\xbf\r\n# note\r\n\tCUT\tBall  AT=1, -2, 5e-1 label=\"a #b\" color=F00 Radius=2 # "
-        "c=d\r\n",
+        ("\xef\xbb\xbf\r\n# note\r\n\tCUT\tBall  AT=1, -2, 5e-1 label=\"a #b\" color=F00 Radius=2 "
+         "# "
+         "c=d\r\n"),
         "\rcut ball radius = 2 at=1 , -2 ,0.5 color= #f00 label = \"a #b\"\r",
     };
     for (size_t i = 0; i < COUNT_OF(typed); i++) {

@@ -1,4 +1,4 @@
-#include "scene/needs.h"
+#include "info/needs.h"
 
 #include "base/memory.h"
 #include "scene/language.h"
