@@ -5,6 +5,7 @@
 
 #define VIDEOS "y4m|mp4|m4v|mov|mkv|webm|avi|gif|mpg|mpeg|ogv|wmv|flv|mxf"
 #define PICTURES "png|exr|pfm|jpg|jpeg|jxl|tif|tiff|webp|avif|heic|bmp|tga|ppm|hdr|dpx|dds|psd"
+#define SHAPES "ply|stl|obj|glb|gltf|fbx|dae|3mf|usd|usdz|xyz|las|laz|e57|pcd|spz"
 
 bool extension_format(int *format, const Tool *tool, const char *path, Error *err)
 {
@@ -14,6 +15,11 @@ bool extension_format(int *format, const Tool *tool, const char *path, Error *er
     const int place = words_find(written, extension);
     const bool is_video = words_find(VIDEOS, extension) >= 0;
     *format = GREATER(place, 0);
+    if (place < 0 && words_find(SHAPES, extension) >= 0)
+        return fail(err,
+                    "%s: this stage writes no %s; sdf-mesh writes ply, stl, obj and glb, and "
+                    "splat-convert ply and csv",
+                    path, extension);
     if (place >= 0 || (!is_video && words_find(PICTURES, extension) < 0))
         return true;
 

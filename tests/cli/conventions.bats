@@ -165,6 +165,8 @@ make_points() {
 @test "no output is named as a picture or video that it is not" {
     exits 2 'give -f y4m, and pipe that to ffmpeg -i - x.mp4' splat-taa -o x.mp4
     exits 2 'cannot write MOV' splat-blur -o x.MOV
+    exits 2 'writes no stl' sdf-eval -o x.stl
+    exits 2 'writes no gltf' sdf-mesh -o x.gltf
     exits 2 'name a .png' splat-taa -o 'x.%04d.jpg'
     exits 2 'name a .png' splat-diff a.exr b.exr -o heat.exr
     exits 2 'splat-render | splat-taa makes one' splat-render -o x.png
