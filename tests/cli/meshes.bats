@@ -192,6 +192,8 @@ ball_as() {
     echo 'mtllib a.mtl b c.mtl' >>a.obj
     [[ $(at 0.8,0.2 red,green,nz a.obj 2>said) == 255,0,1 && ! -s said ]]
     near "$(at 0.2,0.8 red,green,nz a.obj)" 51,51,0.8 0.01
+    splat-convert -r 9 a.obj --deps out.d -o out
+    [[ $(grep -c 'mtl:$' out.d) == 2 ]]
 }
 
 @test "a missing MTL, texture or buffer is named" {
