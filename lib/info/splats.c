@@ -2,19 +2,47 @@
 #include "base/memory.h"
 #include "info/kinds.h"
 #include "splat/box.h"
-#include "splat/cut.h"
+#include "splat/points.h"
 #include "vq/vq.h"
+
+enum { COUNTED_TOGETHER = 1 << 18 }; /* points */
+
+typedef struct Census {
+    Outline outline; /* points have one level and no clusters */
+    size_t resident_bytes;
+} Census;
 
 typedef struct Counted {
     int32_t frame;
     Census census;
 } Counted;
 
+static bool count_points(Census *census, StreamReader *reader, Error *err)
+{
+    Points some = {0};
+    Box box = BOX_EMPTY;
+    size_t count = 0;
+    while (count <= POINTS_LIMIT && points_read_some(&some, COUNTED_TOGETHER, reader, err)
+           && some.count > 0) {
+        for (size_t i = 0; i < some.count; i++)
+            box = box_with(box, some.splats[i].position);
+        count += some.count;
+    }
+    points_free(&some);
+    *census = (Census){0};
+    if (count > POINTS_LIMIT)
+        return stream_invalid(reader, "more splats in a frame than the limit", err);
+    if (count > 0)
+        census->outline =
+            (Outline){0, 1, (uint32_t)count, (uint32_t)count, box.min, .max = box.max};
+    return !err->failed;
+}
+
 /* What the renderer keeps of clusters is the model that it makes of them. */
 static bool count_frame(Census *census, StreamReader *reader, Error *err)
 {
-    if (reader->head.kind != STREAM_CLUSTERS)
-        return census_read(census, reader, err);
+    if (reader->head.kind == STREAM_POINTS)
+        return count_points(census, reader, err);
     Model model = {0};
     const bool ok = vq_read(&model, reader, err);
     *census = (Census){model.outline, model_resident_bytes(&model)};

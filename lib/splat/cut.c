@@ -2,10 +2,7 @@
 
 #include "base/memory.h"
 #include "base/relay.h"
-#include "splat/box.h"
 #include "splat/clusters.h"
-
-enum { COUNTED_TOGETHER = 1 << 18 /* points */ };
 
 static const uint32_t NOT_CUT = UINT32_MAX;
 
@@ -30,7 +27,7 @@ static uint32_t *plan_cut(Points *points, const Node *nodes, uint32_t count, int
     return places;
 }
 
-/* A frame's batches, whose clusters go to their places in `out`, if there are places. */
+/* A frame's batches, whose clusters go to their places in `out`. */
 typedef struct Cutting {
     Splat *out;
     const uint32_t *places;
@@ -51,19 +48,12 @@ static bool place_batch(void *job, void *scratch, size_t turn, Error *err)
         return false;
     const Batch batch = batch_at(&c->tree->outline, turn);
     const Splat *next = ((const BatchSplats *)scratch)->splats;
-    for (uint32_t i = batch.first; c->places && i < batch.first + batch.count; i++) {
+    for (uint32_t i = batch.first; i < batch.first + batch.count; i++) {
         if (c->places[i] != NOT_CUT)
             memcpy(c->out + c->places[i], next, c->tree->nodes[i].splat_count * sizeof *next);
         next += c->tree->nodes[i].splat_count;
     }
     return true;
-}
-
-static bool read_batches(Cutting cutting, Error *err)
-{
-    return relay_run(&(Relay){&cutting, batch_count(&cutting.tree->outline), sizeof(BatchSplats),
-                              fetch_batch, .work = place_batch},
-                     err);
 }
 
 static bool cut_clusters(Points *points, StreamReader *reader, int lod, Error *err)
@@ -72,7 +62,10 @@ static bool cut_clusters(Points *points, StreamReader *reader, int lod, Error *e
     uint32_t *places = tree_read(&tree, reader, err)
                            ? plan_cut(points, tree.nodes, tree.outline.clusters, lod, err)
                            : NULL;
-    const bool ok = places && read_batches((Cutting){points->splats, places, &tree, reader}, err);
+    Cutting cutting = {points->splats, places, &tree, reader};
+    const Relay relay = {&cutting, batch_count(&tree.outline), sizeof(BatchSplats), fetch_batch,
+                         .work = place_batch};
+    const bool ok = places && relay_run(&relay, err);
     free(places);
     tree_free(&tree);
     return ok;
@@ -110,53 +103,4 @@ bool cut_read(Points *points, StreamReader *reader, int lod, Error *err)
         return fail(err, "%s: a points stream has only level 0; run it through splat-cluster first",
                     reader->input->name);
     return points_read(points, reader, err);
-}
-
-static bool count_points(Census *census, StreamReader *reader, Error *err)
-{
-    Points chunk = {0};
-    Box box = BOX_EMPTY;
-    size_t count = 0;
-    while (count <= POINTS_LIMIT && points_read_some(&chunk, COUNTED_TOGETHER, reader, err)
-           && chunk.count > 0) {
-        for (size_t i = 0; i < chunk.count; i++)
-            box = box_with(box, chunk.splats[i].position);
-        count += chunk.count;
-    }
-    points_free(&chunk);
-    if (count > POINTS_LIMIT)
-        return stream_invalid(reader, "more splats in a frame than the limit", err);
-    if (count > 0)
-        census->outline =
-            (Outline){0, 1, (uint32_t)count, (uint32_t)count, box.min, .max = box.max};
-    return !err->failed;
-}
-
-static bool count_clusters(Census *census, StreamReader *reader, Error *err)
-{
-    Tree tree = {0};
-    const bool ok =
-        tree_read(&tree, reader, err) && read_batches((Cutting){NULL, NULL, &tree, reader}, err);
-    const Outline outline = tree.outline;
-    *census =
-        (Census){outline, outline.clusters * sizeof(Node) + outline.stored_splats * sizeof(Splat)};
-    tree_free(&tree);
-    return ok;
-}
-
-static bool count_model(Census *census, StreamReader *reader, Error *err)
-{
-    Model model = {0};
-    const bool ok = model_read(&model, reader, err);
-    *census = (Census){model.outline, model_resident_bytes(&model)};
-    model_free(&model);
-    return ok;
-}
-
-bool census_read(Census *census, StreamReader *reader, Error *err)
-{
-    *census = (Census){0};
-    return reader->head.kind == STREAM_MODEL      ? count_model(census, reader, err)
-           : reader->head.kind == STREAM_CLUSTERS ? count_clusters(census, reader, err)
-                                                  : count_points(census, reader, err);
 }

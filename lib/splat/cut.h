@@ -1,4 +1,4 @@
-/* Any kind of splat stream (points, clusters or model) as plain splats, or as a few figures. */
+/* Any kind of splat stream (points, clusters or model) as plain splats. */
 #pragma once
 
 #include "splat/model.h"
@@ -10,13 +10,3 @@ bool cut_read(Points *points, StreamReader *reader, int lod, Error *err);
 
 /* The same, from a model that is in memory. */
 bool cut_model(Points *points, const Model *model, int lod, Error *err);
-
-typedef struct Census {
-    Outline outline; /* points have one level and no clusters */
-    /* What the renderer keeps on the device for a model. For clusters, which it quantises as it
-     * reads them, this is their size as they are; vq_read() gives the other. */
-    size_t resident_bytes;
-} Census;
-
-/* Reads and checks the current frame. */
-bool census_read(Census *census, StreamReader *reader, Error *err);
