@@ -2,6 +2,7 @@
  * the view that it stands in; see shaders/effects/opening.glsl. */
 #pragma once
 
+#include "effects/shore.h"
 #include "light/lights.h"
 
 enum { EFFECT_SIDES = 2, EFFECT_BYTES = 1024 };
@@ -24,7 +25,7 @@ typedef struct Prospect {
 /* How one of an opening's views is to be drawn. */
 typedef struct Framing {
     uint32_t world;
-    float zoom;     /* its pixels along one of the outer view's */
+    float zoom;     /* its pixels along one of the outer view's; zero if it is not wanted */
     float margin;   /* how far past the opening its shader may look, in the picture's heights */
     bool starts;    /* the shader says where each pixel's ray starts */
     bool miniature; /* all the world is in view, whichever way the camera goes */
@@ -41,6 +42,12 @@ typedef struct Encounter {
     const Stage *inner_stage;
     const World *inner;
     const Lights *inner_lights;
+
+    /* More of the world that both are in. */
+    const Boundary *clip; /* of the camera's view */
+    const Stage *stage;
+    const Lights *lights;
+    const Shore *shore; /* of this opening, if it is water */
 } Encounter;
 
 typedef struct Effect {

@@ -78,6 +78,7 @@ bool realm_compare(Realm *realm, const Moment moments[WHENS], Error *err)
     const float trust = trust_in_light(now, before);
     Change *change = &realm->change;
     *change = (Change){stage_equals(now, before), trust < 1, trust};
+    change->weighed |= water_moves(now, before);
     for (size_t i = 0; i < count; i++)
         if (!follow(&realm->trails[i], change, world, &scene->instances[i], own, err))
             return false;

@@ -16,8 +16,9 @@ SHARED uint tiles_along(uint pixels)
 }
 
 /* Texel.owner: the instance, then these. */
-#define OWNER_INSTANCE_BITS 22u
+#define OWNER_INSTANCE_BITS 21u
 #define OWNER_LEVEL_BITS 6u
+#define OWNER_RESTLESS 0x8000000u /* its look changes from picture to picture */
 #define OWNER_UNLIT 0x10000000u
 #define OWNER_GROUND 0x20000000u
 #define OWNER_SHADOWS_ONLY 0x40000000u

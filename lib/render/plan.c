@@ -21,7 +21,11 @@ void plan_encounters(Encounter out[WHENS], const Renderer *r, const Outlook *out
                                 outlook->plan.dives,
                                 &inner->stages[own],
                                 &inner->world,
-                                &inner->lights};
+                                &inner->lights,
+                                &outlook->plan.prospects[own].clip,
+                                &outlook->plan.realm->stages[own],
+                                &outlook->plan.realm->lights,
+                                &outlook->plan.realm->shores[opening]};
     }
 }
 
@@ -155,6 +159,8 @@ static bool look_through(Gap *gap, Renderer *r, const Outlook *outer,
     const uint32_t sides = r->options->pass == PASS_BEAUTY ? effect->sides : effect->clear;
     for (uint32_t side = 0; side < sides; side++) {
         const Framing framing = effect->framing(&encounters[NOW], side);
+        if (framing.zoom == 0)
+            continue;
         const OutlookPlan plan = {
             &r->realms[framing.world],
             outer,

@@ -29,6 +29,8 @@ void realm_free(Realm *realm)
 {
     lights_free(&realm->lights);
     painter_free(&realm->painter);
+    for (size_t i = 0; i < SCENE_OPENING_LIMIT; i++)
+        plates_free(&realm->shores[i].slab);
     world_free(&realm->world);
     for (When when = NOW; when < WHENS; when++)
         stage_free(&realm->stages[when]);

@@ -19,6 +19,7 @@ typedef struct Realm {
     Lights lights;
     Painter painter;
     Crevices crevices;
+    Shore shores[SCENE_OPENING_LIMIT];
     Journey journey;
     Stage stages[WHENS];
 

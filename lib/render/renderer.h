@@ -87,6 +87,12 @@ void gaps_describe(const Renderer *renderer, const Outlook *outlook);
 /* Records one of the OPENING_ passes. */
 void gap_run(const Renderer *renderer, const Outlook *outlook, const Gap *gap, uint32_t pass);
 
+/* waters.c: records whatever brings the shores of a picture's waters up to its own moment. */
+bool waters_set_shores(Renderer *renderer, Error *err);
+
+/* Records the rippling of the texels of a gap, if it is water; or for NULL, of those of solids. */
+void waters_ripple(const Renderer *renderer, const Outlook *outlook, const Gap *gap);
+
 /* backdrop.c: the size that an outlook's backdrop needs. */
 ImageSize backdrop_size(const Outlook *outlook);
 

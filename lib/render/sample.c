@@ -43,6 +43,7 @@ static bool look_through(Renderer *r, const Outlook *o, const Gap *gap, int inde
         if (gap->inner[side])
             outlook_begin(gap->inner[side], r, index);
     gap_run(r, o, gap, OPENING_AIM);
+    waters_ripple(r, o, gap);
     for (size_t side = 0; side < EFFECT_SIDES; side++)
         if (gap->inner[side] && !render_outlook(r, gap->inner[side], index, err))
             return false;
@@ -71,6 +72,7 @@ static bool render_outlook(Renderer *r, Outlook *o, int index, Error *err)
         || !veil_aim(&o->veil, &realm->lights, r->gpu, &o->sample, err) || !draw(r, o, err))
         return false;
     shade_resolve(r, o);
+    waters_ripple(r, o, NULL);
     for (size_t i = 0; i < o->gap_count; i++)
         if (!look_through(r, o, &o->gaps[i], index, err))
             return false;
@@ -83,7 +85,8 @@ bool sample_render(Renderer *r, int index, Error *err)
 {
     const double shutter = r->outlooks[0]->plan.prospects[NOW].camera.shutter;
     const double offset = shutter * (camera_draws(renderer_serial(r, index)).instant - 0.5);
-    if ((index == 0 && !set_fog(r, err)) || (shutter > 0 && !plan_instant(r, offset, err))
+    if ((index == 0 && !(set_fog(r, err) && waters_set_shores(r, err)))
+        || (shutter > 0 && !plan_instant(r, offset, err))
         || ((index == 0 || shutter > 0) && !set_lights(r, r->sampled, err)))
         return false;
     outlook_begin(r->outlooks[0], r, index);

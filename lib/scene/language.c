@@ -82,6 +82,7 @@ static const Form forms[LINE_KINDS] = {
     [LINE_PORTAL] = {"portal", .name = NAME_FREE, .keys = {placed, portal_keys}},
     [LINE_ORB] = {"orb", .name = NAME_FREE, .keys = {placed, orb_keys}},
     [LINE_WATER] = {"water", .keys = {placed, water_keys}},
+    [LINE_RIPPLE] = {"ripple", .keys = {placed, ripple_keys}},
 };
 
 const Language scene_language = {

@@ -28,6 +28,7 @@ typedef enum LineKind {
     LINE_PORTAL,
     LINE_ORB,
     LINE_WATER,
+    LINE_RIPPLE,
     LINE_KINDS, /* also what a built-in line, such as `frames`, is */
 } LineKind;
 

@@ -3,29 +3,25 @@
 #include "base/memory.h"
 #include "scene/worlds.h"
 
-static const Key key_size = {"size", KEY_LIST, RANGE_POSITIVE, .required = true};
-static const Key key_exit = {.name = "exit", .type = KEY_VECTOR};
-static const Key key_turn = {.name = "turn", .type = KEY_NUMBER};
+const Key opening_key_size = {"size", KEY_LIST, RANGE_POSITIVE, .required = true};
+const Key opening_key_exit = {.name = "exit", .type = KEY_VECTOR};
+const Key opening_key_turn = {.name = "turn", .type = KEY_NUMBER};
 
 static const Key key_radius = {"radius", KEY_NUMBER, RANGE_POSITIVE, .fallback = 1};
 static const Key key_dive = {"dive", KEY_NUMBER, RANGE_BETWEEN, 0, .max = 1};
 static const Key key_mist = {"mist", KEY_NUMBER, RANGE_BETWEEN, 0, 4, .fallback = 1};
 
-static const Key key_world = {.name = "world", .type = KEY_TEXT};
-static const Key key_waves = {"waves", KEY_NUMBER, RANGE_BETWEEN, 0, 4, .fallback = 1};
-
-const Key *const portal_keys[] = {&key_size, &key_exit, &key_turn, NULL};
+const Key *const portal_keys[] = {&opening_key_size, &opening_key_exit, &opening_key_turn, NULL};
 const Key *const orb_keys[] = {&key_radius, &key_dive, &key_mist, NULL};
-const Key *const water_keys[] = {&key_size, &key_world, &key_waves, NULL};
 
 bool opening_add_line(Scene *scene, const Statement *line, Error *err)
 {
     const LineKind kind = line_kind(line);
-    const char *name = kind == LINE_WATER ? text_string(line, &key_world) : line->name;
+    const char *name = kind == LINE_WATER ? water_world_name(line) : line->name;
     const Statement *world = name ? text_find(&scene->text, "world", name, line, err) : NULL;
     if (name && !world)
         return false;
-    if (kind != LINE_ORB && text_list_size(line, &key_size) != 2)
+    if (kind != LINE_ORB && text_list_size(line, &opening_key_size) != 2)
         return text_fail(line, err, "size takes two numbers here: the width, then the %s",
                          kind == LINE_PORTAL ? "height" : "depth");
     if (scene->opening_count == SCENE_OPENING_LIMIT)
@@ -54,21 +50,27 @@ static Affine sized(const Affine *place, Point half)
                     point_scale(place->z, half.z), place->at};
 }
 
+Affine opening_exit(const Statement *line, double time)
+{
+    const Key *place = text_has(line, &opening_key_exit) ? &opening_key_exit : &key_at;
+    return affine_place(text_vector(line, place, time),
+                        (Point){0, text_number(line, &opening_key_turn, time), 0},
+                        (Point){1, 1, 1});
+}
+
 /* The other world is laid out as the portal's group is, with its exit at the portal. */
 static void set_portal(Opening *opening, const Statement *line, const Affine *groups,
                        const Affine *its_table, double time)
 {
     double size[2];
-    text_list(size, line, &key_size, time);
+    text_list(size, line, &opening_key_size, time);
     opening->kind = OPENING_PORTAL;
     opening->place = sized(&opening->place, (Point){size[0] / 2, size[1] / 2, 1});
 
     Affine frame = unsheared(groups);
     frame.at = opening->place.at;
     const Affine from_door = affine_inverse(&frame);
-    const Affine exit =
-        affine_place(text_vector(line, text_has(line, &key_exit) ? &key_exit : &key_at, time),
-                     (Point){0, text_number(line, &key_turn, time), 0}, (Point){1, 1, 1});
+    const Affine exit = opening_exit(line, time);
     const Affine through = affine_compose(&exit, &from_door);
     opening->portal.through = affine_compose(its_table, &through);
 }
@@ -80,17 +82,6 @@ static void set_orb(Opening *opening, const Statement *line, double time)
     opening->kind = OPENING_ORB;
     opening->place = sized(&round, (Point){radius, radius, radius});
     opening->orb = (Orb){text_number(line, &key_dive, time), text_number(line, &key_mist, time)};
-}
-
-static void set_water(Opening *opening, const Statement *line, double time)
-{
-    double size[2];
-    text_list(size, line, &key_size, time);
-    opening->kind = OPENING_WATER;
-    opening->place = sized(&opening->place, (Point){size[0] / 2, 1, size[1] / 2});
-    opening->place.x.y = opening->place.z.y = 0;
-    opening->place.y = (Point){0, 1, 0};
-    opening->water = (Water){text_number(line, &key_waves, time)};
 }
 
 bool opening_set(Opening *opening, const Scene *scene, const SceneOpening *source,
@@ -110,7 +101,7 @@ bool opening_set(Opening *opening, const Scene *scene, const SceneOpening *sourc
     else if (line_kind(line) == LINE_ORB)
         set_orb(opening, line, time);
     else
-        set_water(opening, line, time);
+        water_set(opening, line, &groups, time);
     return line_scale_is_possible(line, &opening->place, frame, err);
 }
 

@@ -1,7 +1,7 @@
 /* Whatever shows another view, at one moment and in the user's coordinates. */
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/water.h"
 
 enum { SCENE_OPENING_LIMIT = 64 };
 
@@ -17,13 +17,8 @@ typedef struct Orb {
     double dive, mist;
 } Orb;
 
-/* In its own space, the square from -1 to 1 in x and z. It is level. */
-typedef struct Water {
-    double waves;
-} Water;
-
 /* Two are alike if their bytes are. */
-typedef struct Opening {
+struct Opening {
     uint32_t kind;  /* an OpeningKind */
     uint32_t world; /* that it shows */
     Affine place;   /* from its own space */
@@ -32,9 +27,13 @@ typedef struct Opening {
         Orb orb;
         Water water;
     };
-} Opening;
+};
 
-extern const Key *const portal_keys[], *const orb_keys[], *const water_keys[];
+extern const Key *const portal_keys[], *const orb_keys[];
+extern const Key opening_key_size, opening_key_exit, opening_key_turn;
+
+/* Where a line opens on its world, and how it is turned there. */
+Affine opening_exit(const Statement *line, double time);
 
 /* Adds a `portal`, `orb` or `water` line to the scene's list of them. */
 bool opening_add_line(Scene *scene, const Statement *line, Error *err);

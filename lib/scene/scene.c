@@ -123,6 +123,8 @@ static bool sort_line(Scene *scene, const Statement *line, size_t *suns, Error *
     case LINE_ORB:
     case LINE_WATER:
         return opening_add_line(scene, line, err);
+    case LINE_RIPPLE:
+        return ripple_add_line(scene, line, err);
     case LINE_GROUND:
         scene->ground = line;
         return true;
@@ -280,6 +282,7 @@ static void free_own(Scene *scene)
     baked_free(&scene->baked);
     free(scene->air);
     free(scene->openings);
+    free(scene->ripples);
 }
 
 void scene_free(Scene *scene)

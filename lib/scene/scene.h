@@ -57,6 +57,8 @@ typedef struct Scene {
     size_t air_count, air_capacity, fog_count;
     SceneOpening *openings;
     size_t opening_count, opening_capacity;
+    const Statement **ripples;
+    size_t ripple_count, ripple_capacity;
     const Statement *sky, *ground; /* either may be NULL */
     const Statement **probe_boxes;
     size_t probe_box_count;

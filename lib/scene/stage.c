@@ -158,6 +158,15 @@ static bool has_lights(const Scene *scene)
     return scene->sky || scene->light_count + scene->lamp_count > 0;
 }
 
+static bool stir_waters(Stage *stage, const Scene *scene, const Survey *survey, const Affine *table,
+                        const Moment *moment, Error *err)
+{
+    const Moment start = stage_moment(scene, scene->shots, scene->first, 0);
+    Camera first;
+    return stage_camera(&first, survey, &start, err)
+           && water_stir(stage, scene, &first, table, moment, err);
+}
+
 bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Moment *moment,
                Error *err)
 {
@@ -183,6 +192,8 @@ bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Mom
     for (size_t i = 0; i < scene->opening_count; i++)
         if (!stage_opening(&stage->openings[i], scene, survey, i, moment, err))
             return false;
+    if (!stir_waters(stage, scene, survey, &table, moment, err))
+        return false;
     if (has_lights(scene))
         return true;
 
@@ -227,7 +238,8 @@ bool stage_equals(const Stage *a, const Stage *b)
 {
     return a->opening_count == b->opening_count
            && SAME_BYTES(a->openings, b->openings, a->opening_count)
-           && SAME_BYTES(&a->sky, &b->sky, 1) && a->ground.height == b->ground.height
+           && SAME_BYTES(a->ripples, b->ripples, a->ripple_count) && SAME_BYTES(&a->sky, &b->sky, 1)
+           && a->ground.height == b->ground.height
            && SAME_BYTES(&a->ground.colour, &b->ground.colour, 1)
            && SAME_BYTES(a->lights, b->lights, a->light_count)
            && SAME_BYTES(a->lamps, b->lamps, a->lamp_count) && air_equals(&a->air, &b->air);
@@ -268,6 +280,7 @@ void stage_free(Stage *stage)
     free(stage->lights);
     free(stage->lamps);
     free(stage->openings);
+    free(stage->ripples);
     air_free(&stage->air);
     *stage = (Stage){0};
 }

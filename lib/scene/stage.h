@@ -5,12 +5,12 @@
 #include "scene/lamp.h"
 #include "scene/opening.h"
 
-typedef struct Moment {
+struct Moment {
     const Shot *shot;
     int32_t frame; /* whose models are shown */
     double time;   /* in frames, for keys */
     double turn;   /* of the turntable, in degrees */
-} Moment;
+};
 
 /* What the scene leaves to be worked out from its models, once for all frames. */
 typedef struct Survey {
@@ -22,12 +22,12 @@ typedef struct Survey {
     bool is_site;   /* the scene is one scan of some ground */
 } Survey;
 
-typedef struct Camera {
+struct Camera {
     Point at;
     Point right, up, forward; /* of unit length */
     double slope;             /* the tangent of half the vertical field */
     double aperture, focus, shutter;
-} Camera;
+};
 
 typedef struct Light {
     Point direction; /* towards a sun */
@@ -52,7 +52,7 @@ typedef struct Ground {
 } Ground;
 
 /* Starts zeroed, and serves moment after moment. */
-typedef struct Stage {
+struct Stage {
     Camera camera;
     Sky sky;
     Ground ground;
@@ -64,7 +64,9 @@ typedef struct Stage {
     Air air;
     Opening *openings; /* with room for one more */
     size_t opening_count, opening_capacity;
-} Stage;
+    Ripple *ripples;
+    size_t ripple_count, ripple_capacity;
+};
 
 typedef struct Pose {
     Affine place; /* from the floats of the model's stream */

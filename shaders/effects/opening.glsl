@@ -218,10 +218,7 @@ void main()
 {
     Record record = args.own.at[0];
     View view = record.views[VIEW_SAMPLE];
-    const uint across = (args.width + TILE_SIDE - 1u) / TILE_SIDE, row = group_index() / across;
-    const uvec2 within =
-        TILE_SIDE * uvec2(group_index() - row * across, row)
-        + uvec2(gl_LocalInvocationIndex % TILE_SIDE, gl_LocalInvocationIndex / TILE_SIDE);
+    const uvec2 within = place_in_tiles(args.width);
     const uvec2 pixel = uvec2(args.x, args.y) + min(within, uvec2(args.width, args.height) - 1u);
     /* Kept from 0 and 1, where rounding could shift a look-up that is meant to be exact. */
     const vec2 chance = 0.01 + 0.98 * dithered_pair(pixel, view.serial, STRIDES_SUN);

@@ -1,4 +1,8 @@
-/* opening.glsl, for a level sheet of water. */
+/* opening.glsl, for a level sheet of water.
+ *
+ * Both views are drawn as if it were flat, and only where it is seen. A wave bends a pixel's ray,
+ * which is then followed through those views' depths. So a reflection stays joined to what stands
+ * in the water, and no ray finds the inside of a solid that the sheet cuts open. */
 #version 460
 #include "prelude.glsl"
 
@@ -8,37 +12,248 @@ const bool RELAYS = false, CLEAR = false;
 #include "opening.glsl"
 
 #include "fresnel.glsl"
-
-BUFFER(Sheets, Sheet);
+#include "waves.glsl"
 
 const float WATER_INDEX = 1.33;
 
+/* The share of their true bend that reflected rays take, which keeps them near what was drawn; and
+ * the bend of refracted ones, for a slope of 1. */
+const float MIRROR_BEND = 0.45, REFRACTED_BEND = 0.3;
+/* In radians, at a blur of 1. */
+const float BLUR = 0.012;
+/* Even the calmest waves spread a glint by this much. */
+const float LEAST_ROUGHNESS = 0.02;
+
+/* Slopes that face the eye are darker by this many stops, so that waves show under any sky. */
+const float RELIEF = 1.2;
+
+const int STEPS = 4, TAPS = 4;
+
+/* A bent ray, in the outer view's pixels. At the share `s` of its way it is at start + s * bend,
+ * and its depth is the sheet's over 1 - s. */
+struct Path {
+    vec2 start, bend;
+    mat2 spread; /* of the rays about it, at its end */
+    float depth;
+};
+
+/* A pixel of an inner view. */
+struct Spot {
+    uint index;
+    float share; /* of a path's way at which it meets what is there */
+    float worth; /* zero if it was not drawn, and small if it may not lie on the water */
+};
+
+/* Between the spread of slopes and the gloss that finish_of() takes to it. GGX has a much longer
+ * tail than waves have, so its alpha is only this share of theirs. */
+const float NARROWED = 0.55;
+
+float gloss_of(float roughness)
+{
+    return (1.0 - sqrt(NARROWED * roughness)) / 0.95;
+}
+
+float roughness_of(float gloss)
+{
+    return (1.0 - 0.95 * gloss) * (1.0 - 0.95 * gloss) / NARROWED;
+}
+
+Sheet own_sheet()
+{
+    return Sheets(args.effect).at[0];
+}
+
 float opening_depth(Glance glance)
 {
-    const Sheet sheet = Sheets(args.effect).at[0];
+    Sheet sheet = own_sheet();
     const vec3 eye = transform_apply(sheet.to_own, glance.ray.origin);
     const vec3 way = axes_apply(sheet.to_own.axes, glance.ray.direction);
-    const float depth = eye.y / max(-way.y, 1e-20);
-    return way.y < 0.0 && eye.y > 0.0 && all(lessThanEqual(abs(eye.xz + depth * way.xz), vec2(1.0)))
+    const float height = sheet.side * eye.y, fall = -sheet.side * way.y;
+    const float depth = height / max(fall, 1e-20);
+    return fall > 0.0 && height > 0.0 && all(lessThanEqual(abs(eye.xz + depth * way.xz), vec2(1.0)))
                ? depth
                : NEVER;
 }
 
+mat2 level_part(Axes axes)
+{
+    return mat2(axes.x.xz, axes.z.xz);
+}
+
+mat2 footprint_in_waves(Sheet sheet, Glance glance, float depth)
+{
+    return level_part(sheet.to_waves.axes) * footprint_of(glance.view, glance.ray, depth);
+}
+
 Face opening_face(Glance glance, float depth)
 {
+    Sheet sheet = own_sheet();
+    const vec3 point = glance.ray.origin + depth * glance.ray.direction;
+    const Chop chop = chop_at(sheet, transform_apply(sheet.to_waves, point).xz,
+                              footprint_in_waves(sheet, glance, depth));
+    const vec2 slope = chop.slope * level_part(sheet.to_waves.axes) / sheet.to_waves.axes.y.y;
+    const float least = LEAST_ROUGHNESS * min(4.0 * sheet.waves + sheet.rain, 1.0);
     const vec2 place = vec2(ivec2(glance.pixel));
-    return Face(vec3(0.0, 1.0, 0.0), vec3(0.0), 0.9, 1.0, vec2[](place, place), 0.0);
+    return Face(sheet.side * normalize(vec3(-slope.x, 1.0, -slope.y)),
+                HAS(OPENING_DATA) ? sheet.colour : vec3(0.0),
+                gloss_of(sqrt(chop.variance + least * least)), HAS(OPENING_DATA) ? 0.0 : 1.0,
+                vec2[](place, place), 0.0);
 }
 
-Passed opening_light(Glance glance, Texel texel, Beyond mirrored, Beyond beneath)
+Spot spot_at(Glance glance, Record inner, vec2 place, float depth)
 {
-    const float cosine = -dot(normalize(glance.ray.direction), normal_unpack(texel.normal));
-    return Passed(mix(beneath.light, mirrored.light, fresnel(cosine, WATER_INDEX)), WATER_MIRROR);
+    View view = inner.views[VIEW_SAMPLE], outer = glance.view;
+    const vec2 last = vec2(ivec2(outer.width, outer.height) - 1);
+    place = last - abs(last - abs(place)); /* folded in at the picture's edges */
+    const vec2 pixel = clamp(round(place * inner.zoom + inner.shift), vec2(0.0),
+                             vec2(ivec2(view.width, view.height) - 1));
+    const uint index = uint(int(pixel.y) * int(view.width) + int(pixel.x));
+    const uint high = mark_high_at(view.target, index);
+    const float share = high == NO_MARK ? 1.0 : 1.0 - depth * view.depth_scale / mark_depth(high);
+    return Spot(index, clamp(share, 0.0, 1.0), high == MASKED ? 0.0 : 1.0);
 }
 
+/* How far along the path it best agrees with what the view shows. */
+float follow(Glance glance, Record inner, Path path)
+{
+    const Spot own = spot_at(glance, inner, path.start, path.depth);
+    float best = 0.0, met = own.share, least = own.worth > 0.0 ? own.share : 1.0;
+    UNROLL
+    for (int i = 0; i <= STEPS; i++) {
+        const float share = i < STEPS ? (float(i) + glance.chance.x) / float(STEPS) : met;
+        const Spot spot = spot_at(glance, inner, path.start + share * path.bend, path.depth);
+        const float miss = abs(spot.share - share) + (i < STEPS ? 0.25 * share : 0.0);
+        if (spot.worth > 0.0 && miss < least) {
+            best = share;
+            met = spot.share;
+            least = miss;
+        }
+    }
+    return best;
+}
+
+/* A coarse pixel whose middle is off the water may look into a solid, through the cut. */
+bool is_afloat(Glance glance, Record inner, uint index)
+{
+    View view = inner.views[VIEW_SAMPLE], outer = glance.view;
+    const int row = int((float(int(index)) + 0.5) / float(int(view.width)));
+    const vec2 middle =
+        (vec2(ivec2(int(index) - row * int(view.width), row)) - view.centre) / inner.zoom
+        + outer.centre;
+    const ivec2 pixel =
+        ivec2(clamp(middle + 0.5, vec2(0.0), vec2(ivec2(outer.width, outer.height) - 1)));
+    return is_own(outer, uint(pixel.y * int(outer.width) + pixel.x));
+}
+
+/* What a view shows about the end of a path. `own` is the pixel that was unmasked for this one.
+ * Where the view is of the water's own body, it has no sky behind it. */
+vec3 seen_along(Glance glance, uint side, uint own, Path path, bool submerged)
+{
+    Record inner = args.inner[side].at[0];
+    const float share = follow(glance, inner, path), coarse = 0.9 * (1.0 / inner.zoom - 1.0);
+    const vec2 end = path.start + share * path.bend;
+    const vec2 turn = swing(glance.chance.y);
+
+    vec4 drawn = 1e-3 * inner.sums.at[own];
+    float weight = 1e-3;
+    float reached = 1e-3 * share;
+    uint last = own;
+    UNROLL
+    for (int i = 0; i < TAPS; i++) {
+        const vec2 way = mat2(turn, -turn.y, turn.x) * vec2(cos(2.4 * i), sin(2.4 * i))
+                         * sqrt((float(i) + glance.chance.x) / float(TAPS));
+        const Spot spot =
+            spot_at(glance, inner, end + share * (path.spread * way) + coarse * way, path.depth);
+        const float worth = spot.worth * (is_afloat(glance, inner, spot.index) ? 1.0 : 1e-2);
+        drawn += worth * inner.sums.at[spot.index];
+        reached += worth * spot.share;
+        weight += worth;
+        last = worth == 1.0 ? spot.index : last;
+    }
+    drawn /= weight;
+
+    const vec4 fog = inner.background_share * inner.background.at[last];
+    const vec3 behind = submerged
+                            ? own_sheet().deep
+                            : backdrop_at(inner, end * inner.zoom + inner.shift, glance.chance);
+    const vec3 bare = fog.rgb + (1.0 - fog.a) * behind;
+    const float sunk =
+        abs(glance.ray.direction.y) * path.depth * reached / max(weight - reached, 1e-6);
+    const vec3 kept = submerged ? exp(-sunk * own_sheet().absorbed) : vec3(1.0);
+    return has_side(side) ? bare + kept * (drawn.rgb - drawn.a * bare)
+           : submerged    ? behind
+                          : args.sky;
+}
+
+/* How far a ray's pixel moves as its direction does. */
+vec2 shift_of(View view, vec3 way, vec3 change)
+{
+    const vec3 own = axes_project(view.axes, way), by = axes_project(view.axes, change);
+    return (by.xy - own.xy * (by.z / own.z)) * (view.focal / own.z);
+}
+
+/* From the surface's slope to that shift, if it turns the ray by `level` times the slope, and up by
+ * `upright` times the slope along the ray. */
+mat2 bending(View view, vec3 way, float level, float upright)
+{
+    return mat2(shift_of(view, way, vec3(level, upright * way.x, 0.0)),
+                shift_of(view, way, vec3(0.0, upright * way.z, level)));
+}
+
+Passed opening_light(Glance glance, Texel texel, Beyond first, Beyond second)
+{
+    Sheet sheet = own_sheet();
+    const bool above = sheet.side > 0.0;
+    const vec3 way = normalize(glance.ray.direction), normal = normal_unpack(texel.normal);
+    const vec2 slope = -normal.xz / normal.y, place = vec2(ivec2(glance.pixel));
+    const float rough =
+        max(roughness_of(material_gloss(Material(0u, texel.finish))) - LEAST_ROUGHNESS, 0.0);
+
+    const mat2 mirroring = MIRROR_BEND * bending(glance.view, way, 2.0 * way.y, -2.0);
+    const mat2 refracting = REFRACTED_BEND * bending(glance.view, way, sheet.side, -0.5);
+    const vec3 mirrored =
+        seen_along(glance, WATER_MIRROR, texel.hidden,
+                   Path(place, mirroring * slope, mirroring * rough, texel.depth), !above);
+    const mat2 blur = mat2(BLUR * sheet.blur * glance.view.focal) + refracting * rough;
+    const vec3 beyond = seen_along(glance, WATER_BEYOND, texel.aside,
+                                   Path(place, refracting * slope, blur, texel.depth), above);
+
+    /* Of rough water, a low eye sees the slopes that face it. */
+    const float cosine = length(vec2(max(-dot(way, normal), 0.0), rough));
+    const float reflected = fresnel(cosine, above ? WATER_INDEX : 1.0 / WATER_INDEX);
+    const vec3 ahead = way - glance.view.axes.y;
+    const float passed = (1.0 - reflected) * exp2(-RELIEF * clamp(dot(slope, ahead.xz), -0.4, 0.4));
+    const vec3 shares[2] = vec3[](reflected * mirrored, passed * beyond);
+    return Passed(shares[0] + shares[1] + passed * sheet.glow,
+                  luminance(shares[0]) >= luminance(shares[1]) || !has_side(WATER_BEYOND)
+                      ? WATER_MIRROR
+                      : WATER_BEYOND);
+}
+
+/* From 0 to 1: how much its look changes from one frame to the next, for waves that can be seen. */
+float stir_at(Sheet sheet, mat2 footprint)
+{
+    const float across = length(footprint[1]) + length(footprint[0]);
+    const float finest = min(LOST / across, pow(SHORTER, float(TRAINS)));
+    const float waves = sheet.waves * sqrt(finest) * smoothstep(0.5, 3.0, finest);
+    const float rain = 6.0 * sqrt(sheet.rain) * smoothstep(0.3, 2.0, LOST / (across * sheet.drops));
+    return 1.0 - exp(-18.0 * sheet.pace * (waves + rain));
+}
+
+/* Calm water moves with what it shows, and choppy water with its own surface. */
 Track opening_track(Glance glance, Texel texel, Beyond beyond)
 {
-    return track_through(beyond, NEVER);
+    Sheet sheet = own_sheet();
+    const vec3 point = glance.ray.origin + texel.depth * glance.ray.direction;
+    const Track shown = track_through(beyond, NEVER);
+    Track track = track_between(glance.record, point, point, texel.depth);
+    track.approach -= glance.record.shrinking;
+    const float choppy = min(3.0 * sheet.waves + sheet.rain, 1.0);
+    const float slip = 0.25 * choppy * distance(track.motion, shown.motion);
+    track = choppy < 0.5 ? shown : track;
+    track.trust = shown.trust / (1.0 + slip * slip)
+                  * (1.0 - stir_at(sheet, footprint_in_waves(sheet, glance, texel.depth)));
+    return track;
 }
 
 vec3 opening_afterglow(Glance glance, Texel texel)

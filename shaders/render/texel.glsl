@@ -65,6 +65,14 @@ void add_to_sum(Sums sums, uint index, vec4 more)
     pairs.at[index] = longs_of(floatBitsToUint(uintBitsToFloat(words_of(pairs.at[index])) + more));
 }
 
+/* The invocation's pixel within a rectangle of this width, whose tiles a dispatch takes by rows. */
+uvec2 place_in_tiles(uint width)
+{
+    const uint across = (width + TILE_SIDE - 1u) / TILE_SIDE, row = group_index() / across;
+    return TILE_SIDE * uvec2(group_index() - row * across, row)
+           + uvec2(gl_LocalInvocationIndex % TILE_SIDE, gl_LocalInvocationIndex / TILE_SIDE);
+}
+
 /* Whether a pixel's texel is of this picture: it is that of the last sample that saw anything. */
 bool was_seen(View view, uint index, float coverage)
 {

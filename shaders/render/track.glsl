@@ -1,6 +1,8 @@
 /* Where what a pixel shows was in the picture before. */
 #include "texel.glsl"
 
+const float RESTLESS_TRUST = 0.3;
+
 struct Track {
     vec2 motion;    /* in pixels */
     float approach; /* log2 of its depth then over its depth now */
@@ -58,7 +60,7 @@ Track track_at(Record record, uvec2 pixel, bool seen, float farthest)
         track = Track(unpackHalf2x16(record.texels.at[index].hidden), halves.x + record.shrinking,
                       halves.y, depth);
     }
-    track.trust *= trust;
+    track.trust *= (owner & OWNER_RESTLESS) != 0u ? RESTLESS_TRUST * trust : trust;
     return track;
 }
 
