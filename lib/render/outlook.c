@@ -22,8 +22,8 @@ bool outlook_reserve(Outlook *o, Gpu *gpu, Error *err)
         {&o->marks, pixels * sizeof(uint64_t), "depths"},
         {&o->starts, o->plan.framing.starts ? pixels * sizeof(float) : 0, "depths"},
         {&o->sums, pixels * sizeof(float[4]), "colours"},
-        {&o->tiles, tiles * sizeof(uint32_t), "tiles"},
-        {&o->tile_work, sizeof(Work), "tiles"},
+        {&o->tiles, TILE_LISTS * tiles * sizeof(uint32_t), "tiles"},
+        {&o->tile_work, TILE_LISTS * sizeof(Work), "tiles"},
         {&o->backdrop, outlook_has_backdrop(o) ? backdrop * sizeof(uint32_t) : 0, "the sky"},
         {&o->effects, o->gap_count * EFFECT_BYTES, "openings"},
     };

@@ -5,7 +5,7 @@
 
 extern const Shader shader_mark_ground, shader_list_tiles, shader_resolve_splats,
     shader_resolve_bricks;
-extern const Shader shader_shade_beauty, shader_shade_openness, shader_shade_data;
+extern const Shader shader_shade_beauty, shader_shade_openness, shader_shade_data, shader_crystal;
 
 /* Past this many samples, pixels pool their sky rays less, and at twice as many not at all. */
 enum { POOLED_SAMPLES = 128 };
@@ -54,12 +54,17 @@ static void run_on_listed_tiles(const Outlook *o, const Shader *shader, uint32_t
                      sizeof *arguments, &o->tile_work, 0);
 }
 
+static size_t tile_count(const Outlook *o)
+{
+    return (size_t)tiles_along(o->sample.width) * tiles_along(o->sample.height);
+}
+
 /* Adds the ground and the strokes to the marks, and lists the tiles that hold any. */
 static void finish_marks(const Renderer *r, const Outlook *o, const SampleArguments *arguments)
 {
     Realm *realm = o->plan.realm;
     const GroundKind ground = ground_of(r, o)->kind;
-    const size_t tiles = (size_t)tiles_along(o->sample.width) * tiles_along(o->sample.height);
+    const size_t tiles = tile_count(o);
     const Work none = {groups_for(0), 0};
     gpu_write(r->gpu, &o->tile_work, 0, &none, sizeof none);
     if (ground == GROUND_MATTE || (ground == GROUND_SHADOWS && r->options->pass == PASS_BEAUTY))
@@ -67,6 +72,23 @@ static void finish_marks(const Renderer *r, const Outlook *o, const SampleArgume
     painter_draw(&realm->painter, &realm->world, &o->sample, arguments,
                  r->rasteriser.tally.address);
     gpu_run(r->gpu, &shader_list_tiles, arguments, sizeof *arguments, DIVIDE_UP(tiles, PASS_GROUP));
+}
+
+/* The sky's shadows and baked light are left to the pass that lights every surface. */
+static void resolve_crystal(const Renderer *r, const Outlook *o, SampleArguments arguments)
+{
+    const Realm *realm = o->plan.realm;
+    const uint32_t light = CRYSTAL_LIT | (realm->lights.features & ~(LIGHT_GRIDS | LIGHT_PROBES));
+    const uint32_t features = (r->options->pass == PASS_BEAUTY ? light : 0)
+                              | (realm->world.all.flags & INSTANCE_SWEPT ? CRYSTAL_SWEPT : 0);
+    const Work none = {groups_for(0), 0};
+    arguments.tile_work += sizeof none;
+    arguments.tiles += tile_count(o) * sizeof(uint32_t);
+    gpu_write(r->gpu, &o->tile_work, sizeof none, &none, sizeof none);
+    gpu_run(r->gpu, &SHADER_WITH(shader_list_tiles, INSTANCE_CRYSTAL), &arguments, sizeof arguments,
+            DIVIDE_UP(tile_count(o), PASS_GROUP));
+    gpu_run_indirect(r->gpu, &SHADER_WITH(shader_crystal, features), &arguments, sizeof arguments,
+                     &o->tile_work, sizeof none);
 }
 
 void shade_resolve(const Renderer *r, const Outlook *o)
@@ -84,6 +106,8 @@ void shade_resolve(const Renderer *r, const Outlook *o)
         run_on_listed_tiles(o, &shader_resolve_bricks, march_features(world) | lamps, &arguments);
     crevices_resolve(&realm->crevices, r->gpu, &arguments, &o->tile_work);
     painter_underlay(&realm->painter, r->gpu, &o->sample);
+    if (world->all.flags & INSTANCE_CRYSTAL)
+        resolve_crystal(r, o, arguments);
 }
 
 void shade_light(const Renderer *r, const Outlook *o, int index)

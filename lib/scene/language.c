@@ -1,6 +1,7 @@
 #include "scene/language.h"
 
 #include "scene/air.h"
+#include "scene/crystal.h"
 #include "scene/opening.h"
 #include "stream/frames.h"
 
@@ -56,7 +57,8 @@ static const Form forms[LINE_KINDS] = {
                                 KEYS(&scene_key_tint, &scene_key_opacity, &scene_key_unlit,
                                      &scene_key_frame, &scene_key_fuzz, &scene_key_looseness,
                                      &scene_key_brush, &scene_key_ruffle, &scene_key_impasto,
-                                     &scene_key_underlay, &scene_key_material)}},
+                                     &scene_key_underlay, &scene_key_material),
+                                crystal_keys}},
     [LINE_MODEL] = {"model", .name = NAME_DEFINED, .keys = {KEYS(&scene_key_file)}},
     [LINE_BRUSH] = {"brush", .name = NAME_DEFINED, .keys = {KEYS(&scene_key_file)}},
     [LINE_GROUP] = {"group", .name = NAME_DEFINED, .keys = {placed}},

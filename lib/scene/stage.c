@@ -231,7 +231,8 @@ bool stage_pose(Pose *pose, const Scene *scene, const Survey *survey, const Scen
                      : head->traits & TRAIT_LIT && !has_lights(scene),
         .fuzz = text_number(line, &scene_key_fuzz, moment->time),
     };
-    return line_scale_is_possible(line, &place, moment->frame, err);
+    return line_scale_is_possible(line, &place, moment->frame, err)
+           && crystal_set(&pose->crystal, scene, instance, moment->time, moment->frame, err);
 }
 
 bool stage_equals(const Stage *a, const Stage *b)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/air.h"
+#include "scene/crystal.h"
 #include "scene/lamp.h"
 #include "scene/opening.h"
 
@@ -74,6 +75,7 @@ typedef struct Pose {
     double opacity;
     double unlit; /* 0 or 1 */
     double fuzz;  /* the width of the fog, in the model's units */
+    Crystal crystal;
 } Pose;
 
 /* The moment `offset` frames from picture `number` of a shot. Pictures before the shot's start

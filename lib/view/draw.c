@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "splat/casing.h"
+#include "view/walls.h"
 
 extern const Shader shader_cull_judge, shader_cull_sum, shader_cull_sort;
 extern const Shader shader_cull_none, shader_cull_hidden, shader_horizon;
@@ -292,7 +293,8 @@ bool draw_camera(Rasteriser *r, const World *world, const View *view, const GpuB
 {
     return (view->detail > 0 ? draw_unhidden(r, world, view, horizon, err)
                              : draw_finest(r, world, view, err))
-           && march_view(&r->marcher, world, view, err);
+           && march_view(&r->marcher, world, view, err)
+           && walls_draw(&r->marcher, world, view, err);
 }
 
 bool draw_discs(Rasteriser *r, const World *world, const View *views, size_t count, Error *err)
@@ -303,7 +305,8 @@ bool draw_discs(Rasteriser *r, const World *world, const View *views, size_t cou
         ok = (!crowded
               || (sketch(r, world, &views[i], &r->horizon, err)
                   && draw_unhidden(r, world, &views[i], &r->horizon, err)))
-             && march_view(&r->marcher, world, &views[i], err);
+             && march_view(&r->marcher, world, &views[i], err)
+             && walls_draw(&r->marcher, world, &views[i], err);
     return ok;
 }
 

@@ -1,6 +1,7 @@
 #include "view/dress.h"
 
 #include "scene/material.h"
+#include "view/walls.h"
 
 bool dress_is_wanted(const Statement *line)
 {
@@ -10,5 +11,9 @@ bool dress_is_wanted(const Statement *line)
 void dress(Guise *guise, Instance *instance, const World *world, const Pose *pose,
            const SceneInstance *source)
 {
-    (void)guise, (void)instance, (void)world, (void)pose, (void)source;
+    (void)world;
+    if (substance_of(source->line) == SUBSTANCE_CRYSTAL) {
+        instance->flags |= INSTANCE_CRYSTAL | (crystal_is_swept(source->line) ? INSTANCE_SWEPT : 0);
+        guise->druse = walls_druse(&pose->crystal);
+    }
 }

@@ -4,10 +4,10 @@
 #ifndef IMPASTO_GUISE_H
 #define IMPASTO_GUISE_H
 
-#include "view/view.h"
+#include "view/druse.h"
 
 /* Parts of these instances are missing; see guise.glsl. They are drawn apart from the rest. */
-#define INSTANCE_CUT (INSTANCE_CRYSTAL | INSTANCE_CLOAK | INSTANCE_DISSOLVE)
+#define INSTANCE_CUT (INSTANCE_SWEPT | INSTANCE_CLOAK | INSTANCE_DISSOLVE)
 
 /* Features of any pass that draws them. */
 #define DRAW_CRYSTAL 256u
@@ -18,7 +18,7 @@
 /* For instances that have these flags among them. */
 SHARED uint cut_features(uint flags)
 {
-    return ((flags & INSTANCE_CRYSTAL) != 0u ? DRAW_CRYSTAL : 0u)
+    return ((flags & INSTANCE_SWEPT) != 0u ? DRAW_CRYSTAL : 0u)
            | ((flags & INSTANCE_CLOAK) != 0u ? DRAW_CLOAK : 0u)
            | ((flags & INSTANCE_DISSOLVE) != 0u ? DRAW_DISSOLVE : 0u);
 }
@@ -33,6 +33,7 @@ STRUCT(Cut)
 /* A member means something only if the instance has its flag. Each is a multiple of 16 bytes. */
 STRUCT(Guise)
 {
+    Druse druse;
     Cut cut;
 };
 

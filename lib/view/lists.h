@@ -15,6 +15,7 @@
 #define MASKED 0xffu
 /* A mark of bricks has one of the last eight slots, and its instance in its low 20 bits. */
 #define SLOT_BRICKS 0x7ffff8u
+#define SLOT_WALLS 0x7ffff0u /* likewise the eight before, for the walls of a crystal's cells */
 #define MARK_INSTANCE_BITS 20u
 
 #define VIEW_BITS 10u

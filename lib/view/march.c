@@ -39,10 +39,9 @@ static bool take_pixels(Sighting *sighting, Extent extent, uint size, uint shift
     return true;
 }
 
-static bool sight(Sighting *out, const World *world, const View *view, uint number)
+bool march_sight(Sighting *out, const World *world, const View *view, uint number, Box box)
 {
     const Instance *instance = &world->instances[number];
-    const Box box = world_brick_box(world, instance);
     Extent x = {.low = INFINITY, .high = -INFINITY}, y = x;
     *out = (Sighting){number, .nearest = INFINITY};
     for (int i = 0; i < BOX_CORNERS; i++) {
@@ -139,7 +138,8 @@ static bool march_kind(Marcher *m, const World *world, const View *view, bool cu
     for (uint i = 0; i < world->scene->instance_count; i++)
         count += world->instances[i].pyramid
                  && ((world->instances[i].flags & INSTANCE_CUT) != 0) == cut
-                 && sight(&m->list[count], world, view, i);
+                 && march_sight(&m->list[count], world, view, i,
+                                world_brick_box(world, &world->instances[i]));
     qsort(m->list, count, sizeof *m->list, compare_nearest);
     return count == 0 || march_rounds(m, world, view, count, features, err);
 }

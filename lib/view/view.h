@@ -33,6 +33,7 @@ SHARED vec3 transform_apply(Transform t, vec3 p)
 #define INSTANCE_SKIN 8u /* membrane or amber */
 #define INSTANCE_CLOAK 16u
 #define INSTANCE_DISSOLVE 32u
+#define INSTANCE_SWEPT 0x100u /* crystal, some of whose cells may be missing */
 
 STRUCT(Instance)
 {

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "scene/manner.h"
 #include "splat/casing.h"
+#include "view/bulk.h"
 #include "view/dress.h"
 
 /* Discs reach past the box of their centres: by this many voxels, and at coarse levels by about
@@ -102,7 +103,18 @@ static bool make_resident(World *world, uint32_t slot, Error *err)
     resident->serial = geometry->serial;
     resident->sheer = is_sheer(model);
     resident->glows = has_glow(model);
+    resident->bulk = (Bulk){0};
     return true;
+}
+
+static bool add_bulk(Druse *druse, World *world, uint32_t slot, float voxel, Error *err)
+{
+    Resident *resident = &world->residents->slots[slot];
+    const bool ok = resident->bulk.words
+                    || bulk_send(&resident->bulk, &resident->bulk_words, world->gpu,
+                                 &world->scene->store->held[slot].model, voxel, err);
+    druse->bulk = resident->bulk;
+    return ok;
 }
 
 const Geometry *world_geometry(const World *world, const Instance *instance)
@@ -196,7 +208,8 @@ static bool place(Instance *out, Guise *guise, Summary *summary, World *world, s
         add_bricks(out, summary, world, slot, pose.fuzz);
     if (shown)
         summarise(summary, out, &model->outline, resident);
-    return true;
+    return !(guise && out->flags & INSTANCE_SWEPT)
+           || add_bulk(&guise->druse, world, slot, out->voxel, err);
 }
 
 static size_t guise_offset(const World *world, size_t index)

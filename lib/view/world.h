@@ -12,6 +12,8 @@ typedef struct Resident {
     uint64_t serial;
     bool sheer; /* some of its splats are not opaque */
     bool glows;
+    Bulk bulk; /* zero until crystal needs it */
+    GpuBuffer bulk_words;
 } Resident;
 
 /* Worlds that share a store share these. It starts zeroed, and its owner frees `slots`. */

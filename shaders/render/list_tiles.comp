@@ -1,9 +1,18 @@
-/* An invocation adds one tile to the list if any of its pixels shows anything. Nothing depends on
- * the order of the list. */
+/* An invocation adds one tile to the list if any of its pixels shows anything; or, with
+ * features, an instance that has one of those as a flag. Nothing depends on the order of the list.
+ */
 #version 460
 #include "prelude.glsl"
 
 #include "tile.glsl"
+
+bool is_wanted(View view, uint index)
+{
+    if (FEATURES == 0u)
+        return mark_is_shown(mark_high_at(view.target, index));
+    const uint number = instance_shown(index, view.target.at[index]);
+    return number != NO_INSTANCE && HAS(args.instances.at[number].flags);
+}
 
 void main()
 {
@@ -18,7 +27,7 @@ void main()
         UNROLL
         for (int x = 0; x < int(TILE_SIDE); x++) {
             const uint index = uint(y * width + clamp(first.x + x, 0, width - 1));
-            shown = mark_is_shown(mark_high_at(view.target, index)) ? true : shown;
+            shown = is_wanted(view, index) ? true : shown;
         }
     }
     if (!shown)

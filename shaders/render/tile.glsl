@@ -50,6 +50,18 @@ Texel texel_at(Place place, bool marked)
     return texel;
 }
 
+const uint NO_INSTANCE = 0xffffffffu;
+
+/* Whose a mark is, once texels are resolved. */
+uint instance_shown(uint index, uint64_t mark)
+{
+    const uint slot = mark_splat(mark) >> 8;
+    uint number = mark_is_wall(mark) ? mark_instance(mark) : NO_INSTANCE;
+    if (slot < SLOT_LIMIT || slot == SLOT_STROKE || mark_is_bricks(mark))
+        number = bits_of(args.texels.at[index].owner, 0u, OWNER_INSTANCE_BITS);
+    return number;
+}
+
 void add_to_sums(Place place, vec4 seen)
 {
     add_to_sum(args.sums, place.index, seen);

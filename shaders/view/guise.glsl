@@ -2,6 +2,7 @@
 #ifndef GUISE_GLSL
 #define GUISE_GLSL
 
+#include "cells.glsl"
 #include "view/guise.h"
 
 /* Any instance may be asked, provided that one in its world has a guise. */
@@ -17,6 +18,10 @@ bool is_there(Guise guise, uint flags, vec3 point)
     bool there = true;
     if (HAS(DRAW_CLOAK))
         there = (flags & INSTANCE_CLOAK) == 0u || dot(guise.cut.way, point) < guise.cut.level;
+    if (HAS(DRAW_CRYSTAL)) {
+        const bool swept = (flags & INSTANCE_SWEPT) != 0u;
+        there = (cells_hold(guise.druse, point, swept && there) || !swept) && there;
+    }
     return there;
 }
 

@@ -39,7 +39,12 @@ bool mark_is_bricks(uint64_t mark)
     return uint(mark >> 32) != NO_MARK && mark_splat(mark) >> 8 >= SLOT_BRICKS;
 }
 
-/* Of a mark of bricks. */
+bool mark_is_wall(uint64_t mark)
+{
+    return (mark_splat(mark) >> 8 & ~7u) == SLOT_WALLS;
+}
+
+/* Of a mark of bricks, or of a wall. */
 uint mark_instance(uint64_t mark)
 {
     return bits_of(uint(mark), 0u, MARK_INSTANCE_BITS);

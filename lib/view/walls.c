@@ -1,0 +1,72 @@
+#include "view/walls.h"
+
+#include "base/memory.h"
+
+extern const Shader shader_draw_walls;
+
+/* In degrees. No plane of the lattice then lies along a model's flat faces, where rows would show.
+ */
+static const Point LATTICE_TURN = {31, 19, 47};
+
+static Front front_of(const Sweep *sweep, const Affine *turn)
+{
+    return (Front){point_narrow(affine_turn(turn, sweep->centre)),
+                   (float)fmin(sweep->reveal, NEVER), (float)fmax(sweep->erode, -NEVER)};
+}
+
+Druse walls_druse(const Crystal *crystal)
+{
+    const Affine turn = affine_place((Point){0, 0, 0}, LATTICE_TURN, (Point){1, 1, 1});
+    const Affine map = affine_place((Point){0, 0, 0}, LATTICE_TURN, crystal->density);
+    return (Druse){
+        .to_cells = {point_narrow(map.x), point_narrow(map.y), point_narrow(map.z)},
+        .now = front_of(&crystal->now, &turn),
+        .earlier = front_of(&crystal->earlier, &turn),
+    };
+}
+
+/* The part of the model that the fronts leave. */
+static Box revealed_box(const Druse *druse)
+{
+    const Bulk *bulk = &druse->bulk;
+    const Axes axes = druse->to_cells;
+    const vec3 units = {1 / length(axes.x), 1 / length(axes.y), 1 / length(axes.z)};
+    const Front fronts[] = {druse->now, druse->earlier};
+    Box box = BOX_EMPTY;
+    for (const Front *front = fronts; front < fronts + COUNT_OF(fronts); front++) {
+        const vec3 centre = mul3(axes_project(axes, front->centre), mul3(units, units));
+        const vec3 reach = scale3(units, front->reveal + CELL_REACH);
+        box = box_with(box_with(box, sub3(centre, reach)), add3(centre, reach));
+    }
+    return box_overlap(box, (Box){bulk->first, add3(bulk->first, scale3(bulk->size, bulk->voxel))});
+}
+
+static void draw_one(const Marcher *m, const World *world, const View *view, size_t guise)
+{
+    const uint number = world->wearers[guise];
+    const Box box = revealed_box(&world->guises[guise].druse);
+    Sighting seen;
+    if (box_is_empty(box) || !march_sight(&seen, world, view, number, box))
+        return;
+    const WallArguments arguments = {m->view.address, world->buffer.address, number, seen.first,
+                                     .last = seen.last};
+    const uint span = seen.last - seen.first;
+    gpu_run(world->gpu, &shader_draw_walls, &arguments, sizeof arguments,
+            (size_t)((span & 0xffffu) / WALL_TILE + 1) * ((span >> 16) / WALL_TILE + 1));
+}
+
+bool walls_draw(Marcher *m, const World *world, const View *view, Error *err)
+{
+    if (!(world->all.flags & INSTANCE_SWEPT))
+        return true;
+    if (!gpu_reserve(&m->view, world->gpu, sizeof *view, GPU_LOCAL, "a view", err))
+        return false;
+    gpu_write(world->gpu, &m->view, 0, view, sizeof *view);
+    for (size_t i = 0; i < world->guise_count; i++) {
+        const uint32_t number = world->wearers[i];
+        if (number - world->all.first < world->all.count
+            && world->instances[number].flags & INSTANCE_SWEPT)
+            draw_one(m, world, view, i);
+    }
+    return true;
+}
