@@ -38,7 +38,7 @@ static bool pack(Cli *cli, Error *err)
     const bool ok = output_allow_binary(&cli->out, err) && scene_from_text(&scene, cli->in, err)
                     && survey_worlds(surveys, &scene, 1, false, err)
                     && pack_write(&cli->writer, &scene, err)
-                    && text_files(&cli->sources, &scene.text, err);
+                    && worlds_files(&cli->sources, scene.worlds, err);
     report_count(&cli->report, "instances", (double)scene.instance_count);
     report_count(&cli->report, "assets", scene.store ? (double)scene.store->asset_count : 0);
     scene_free(&scene);

@@ -79,16 +79,10 @@ bool worlds_open(uint32_t *number, Worlds *worlds, const Statement *line, Error 
     return ok;
 }
 
-bool worlds_list_files(Worlds *worlds, Error *err)
+bool worlds_files(Paths *files, const Worlds *worlds, Error *err)
 {
-    Text *all = &worlds->scenes[0]->text;
-    for (uint32_t i = 1; i < worlds->count; i++) {
-        const Text *own = &worlds->scenes[i]->text;
-        if (!memory_reserve(&all->files, &all->file_capacity, all->file_count + own->file_count,
-                            sizeof(void *), err))
+    for (uint32_t i = 0; i < worlds->count; i++)
+        if (!text_files(files, &worlds->scenes[i]->text, err))
             return false;
-        for (size_t k = 0; k < own->file_count; k++)
-            all->files[all->file_count++] = own->files[k];
-    }
     return true;
 }

@@ -29,5 +29,5 @@ Scene *worlds_add(Worlds *worlds, Error *err);
 /* Finds or reads the world that a `world` line names. Failures are at the line, or in that text. */
 bool worlds_open(uint32_t *number, Worlds *worlds, const Statement *line, Error *err);
 
-/* Adds the files of all the others to those of the first scene's text. */
-bool worlds_list_files(Worlds *worlds, Error *err);
+/* text_files(), for each. */
+bool worlds_files(Paths *files, const Worlds *worlds, Error *err);
