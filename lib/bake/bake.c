@@ -8,7 +8,9 @@
 #include "base/memory.h"
 #include "scene/chart.h"
 #include "scene/pack.h"
+#include "scene/spill.h"
 #include "scene/survey.h"
+#include "scene/worlds.h"
 
 /* A chart's shell has this many cells to a spacing, while it has no more than so many in all, and
  * reaches this many spacings past it. The whole world's, for rays that go on, has fewer. */
@@ -130,8 +132,7 @@ static bool bake_probes(Oven *oven, Scene *scene, Error *err)
     scene->changing_count = 0;
 
     double since = report_now();
-    bool ok = stage_set(&oven->stage, scene, oven->world.survey, &moment, err)
-              && world_set(&oven->world, &moment, err) && prepare(oven, err);
+    bool ok = world_set(&oven->world, &moment, err) && prepare(oven, err);
     report_lap(oven->report, "facets", &since);
     ok = ok && oven_light(oven, err);
     report_lap(oven->report, "light", &since);
@@ -144,13 +145,46 @@ static bool bake_probes(Oven *oven, Scene *scene, Error *err)
     return ok;
 }
 
-static bool bake(Baked *baked, Gpu *gpu, Scene *scene, Report *report, Error *err)
+/* All of a scene's worlds at its first frame, since each may light another. */
+typedef struct Bakery {
+    Survey surveys[WORLD_LIMIT];
+    Stage stages[WORLD_LIMIT];
+    World worlds[WORLD_LIMIT];
+    const World *pointers[WORLD_LIMIT];
+    Residents residents;
+} Bakery;
+
+static bool set_bakery(Bakery *bakery, Gpu *gpu, Scene *first, Error *err)
 {
-    Survey survey;
-    Residents residents = {0};
-    Oven oven = {gpu, report, .world = {gpu, scene, &survey, .residents = &residents}};
-    bool ok = survey_scene(&survey, scene, ASPECT, true, err) && stage_rehearse(scene, &survey, err)
-              && choose_charts(&oven.baked, scene, &survey, err) && bake_probes(&oven, scene, err);
+    const Worlds *all = first->worlds;
+    Stage *stages[WORLD_LIMIT];
+    bool ok = survey_worlds(bakery->surveys, first, ASPECT, true, err);
+    for (uint32_t i = 0; ok && i < all->count; i++) {
+        Scene *scene = all->scenes[i];
+        const Moment moment = stage_moment(scene, scene->shots, scene->first, 0);
+        bakery->worlds[i] =
+            (World){gpu, scene, &bakery->surveys[i], .residents = &bakery->residents};
+        bakery->pointers[i] = &bakery->worlds[i];
+        stages[i] = &bakery->stages[i];
+        ok = stage_set(stages[i], scene, &bakery->surveys[i], &moment, err)
+             && (first->opening_count == 0 || world_set(&bakery->worlds[i], &moment, err));
+    }
+    for (uint32_t i = 0; ok && i < all->count; i++)
+        spill_gather(stages, all->scenes[i]);
+    return ok;
+}
+
+static bool bake_world(Baked *baked, Bakery *bakery, uint32_t number, Report *report, Error *err)
+{
+    const World *whole = &bakery->worlds[number];
+    Scene *scene = whole->scene;
+    Oven oven = {whole->gpu,
+                 report,
+                 {whole->gpu, scene, whole->survey, .residents = &bakery->residents},
+                 bakery->stages[number],
+                 .worlds = bakery->pointers};
+    bool ok =
+        choose_charts(&oven.baked, scene, whole->survey, err) && bake_probes(&oven, scene, err);
     double since = report_now();
     ok = ok && oven_occlude(&oven, scene, err);
     report_lap(report, "occlusion", &since);
@@ -159,11 +193,30 @@ static bool bake(Baked *baked, Gpu *gpu, Scene *scene, Report *report, Error *er
     for (uint32_t i = 0; i < oven.shell_count; i++)
         shell_free(&oven.shells[i]);
     world_free(&oven.world);
-    free(residents.slots);
-    stage_free(&oven.stage);
+
     free(oven.sites);
     free(oven.probes);
     free(oven.light);
+    return ok;
+}
+
+static bool bake(Baked *bakes, Gpu *gpu, Scene *scene, Report *report, Error *err)
+{
+    Bakery *bakery = memory_zeroed(1, sizeof *bakery, err);
+    if (!bakery)
+        return false;
+    const uint32_t count = scene->worlds->count;
+    bool ok = set_bakery(bakery, gpu, scene, err);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        report_part(report, (double)i / count, (double)(i + 1) / count);
+        ok = bake_world(&bakes[i], bakery, i, report, err);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        world_free(&bakery->worlds[i]);
+        stage_free(&bakery->stages[i]);
+    }
+    free(bakery->residents.slots);
+    free(bakery);
     return ok;
 }
 
@@ -186,19 +239,21 @@ bool bake_scene(StreamWriter *writer, Gpu *gpu, Scene *scene, const StreamReader
     StreamWriter copier = {&spool, CODEC_NONE, .command = ""};
     Input input = {0};
     StreamReader reader = {0};
-    Baked baked = {0};
+    Baked bakes[WORLD_LIMIT] = {0};
     const char *name = source->input->name;
     bool ok = pack_begin(writer, scene, source->commands, err) && output_open_scratch(&spool, err)
               && pack_write(&copier, scene, err) && stream_end(&copier, err);
     scene_free(scene);
     ok = ok && spool_read(&reader, &input, &spool, name, err)
          && scene_from_stream(scene, &reader, &(SceneChanges){0}, err)
-         && bake(&baked, gpu, scene, report, err);
+         && bake(bakes, gpu, scene, report, err);
+    const size_t count = ok ? scene->worlds->count : 0;
     scene_free(scene);
     ok = ok && spool_read(&reader, &input, &spool, name, err)
-         && pack_write_baked(writer, &baked, &reader, err);
+         && pack_write_baked(writer, bakes, count, &reader, err);
 
-    baked_free(&baked);
+    for (size_t i = 0; i < WORLD_LIMIT; i++)
+        baked_free(&bakes[i]);
     stream_reader_free(&reader);
     input_close(&input);
     stream_writer_free(&copier);

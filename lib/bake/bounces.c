@@ -54,8 +54,9 @@ static bool light_directly(Solver *s, Error *err)
         const View camera =
             view_over((Box){grid->corner, add3(grid->corner, scale3(grid->size, grid->cell))},
                       (uint)SHADOW_PIXELS);
-        if (!lights_set(&s->lights, &s->rasteriser,
-                        &(LightsRequest){&oven->stage, &oven->world, .camera = &camera}, err)
+        if (!lights_set(
+                &s->lights, &s->rasteriser,
+                &(LightsRequest){&oven->stage, &oven->world, &camera, .worlds = oven->worlds}, err)
             || !oven_run(oven, &SHADER_WITH(shader_bake_direct, s->lights.features), shell,
                          (SurfelArguments){.lighting = s->lights.buffer.address}, err))
             return false;

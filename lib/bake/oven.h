@@ -7,8 +7,9 @@
 typedef struct Oven {
     Gpu *gpu;
     Report *report;
-    World world; /* of the instances that never change */
-    Stage stage; /* at the first frame */
+    World world;                /* of the instances that never change */
+    Stage stage;                /* at the first frame; it is borrowed */
+    const World *const *worlds; /* all in the table, whole, at that frame */
     Baked baked;
 
     /* One for each chart, and after them one for the whole world, unless the last holds it. */

@@ -46,9 +46,15 @@ void report_lap(Report *report, const char *pass, double *since)
     *since = now;
 }
 
+void report_part(Report *report, double from, double to)
+{
+    report->before = from;
+    report->after = 1 - to;
+}
+
 void report_progress(Report *report, double done)
 {
-    const int percent = (int)(done * 100);
+    const int percent = (int)((report->before + done * (1 - report->before - report->after)) * 100);
     if (percent <= report->percent)
         return;
     report->percent = percent;

@@ -24,7 +24,8 @@ typedef struct Report {
 
     ProgressStyle style;
     double start;
-    int percent; /* the last one shown */
+    double before, after; /* the shares of the whole job that lie outside the part in hand */
+    int percent;          /* the last one shown */
     bool bar_shown;
 } Report;
 
@@ -40,7 +41,10 @@ void report_time(Report *report, const char *pass, double milliseconds);
 /* Adds the time since `*since` to a pass, and moves `*since` to now. */
 void report_lap(Report *report, const char *pass, double *since);
 
-/* Says what share of the whole job is done, from 0 to 1. */
+/* Makes progress count within a part of the job, which runs between these shares of it. */
+void report_part(Report *report, double from, double to);
+
+/* Says what share of the job, or of that part, is done, from 0 to 1. */
 void report_progress(Report *report, double done);
 
 /* Takes the progress bar, if there is one, off the terminal. */

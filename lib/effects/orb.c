@@ -105,7 +105,8 @@ static size_t describe(void *out, const Encounter encounters[WHENS])
 /* The mist is too thin to repay rays to the sky. */
 static uint32_t features(const Encounter *e)
 {
-    return (e->inner_lights->features & ~(LIGHT_GRIDS | LIGHT_PROBES)) | LIGHT_MEDIUM;
+    return (e->inner_lights->features & ~(LIGHT_GRIDS | LIGHT_PROBES | LIGHT_SPILLS))
+           | LIGHT_MEDIUM;
 }
 
 const Effect effect_orb = {&shader_orb, 1, true, outline, framing, prospect, describe, features};

@@ -4,13 +4,6 @@
 
 extern const Shader shader_portal;
 
-/* Of unit length, towards the side that it is seen from. */
-static Point front_of(const Opening *portal)
-{
-    const Point normal = point_unit(point_cross(portal->place.x, portal->place.y));
-    return point_scale(normal, copysign(1, point_dot(normal, portal->place.z)));
-}
-
 /* How far a sample's eye may be from its picture's, as the portal sees it. */
 static double wandering(const Encounter encounters[WHENS])
 {
@@ -23,7 +16,7 @@ static double wandering(const Encounter encounters[WHENS])
 static bool outline(Affine *cube, const Encounter encounters[WHENS])
 {
     const Encounter *e = &encounters[NOW];
-    const Point front = front_of(e->opening);
+    const Point front = opening_front(e->opening);
     *cube = e->opening->place;
     const double height = point_dot(front, point_sub(e->camera->at, cube->at));
     const double near = 2 * wandering(encounters) + 1e-5 * point_length(cube->x);
@@ -45,7 +38,7 @@ static Prospect prospect(const Encounter *e, uint32_t side)
     return (Prospect){
         stage_camera_through(e->camera, through),
         {affine_apply(through, e->opening->place.at),
-         point_scale(affine_turn(through, front_of(e->opening)), -1 / scale)},
+         point_scale(affine_turn(through, opening_front(e->opening)), -1 / scale)},
         1 / scale,
     };
 }
@@ -56,7 +49,7 @@ static size_t describe(void *out, const Encounter encounters[WHENS])
     const Affine *place = &e->opening->place;
     const double lead = wandering(encounters) + 1e-5 * point_length(place->x);
     *(Doorway *)out = (Doorway){world_to_own(e->world, place),
-                                (float)(lead / point_dot(front_of(e->opening), place->z))};
+                                (float)(lead / point_dot(opening_front(e->opening), place->z))};
     return sizeof(Doorway);
 }
 

@@ -150,7 +150,7 @@ static void fill(const Froxels *froxels, const FogGrid *grid, const Lights *ligh
 static uint64_t version_of(const Lights *lights)
 {
     return lights->shadows.drawings + lights->grids.drawings + lights->lamps.maps.drawings
-           + lights->lamps.version + lights->media.version;
+           + lights->lamps.version + lights->media.version + lights->spills.version;
 }
 
 bool froxels_set(Froxels *froxels, const Lights *lights, const World *world, const View *camera,

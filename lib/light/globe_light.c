@@ -90,7 +90,7 @@ bool globe_take_sun(Light *sun, Globe *globe)
     /* Over a disc, the mean cosine from its middle is halfway between 1 and that of its rim. */
     const double rim = acos(fmin(2 * point_length(spot.moment) / spot.light - 1, 1));
     *sun = (Light){point_unit(spot.moment), point_scale(spot.colour, 1 / M_PI),
-                   fmax(rim * (360 / M_PI), 0.5)};
+                   .size = fmax(rim * (360 / M_PI), 0.5)};
     return true;
 }
 

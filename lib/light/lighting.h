@@ -6,6 +6,7 @@
 #include "light/medium.h"
 #include "light/panorama_light.h"
 #include "light/probe_light.h"
+#include "light/spill_light.h"
 
 #define SUN_LIMIT 10u
 #define CASCADE_LIMIT 6u
@@ -18,6 +19,7 @@
 #define LIGHT_COOKIES 16u
 #define LIGHT_PANORAMA 32u
 #define LIGHT_GRIDS 64u
+#define LIGHT_SPILLS 0x80u
 #define LIGHT_PROBES 0x8000u
 #define LIGHT_CAPSULES 0x800u
 #define LIGHT_DIMMED_SUNS 0x1000u
@@ -44,6 +46,8 @@ STRUCT(Sun)
     float top;    /* along z: where its maps' depths start */
     float depth;  /* and how far they run */
     uint map_count;
+    uint door; /* one more than the Spill that it shines through, or 0 */
+    uint spare;
     ShadowMap maps[CASCADE_LIMIT]; /* the finest first */
 };
 
@@ -75,11 +79,12 @@ STRUCT(Lighting)
     LampSet lamps;
     Medium medium;
     ProbeSet probes;
+    SpillSet spills;
     PanoramaLight panorama;    /* if there is one, `sky` is only roughly like it */
     Grid grids[CASCADE_LIMIT]; /* the finest first; the last holds the whole world */
     Sun suns[SUN_LIMIT];
 };
-ASSERT_SIZE(Lighting, 400 + CASCADE_LIMIT * 40 + SUN_LIMIT * (64 + CASCADE_LIMIT * 24));
+ASSERT_SIZE(Lighting, 416 + CASCADE_LIMIT * 40 + SUN_LIMIT * (72 + CASCADE_LIMIT * 24));
 
 #ifdef VULKAN
 BUFFER8(Lightings, Lighting);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "light/cascade.h"
+#include "light/sun.h"
 
 _Static_assert(SCENE_SUN_LIMIT + PANORAMA_SUNS <= SUN_LIMIT, "Lighting.suns");
 
@@ -30,25 +31,9 @@ static vec3 ground_radiance(const Stage *stage)
 {
     Point light = stage->sky.above;
     for (const Light *sun = stage->lights; sun < stage->lights + stage->light_count; sun++)
-        light = point_add(light, point_scale(sun->colour, fmax(sun->direction.y, 0)));
+        if (sun->door == 0)
+            light = point_add(light, point_scale(sun->colour, fmax(sun->direction.y, 0)));
     return scale3(mul3(point_narrow(light), point_narrow(stage->ground.colour)), GROUND_LIT);
-}
-
-/* A parallel view of a cascade, whose depths run from `top` for `depth`. */
-static View cascade_view(const Cascade *cascade, Axes axes, float top, float depth, float detail)
-{
-    return (View){
-        .axes = axes,
-        .eye = axes_apply(axes, vec3(cascade->corner.x, cascade->corner.y, top)),
-        .parallel = 1,
-        .focal = 1 / cascade->cell,
-        .centre = {-0.5f, -0.5f},
-        .width = (uint)cascade->cells.x,
-        .height = (uint)cascade->cells.y,
-        .far = depth,
-        .depth_scale = 1 / depth,
-        .detail = detail,
-    };
 }
 
 /* The world, and as much of the ground as a sun could throw its shadow on. */
@@ -79,13 +64,9 @@ static bool add_sun(Lighting *lighting, Plates *shadows, const Light *light, Box
                     const LightsRequest *request, Error *err)
 {
     const World *world = request->world;
-    const vec3 way = scale3(point_narrow(light->direction), -1);
-    const Tangents across = tangents_of(way);
     Sun *sun = &lighting->suns[lighting->sun_count++];
-    *sun = (Sun){.axes = {across.u, across.v, way},
-                 .colour = point_narrow(light->colour),
-                 .spread = (float)tan(light->size * (M_PI / 360)),
-                 .depth = 1};
+    *sun = sun_of(light);
+    const vec3 way = sun->axes.z;
     if (box_is_empty(world->all.box))
         return true;
 
@@ -100,16 +81,11 @@ static bool add_sun(Lighting *lighting, Plates *shadows, const Light *light, Box
     Cascade cascades[CASCADE_LIMIT];
     sun->top = along.min.z;
     sun->depth = box_size(along).z;
-    sun->map_count =
+    const uint count =
         cascades_fit(cascades, &wanted, request->camera, world,
                      box_join(shadowed_by(world, lighting, way), shadowed_in(fog, world, way)));
-    for (uint i = 0; i < sun->map_count; i++) {
-        View view = cascade_view(&cascades[i], sun->axes, sun->top, sun->depth, 2);
-        view.facing = 1;
-        sun->maps[i] = (ShadowMap){
-            .offset = {-cascades[i].corner.x * view.focal, -cascades[i].corner.y * view.focal},
-            .focal = view.focal,
-            .size = view.height << 16 | view.width};
+    for (const Cascade *c = cascades; c < cascades + count; c++) {
+        const View view = sun_add_map(sun, c->corner, c->cells, c->cell);
         if (!plates_add(shadows, view, (size_t)view.width * view.height, err))
             return false;
     }
@@ -127,7 +103,7 @@ static bool set_suns(Lighting *lighting, Plates *shadows, Box fog, Rasteriser *r
     const Stage *stage = request->stage;
     plates_begin(shadows);
     for (const Light *light = stage->lights; light < stage->lights + stage->light_count; light++)
-        if (!is_black(point_narrow(light->colour))
+        if (!is_black(point_narrow(light->colour)) && light->door == 0
             && !add_sun(lighting, shadows, light, fog, request, err))
             return false;
     if (!plates_draw(shadows, PLATE_MARKS, rasteriser, request->world, err))
@@ -153,9 +129,10 @@ static bool set_grids(Lighting *lighting, Plates *grids, Rasteriser *rasteriser,
 
     plates_begin(grids);
     for (const Cascade *c = cascades; c < cascades + lighting->grid_count; c++)
-        if (!plates_add(grids,
-                        cascade_view(c, wanted.axes, c->corner.z, c->cells.z * c->cell, 0.7f),
-                        (size_t)c->cells.x * (size_t)c->cells.y * (size_t)c->cells.z / 64, err))
+        if (!plates_add(
+                grids,
+                view_along(wanted.axes, c->corner, c->cells, c->cell, c->cells.z * c->cell, 0.7f),
+                (size_t)c->cells.x * (size_t)c->cells.y * (size_t)c->cells.z / 64, err))
             return false;
     if (!plates_draw(grids, PLATE_VOXELS, rasteriser, world, err))
         return false;
@@ -177,14 +154,18 @@ static bool set_all(Lights *lights, Rasteriser *rasteriser, const LightsRequest 
         lighting.sky.below = ground_radiance(stage);
 
     media_gather(&lights->media, &stage->air, world);
+    if (!request->sky_only && !spills_set(&lights->spills, stage, world, err))
+        return false;
     const bool fresh = !lights->buffer.size;
-    const bool needs_grids =
-        !box_is_empty(world->all.box)
-        && (request->sky_only || !is_black(add3(lighting.sky.above, lighting.sky.below)));
+    const bool needs_grids = !box_is_empty(world->all.box)
+                             && (request->sky_only || lights->spills.glows
+                                 || !is_black(add3(lighting.sky.above, lighting.sky.below)));
     if (!gpu_reserve(&lights->buffer, world->gpu, sizeof lighting + sizeof(MediaTables), GPU_LOCAL,
                      "lights", err)
         || (!request->sky_only
-            && !set_suns(&lighting, &lights->shadows, lights->media.box, rasteriser, request, err))
+            && !(set_suns(&lighting, &lights->shadows, lights->media.box, rasteriser, request, err)
+                 && spills_add_suns(&lighting, &lights->spills, rasteriser, stage, world,
+                                    request->worlds, err)))
         || (needs_grids && !set_grids(&lighting, &lights->grids, rasteriser, request, err)))
         return false;
     if (!request->sky_only
@@ -194,12 +175,13 @@ static bool set_all(Lights *lights, Rasteriser *rasteriser, const LightsRequest 
         return false;
     lighting.probes = lights->probes.set;
     lighting.lamps = lights->lamps.set;
+    lighting.spills = lights->spills.set;
     media_send(&lights->media, &lighting, &lights->buffer, &stage->air, world);
     lighting.panorama = lights->panorama.light;
     lighting.panorama.ground =
         stage->ground.kind == GROUND_MATTE ? lighting.sky.below : vec3(0, 0, 0);
     lights->features =
-        lights->lamps.features | lights->media.features
+        lights->lamps.features | lights->spills.features | lights->media.features
         | (lighting.panorama.aims ? LIGHT_PANORAMA : 0) | (lighting.grid_count ? LIGHT_GRIDS : 0)
         | (lighting.probes.count ? LIGHT_PROBES : 0) | lighting.sun_count << LIGHT_SUNS_SHIFT;
     if (fresh || !SAME_BYTES(&lighting, &lights->sent, 1))
@@ -222,6 +204,7 @@ void lights_free(Lights *lights)
 {
     plates_free(&lights->shadows);
     plates_free(&lights->grids);
+    plates_free(&lights->spills.maps);
     lamps_free(&lights->lamps);
     panorama_free(&lights->panorama);
 }

@@ -7,6 +7,7 @@
 #include "light/panorama.h"
 #include "light/plates.h"
 #include "light/probes.h"
+#include "light/spills.h"
 
 /* Starts zeroed. */
 typedef struct Lights {
@@ -17,6 +18,7 @@ typedef struct Lights {
     Media media;
     Panorama panorama;
     Probes probes;
+    Spills spills;
     uint32_t features; /* for SHADER_WITH(), on any shader that calls light_surface() */
 } Lights;
 
@@ -26,6 +28,7 @@ typedef struct LightsRequest {
     const View *camera; /* what it sees is lit most finely */
     bool sky_only;      /* only what the sky can reach is wanted, even if the sky is black */
     bool shared;        /* other views will use them too, and may see any part of the world */
+    const World *const *worlds; /* as for spills_add_suns() */
 } LightsRequest;
 
 /* Records whatever brings the lights up to date. */

@@ -116,7 +116,7 @@ bool panorama_set(Panorama *panorama, Stage *stage, const World *world, Error *e
          own++)
         stage->lights[stage->light_count++] =
             (Light){point_from(axes_apply(axes, point_narrow(own->direction))),
-                    point_from(mul3(gain, point_narrow(own->colour))), own->size};
+                    point_from(mul3(gain, point_narrow(own->colour))), .size = own->size};
     stage->sky.up = (Point){0, 1, 0};
     stage->sky.above = point_from(mul3(gain, globe_at(&panorama->matte, scale3(down, -1))));
     stage->sky.below = point_from(mul3(gain, globe_at(&panorama->matte, down)));

@@ -17,7 +17,7 @@ bool plates_add(Plates *plates, View view, size_t words, Error *err)
     return true;
 }
 
-static bool draw_over(const Plates *plates, PlateKind kind, Rasteriser *rasteriser,
+static bool draw_kind(const Plates *plates, PlateKind kind, Rasteriser *rasteriser,
                       const World *world, Error *err)
 {
     return (kind == PLATE_VOXELS ? draw_voxels
@@ -31,7 +31,7 @@ static bool draw_afresh(const Plates *plates, PlateKind kind, Rasteriser *raster
                         const World *world, Error *err)
 {
     gpu_fill(world->gpu, &plates->buffer, 0, plates->bytes, kind == PLATE_MARKS ? UINT32_MAX : 0);
-    return draw_over(plates, kind, rasteriser, world, err);
+    return draw_kind(plates, kind, rasteriser, world, err);
 }
 
 /* A finished grid of voxels cannot be drawn over, nor can marks by a crowd. */
@@ -55,7 +55,7 @@ static bool draw_parts(Plates *plates, PlateKind kind, bool same_views, Rasteris
             return false;
         gpu_copy(world->gpu, &plates->constant, 0, &plates->buffer, 0, plates->bytes);
     }
-    return draw_over(plates, kind, rasteriser, &changing, err);
+    return draw_kind(plates, kind, rasteriser, &changing, err);
 }
 
 bool plates_draw(Plates *plates, PlateKind kind, Rasteriser *rasteriser, const World *world,

@@ -34,6 +34,7 @@ static bool found_realms(Renderer *r, Error *err)
     for (uint32_t i = 0; ok && i < worlds->count; i++) {
         r->realms[i].world =
             (World){r->gpu, worlds->scenes[i], &r->surveys[i], .residents = &r->residents};
+        r->worlds[i] = &r->realms[i].world;
         ok = journey_plan(&r->realms[i].journey, worlds->scenes[i], r->surveys, err);
     }
     return ok;

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "light/sieve.h"
 #include "render/renderer.h"
+#include "scene/spill.h"
 
 /* In pixels: how far a sample's view moves an outline, and its dither a look-up. */
 static const float JITTER = 2;
@@ -51,6 +52,30 @@ static View view_to_light(const Renderer *r, const Outlook *outlook)
     return view;
 }
 
+static bool place_realm(Renderer *r, Realm *realm, Error *err)
+{
+    if (realm->placed)
+        return true;
+    realm->placed = true;
+    if (!realm_compare(realm, r->moments, err)
+        || !realm_place(realm, &r->moments[NOW], largest_view(r), err))
+        return false;
+    r->change.still &= realm->change.still;
+    r->change.weighed |= realm->change.weighed;
+    return true;
+}
+
+/* A world that is shown, and those whose suns could shine into it, which cast shadows there. */
+static bool place_with_lenders(Renderer *r, Realm *realm, Error *err)
+{
+    const Stage *stage = &realm->stages[NOW];
+    bool ok = place_realm(r, realm, err);
+    for (const Light *sun = stage->lights; ok && sun < stage->lights + stage->light_count; sun++)
+        ok = sun->door == 0
+             || place_realm(r, &r->realms[stage->openings[(size_t)sun->door - 1].world], err);
+    return ok;
+}
+
 /* NULL on failure. */
 static Outlook *add_outlook(Renderer *r, const OutlookPlan *plan, Error *err)
 {
@@ -58,9 +83,7 @@ static Outlook *add_outlook(Renderer *r, const OutlookPlan *plan, Error *err)
     Realm *realm = plan->realm;
     const bool first = realm->outlooks++ == 0;
     if (!(*slot || (*slot = memory_zeroed(1, sizeof **slot, err)))
-        || (first
-            && !(realm_compare(realm, r->moments, err)
-                 && realm_place(realm, &r->moments[NOW], largest_view(r), err))))
+        || (first && !place_with_lenders(r, realm, err)))
         return NULL;
 
     Outlook *outlook = *slot;
@@ -71,9 +94,7 @@ static Outlook *add_outlook(Renderer *r, const OutlookPlan *plan, Error *err)
     outlook->gap_count = 0;
     if (first)
         realm->lit_for = view_to_light(r, outlook);
-    r->change.still &=
-        realm->change.still && SAME_BYTES(&plan->prospects[NOW], &plan->prospects[BEFORE], 1);
-    r->change.weighed |= realm->change.weighed;
+    r->change.still &= SAME_BYTES(&plan->prospects[NOW], &plan->prospects[BEFORE], 1);
     return outlook;
 }
 
@@ -196,9 +217,15 @@ static bool add_gaps(Renderer *r, Outlook *outlook, Error *err)
 
 static bool set_stages(Renderer *r, When when, Error *err)
 {
-    for (uint32_t i = 0; i < r->scene->worlds->count; i++)
+    const Worlds *worlds = r->scene->worlds;
+    Stage *stages[WORLD_LIMIT];
+    for (uint32_t i = 0; i < worlds->count; i++) {
+        stages[i] = &r->realms[i].stages[when];
         if (!realm_stage(&r->realms[i], when, &r->moments[when], err))
             return false;
+    }
+    for (uint32_t i = 0; i < worlds->count; i++)
+        spill_gather(stages, worlds->scenes[i]);
     return true;
 }
 
@@ -210,8 +237,10 @@ bool plan_picture(Renderer *r, const Shot *shot, int32_t number, Error *err)
     r->sampled = NOW;
     r->change = (Change){.still = true};
     r->outlook_count = 0;
-    for (uint32_t i = 0; i < r->scene->worlds->count; i++)
+    for (uint32_t i = 0; i < r->scene->worlds->count; i++) {
         r->realms[i].outlooks = 0;
+        r->realms[i].placed = false;
+    }
     if (!set_stages(r, NOW, err) || !set_stages(r, BEFORE, err))
         return false;
 
@@ -239,7 +268,7 @@ bool plan_instant(Renderer *r, double offset, Error *err)
         return false;
     for (Realm *realm = r->realms; realm < r->realms + r->scene->worlds->count; realm++) {
         air_hold_fog(&realm->stages[INSTANT].air, &realm->stages[NOW].air);
-        if (realm->outlooks > 0 && !realm_place(realm, &r->moments[INSTANT], largest_view(r), err))
+        if (realm->placed && !realm_place(realm, &r->moments[INSTANT], largest_view(r), err))
             return false;
     }
     r->outlooks[0]->plan.prospects[INSTANT] = passage_prospect(r, INSTANT);

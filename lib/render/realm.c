@@ -16,10 +16,11 @@ bool realm_place(Realm *realm, const Moment *moment, ImageSize size, Error *err)
            && painter_set(&realm->painter, &realm->world, &own, size, err);
 }
 
-bool realm_light(Realm *realm, Rasteriser *rasteriser, When when, bool sky_only, Error *err)
+bool realm_light(Realm *realm, Rasteriser *rasteriser, const World *const *worlds, When when,
+                 bool sky_only, Error *err)
 {
     const LightsRequest request = {&realm->stages[when], &realm->world, &realm->lit_for, sky_only,
-                                   .shared = realm->outlooks > 1};
+                                   realm->outlooks > 1,  worlds};
     return lights_set(&realm->lights, rasteriser, &request, err)
            && painter_cast(&realm->painter, &realm->world, &realm->lights.shadows,
                            rasteriser->tally.address, err);

@@ -25,6 +25,7 @@ typedef struct Realm {
 
     /* For this picture. */
     uint32_t outlooks; /* that show it */
+    bool placed;       /* on the device, since it is shown or its sun is */
     View lit_for;      /* the view that its shadow maps are fitted to */
     Change change;
     Trail *trails; /* one for each changing instance */
@@ -40,7 +41,8 @@ bool realm_place(Realm *realm, const Moment *moment, ImageSize size, Error *err)
 /* Sets `change` and the trails, once the stages NOW and BEFORE are set. */
 bool realm_compare(Realm *realm, const Moment moments[WHENS], Error *err);
 
-/* Records whatever brings its lights up to one of its stages. */
-bool realm_light(Realm *realm, Rasteriser *rasteriser, When when, bool sky_only, Error *err);
+/* Records whatever brings its lights up to one of its stages. `worlds` has those of all realms. */
+bool realm_light(Realm *realm, Rasteriser *rasteriser, const World *const *worlds, When when,
+                 bool sky_only, Error *err);
 
 void realm_free(Realm *realm);

@@ -21,7 +21,8 @@ typedef struct Renderer {
     Scene *scene;
     const RenderOptions *options;
     Survey surveys[WORLD_LIMIT];
-    Realm *realms; /* one for each world */
+    Realm *realms;                    /* one for each world */
+    const World *worlds[WORLD_LIMIT]; /* theirs */
     Residents residents;
     Rasteriser rasteriser;
     GpuBuffer softened;

@@ -6,7 +6,7 @@ static bool set_lights(Renderer *r, When when, Error *err)
     const Pass pass = r->options->pass;
     for (Realm *realm = r->realms; realm < r->realms + r->scene->worlds->count; realm++)
         if (realm->outlooks > 0 && (pass == PASS_BEAUTY || pass == PASS_AO)
-            && !realm_light(realm, &r->rasteriser, when, pass == PASS_AO, err))
+            && !realm_light(realm, &r->rasteriser, r->worlds, when, pass == PASS_AO, err))
             return false;
     return true;
 }

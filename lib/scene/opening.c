@@ -6,13 +6,14 @@
 const Key opening_key_size = {"size", KEY_LIST, RANGE_POSITIVE, .required = true};
 const Key opening_key_exit = {.name = "exit", .type = KEY_VECTOR};
 const Key opening_key_turn = {.name = "turn", .type = KEY_NUMBER};
+static const Key key_spill = {"glow", KEY_NUMBER, RANGE_NOT_NEGATIVE, .fallback = 1};
 
 static const Key key_radius = {"radius", KEY_NUMBER, RANGE_POSITIVE, .fallback = 1};
 static const Key key_dive = {"dive", KEY_NUMBER, RANGE_BETWEEN, 0, .max = 1};
 static const Key key_mist = {"mist", KEY_NUMBER, RANGE_BETWEEN, 0, 4, .fallback = 1};
 
-const Key *const portal_keys[] = {&opening_key_size, &opening_key_exit, &opening_key_turn, NULL};
-const Key *const orb_keys[] = {&key_radius, &key_dive, &key_mist, NULL};
+const Key *const portal_keys[] = {&opening_key_size, &opening_key_exit, &opening_key_turn, &key_spill, NULL};
+const Key *const orb_keys[] = {&key_radius, &key_dive, &key_mist, &key_spill, NULL};
 
 bool opening_add_line(Scene *scene, const Statement *line, Error *err)
 {
@@ -92,6 +93,7 @@ bool opening_set(Opening *opening, const Scene *scene, const SceneOpening *sourc
     const Affine groups = affine_compose(table, &grouped);
     memset(opening, 0, sizeof *opening);
     opening->world = source->world;
+    opening->glow = text_number(line, &key_spill, time);
     opening->place = affine_compose(&groups, &own);
     if (!line_scale_is_possible(line, &opening->place, frame, err))
         return false;
@@ -103,6 +105,12 @@ bool opening_set(Opening *opening, const Scene *scene, const SceneOpening *sourc
     else
         water_set(opening, line, &groups, time);
     return line_scale_is_possible(line, &opening->place, frame, err);
+}
+
+Point opening_front(const Opening *portal)
+{
+    const Point normal = point_unit(point_cross(portal->place.x, portal->place.y));
+    return point_scale(normal, copysign(1, point_dot(normal, portal->place.z)));
 }
 
 double opening_extent(const Opening *opening, Point direction)

@@ -22,6 +22,8 @@ struct Opening {
     uint32_t kind;  /* an OpeningKind */
     uint32_t world; /* that it shows */
     Affine place;   /* from its own space */
+    double glow;    /* multiplies the light that a portal or an orb gives */
+    Point radiance; /* which is this; see spill.h */
     union {
         Portal portal;
         Orb orb;
@@ -41,6 +43,9 @@ bool opening_add_line(Scene *scene, const Statement *line, Error *err);
 /* `table` is the turntable's placement. Messages name `frame`. */
 bool opening_set(Opening *opening, const Scene *scene, const SceneOpening *source,
                  const Affine *table, double time, int32_t frame, Error *err);
+
+/* Of unit length, towards the side that a portal is seen from. */
+Point opening_front(const Opening *portal);
 
 /* How far it reaches along a direction. */
 double opening_extent(const Opening *opening, Point direction);

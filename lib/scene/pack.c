@@ -155,10 +155,13 @@ bool pack_write(StreamWriter *writer, Scene *scene, Error *err)
     return ok && store_drain(store, err);
 }
 
-bool pack_write_baked(StreamWriter *writer, const Baked *baked, StreamReader *reader, Error *err)
+bool pack_write_baked(StreamWriter *writer, const Baked *bakes, size_t count, StreamReader *reader,
+                      Error *err)
 {
-    bool ok = stream_next_frame(reader, err) && stream_frame(writer, reader->frame, err)
-              && baked_write(writer, baked, err) && copy_chunks(writer, reader, err);
+    bool ok = stream_next_frame(reader, err) && stream_frame(writer, reader->frame, err);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = baked_write(writer, &bakes[i], err);
+    ok = ok && copy_chunks(writer, reader, err);
     PartMark mark;
     for (int32_t frame = reader->frame; ok && stream_next_part(&mark, sizeof mark, reader, err);
          frame = reader->frame)

@@ -13,8 +13,10 @@ bool pack_begin(StreamWriter *writer, const Scene *scene, const char *history, E
 /* Writes the whole stream but for any bake, reading the scene's models as it goes. */
 bool pack_write(StreamWriter *writer, Scene *scene, Error *err);
 
-/* After pack_begin(): copies a pack that has just been opened, and has no bake, adding this one. */
-bool pack_write_baked(StreamWriter *writer, const Baked *baked, StreamReader *reader, Error *err);
+/* After pack_begin(): copies a pack that has just been opened, and has no bake, adding one for each
+ * of its worlds. */
+bool pack_write_baked(StreamWriter *writer, const Baked *bakes, size_t count, StreamReader *reader,
+                      Error *err);
 
 /* Reads the bakes, the texts and the images, and tells the store where the models will come from.
  */

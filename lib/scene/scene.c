@@ -210,7 +210,7 @@ bool scene_from_text(Scene *scene, Input *input, Error *err)
     return worlds_begin(scene, input, err) && text_read(&scene->text, input, err)
            && (scene->text.bytes_read > 0
                || fail(err, "%s: it is empty; check that what wrote it succeeded", input->name))
-           && settle(scene->worlds, err) ;
+           && settle(scene->worlds, err);
 }
 
 static bool read_bare(Scene *scene, StreamReader *reader, Error *err)

@@ -171,7 +171,7 @@ bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Mom
                Error *err)
 {
     const Affine table = turntable(survey, moment);
-    if (!RESERVE(stage->lights, stage->light_capacity, scene->light_count + STUDIO_LIGHTS, err)
+    if (!RESERVE(stage->lights, stage->light_capacity, SCENE_SUN_LIMIT, err)
         || !RESERVE(stage->lamps, stage->lamp_capacity, scene->lamp_count + 1, err)
         || !RESERVE(stage->openings, stage->opening_capacity, scene->opening_count + 1, err)
         || !stage_camera(&stage->camera, survey, moment, err)

@@ -34,7 +34,14 @@ typedef struct Light {
     Point direction; /* towards a sun */
     Point colour;    /* times intensity */
     double size;     /* across, in degrees */
+    double door;     /* one more than the number of the portal that it comes through, or 0 */
 } Light;
+
+/* Whether it is another world's, and does shine through its portal. */
+static inline bool light_is_borrowed(const Light *light)
+{
+    return light->door > 0 && point_length(light->colour) > 0;
+}
 
 typedef struct Sky {
     Point up;

@@ -310,6 +310,11 @@ bool draw_discs(Rasteriser *r, const World *world, const View *views, size_t cou
     return ok;
 }
 
+bool draw_over(Rasteriser *r, const World *world, const View *view, Error *err)
+{
+    return draw(r, world, view, 1, TARGET_MARKS, err) && march_view(&r->marcher, world, view, err);
+}
+
 void draw_measure_room(Gpu *gpu, const View *grid)
 {
     const uint counts[] = {grid->width / 4, grid->height / 4,

@@ -21,6 +21,9 @@ typedef struct Rasteriser {
 bool draw_discs(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
                 Error *err);
 
+/* The same for one view, whatever marks its target holds. */
+bool draw_over(Rasteriser *rasteriser, const World *world, const View *view, Error *err);
+
 /* Makes a zeroed or earlier `horizon` fit a view whose target is cleared or masked, and leaves that
  * so. */
 bool draw_guess(Rasteriser *rasteriser, const World *world, const View *view, GpuBuffer *horizon,

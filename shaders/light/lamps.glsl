@@ -8,6 +8,7 @@
 
 #include "capsules.glsl"
 #include "lamp_shadow.glsl"
+#include "spills.glsl"
 #include "texture.glsl"
 
 struct LampPick {
@@ -114,8 +115,8 @@ vec3 lamp_light(out float share, LampLight lamp, Medium medium, Surface surface,
 }
 
 /* Adds what goes to the eye, with shadows and without. There is at least one lamp. */
-void add_lamps(inout vec3 shadowed, inout vec3 open, LampSet set, Medium medium, Surface surface,
-               Finish finish, uint serial)
+void add_lamps(inout vec3 shadowed, inout vec3 open, LampSet set, Medium medium, SpillSet spills,
+               Surface surface, Finish finish, uint serial)
 {
     const uint row = HAS(LIGHT_MANY_LAMPS) ? lamp_row(set, surface.position) : 0u;
     const float start = sequence_pair(serial, STRIDES_STEP).x;
@@ -129,6 +130,11 @@ void add_lamps(inout vec3 shadowed, inout vec3 open, LampSet set, Medium medium,
         float share;
         const vec3 light =
             pick.weight * lamp_light(share, lamp, medium, surface, finish, disc, jitter);
+        if (HAS(LIGHT_SPILLS)) {
+            const float away = max(distance(lamp.at, surface.position), 1e-15);
+            share *= spills_pass(spills, 0u, surface.position, (lamp.at - surface.position) / away,
+                                 away, lamp.radius / away);
+        }
         open += light;
         shadowed += share * light;
     } while (++i < min(set.count, LAMP_PICKS));

@@ -7,6 +7,7 @@
 #include "occlusion.glsl"
 #include "panorama.glsl"
 #include "probes.glsl"
+#include "spills.glsl"
 #include "sun.glsl"
 
 /* Radiance towards the eye: shadowed + sky * clear. */
@@ -36,9 +37,13 @@ void add_sun(inout Lit lit, Lightings lighting, uint index, Surface surface, Fin
     const float spread = lighting.at[0].suns[index].spread;
     const vec3 open =
         lighting.at[0].suns[index].colour * reflect_light(surface, finish, -axes.z, spread);
-    const float passed =
+    const uint door = HAS(LIGHT_SPILLS) ? lighting.at[0].suns[index].door : 0u;
+    float passed =
         HAS(LIGHT_DIMMED_SUNS) ? sun_passes(lighting, index, axes, surface.position) : 1.0;
-    lit.open += open;
+    if (HAS(LIGHT_SPILLS))
+        passed *= spills_pass(lighting.at[0].spills, door, surface.position, -axes.z, FOG_ENDLESS,
+                              spread);
+    lit.open += door > 0u ? open * passed : open;
 
     /* A point in fog stands for a stretch of the eye's ray, and takes a shadow in each half. */
     const uint taps = HAS(LIGHT_MEDIUM) ? 2u : 1u;
@@ -62,6 +67,7 @@ Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, u
     const SkyLight sky = lighting.at[0].sky;
     LampSet lamps = lighting.at[0].lamps;
     Medium medium = lighting.at[0].medium;
+    SpillSet spills = lighting.at[0].spills;
     const Finish finish = finish_of(surface, to_eye);
     const vec2 jitter = sequence_pair(serial, STRIDES_STEP);
 
@@ -82,12 +88,22 @@ Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, u
         mix_in_probes(lit.shadowed, lit.sky, baked, sky, from_sky, surface, finish);
     lit.shadowed *= 1.0 - surface.shade;
     lit.sky *= 1.0 - surface.shade;
+    const vec3 ambient = lit.shadowed;
 
     UNROLL
     for (uint i = 0u; i < (FEATURES >> LIGHT_SUNS_SHIFT & 31u); i++)
         add_sun(lit, lighting, i, surface, finish, serial, wanted);
     if (HAS(LIGHT_LAMPS) && wanted)
-        add_lamps(lit.shadowed, lit.open, lamps, medium, surface, finish, serial);
+        add_lamps(lit.shadowed, lit.open, lamps, medium, spills, surface, finish, serial);
+    if (HAS(LIGHT_SPILLS)) {
+        const vec4 spilt =
+            (1.0 - surface.shade)
+            * spills_give(lighting, surface, finish, luminance(lit.shadowed + lit.sky * lit.clear),
+                          serial, wanted && surface.shade < 1.0);
+        lit.shadowed += spilt.rgb - spilt.a * ambient;
+        lit.sky *= 1.0 - spilt.a;
+        lit.open += spilt.rgb;
+    }
     lit.shadowed += surface.albedo * surface.glow;
     return lit;
 }

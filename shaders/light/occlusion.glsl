@@ -155,6 +155,22 @@ bool grids_block(Grids grids, uint first, vec3 origin, vec3 normal, vec3 directi
     return blocked;
 }
 
+/* Whether the grids hold nothing between a surface and a point; they never do unless it is
+ * `wanted`. */
+bool point_reaches(Lightings lighting, Surface surface, vec3 point, float jitter, bool wanted)
+{
+    Grids grids = grids_of(lighting);
+    const uint finest = grid_about(grids, surface.position);
+    const float cell = grid_at(grids, finest).cell,
+                away = max(distance(point, surface.position), 1e-15);
+    bool blocked = false;
+    if (HAS(LIGHT_GRIDS) && wanted)
+        blocked = grids_block(grids, finest, surface.position, surface.normal,
+                              (point - surface.position) / away, (1.0 + jitter) * cell,
+                              away - NEAR_CELLS * cell);
+    return !blocked;
+}
+
 /* 1 if the ray gets away, or else 0. One that meets the ground goes on as if mirrored there, so
  * that the ground is dark under things. `view` shows the surface, or has no width. A ray that is
  * not `wanted` gets away at once. */
