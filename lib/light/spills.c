@@ -5,6 +5,8 @@
 
 /* The longer side of a portal's shadow map, and the share of it that lies about the doorway. */
 static const float DOOR_MAP = 512, MARGIN = 0.1f;
+/* It starts this share of the doorway in front of it, to clear a wall that the portal lies on. */
+static const float CLEARANCE = 0.01f;
 
 static bool spills_light(const Opening *opening)
 {
@@ -80,7 +82,8 @@ static View door_view(Sun *sun, const Spill *door, const Transform *through, Box
     sun->depth = bottom - top;
     View view = sun_add_map(sun, sub3(at, reach), scale3(reach, 2 / cell), cell);
     view.clip = axes_project(sun->axes, door->front);
-    view.clip_offset = dot(door->front, sub3(door->at, view.eye));
+    view.clip_offset = dot(door->front, sub3(door->at, view.eye)) + CLEARANCE * longest;
+    view.facing = 0; /* a frame that covers part of the doorway shows only its inside */
     return view;
 }
 
@@ -91,6 +94,7 @@ static View view_beyond(View view, const Transform *through)
     view.axes = axes_turned(view.axes, through->axes, 1 / scale);
     view.eye = transform_apply(*through, view.eye);
     view.focal /= scale;
+    view.facing = 1;
     view.far *= scale;
     view.depth_scale /= scale;
     view.clip = scale3(view.clip, -1);

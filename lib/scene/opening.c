@@ -9,11 +9,13 @@ const Key opening_key_turn = {.name = "turn", .type = KEY_NUMBER};
 static const Key key_spill = {"glow", KEY_NUMBER, RANGE_NOT_NEGATIVE, .fallback = 1};
 
 static const Key key_radius = {"radius", KEY_NUMBER, RANGE_POSITIVE, .fallback = 1};
+static const Key key_shine = {"glow", KEY_NUMBER, RANGE_NOT_NEGATIVE, .fallback = 3};
 static const Key key_dive = {"dive", KEY_NUMBER, RANGE_BETWEEN, 0, .max = 1};
 static const Key key_mist = {"mist", KEY_NUMBER, RANGE_BETWEEN, 0, 4, .fallback = 1};
 
-const Key *const portal_keys[] = {&opening_key_size, &opening_key_exit, &opening_key_turn, &key_spill, NULL};
-const Key *const orb_keys[] = {&key_radius, &key_dive, &key_mist, &key_spill, NULL};
+const Key *const portal_keys[] = {&opening_key_size, &opening_key_exit, &opening_key_turn,
+                                  &key_spill, NULL};
+const Key *const orb_keys[] = {&key_radius, &key_dive, &key_mist, &key_shine, NULL};
 
 bool opening_add_line(Scene *scene, const Statement *line, Error *err)
 {
@@ -66,6 +68,7 @@ static void set_portal(Opening *opening, const Statement *line, const Affine *gr
     double size[2];
     text_list(size, line, &opening_key_size, time);
     opening->kind = OPENING_PORTAL;
+    opening->glow = text_number(line, &key_spill, time);
     opening->place = sized(&opening->place, (Point){size[0] / 2, size[1] / 2, 1});
 
     Affine frame = unsheared(groups);
@@ -81,6 +84,7 @@ static void set_orb(Opening *opening, const Statement *line, double time)
     const double radius = text_number(line, &key_radius, time);
     const Affine round = unsheared(&opening->place);
     opening->kind = OPENING_ORB;
+    opening->glow = text_number(line, &key_shine, time);
     opening->place = sized(&round, (Point){radius, radius, radius});
     opening->orb = (Orb){text_number(line, &key_dive, time), text_number(line, &key_mist, time)};
 }
@@ -93,7 +97,7 @@ bool opening_set(Opening *opening, const Scene *scene, const SceneOpening *sourc
     const Affine groups = affine_compose(table, &grouped);
     memset(opening, 0, sizeof *opening);
     opening->world = source->world;
-    opening->glow = text_number(line, &key_spill, time);
+
     opening->place = affine_compose(&groups, &own);
     if (!line_scale_is_possible(line, &opening->place, frame, err))
         return false;

@@ -18,8 +18,13 @@ const float GLASS_INDEX = 1.5, GLASS_GLOSS = 0.86;
 
 /* The mist, in units of the world's extent: its density at the floor, the height over which that
  * falls by e, the density of the haze that deepens behind the middle, and the size of a wisp. */
-const float MIST = 2.2, MIST_HEIGHT = 0.07, HAZE = 0.22, WISP = 0.3;
+const float MIST = 2.6, MIST_HEIGHT = 0.09, HAZE = 0.22, WISP = 0.3;
 const int MIST_STEPS = 3;
+/* Wisps raise its floor by this many of those heights, change its light by this share, and whiten
+ * the sky by this one. */
+const float BILLOW = 1.6, BILLOW_SHADE = 0.2, CLOUD = 0.3;
+/* Towards the rim, where a ray goes far through the glass, this share of the light is lost. */
+const float RIM_SHADE = 0.55;
 
 /* What is reflected is taken to lie this many radii off. */
 const float SURROUNDINGS = 0.9;
@@ -65,39 +70,63 @@ Face opening_face(Glance glance, float depth)
                 vec2[](place, place), 0.0);
 }
 
-/* In optical depth for each extent. */
-float mist_at(Glass glass, vec3 point)
+/* From about -1 to 1, at a point in extents from the centre. */
+float wisp_at(vec3 own)
 {
-    const vec3 own = (point - glass.centre) / glass.extent;
-    const float noise = smooth_noise(own / WISP + 3.7) + 0.5 * smooth_noise(own * (2.3 / WISP));
-    const float height = (point.y - glass.floor) / (glass.extent * MIST_HEIGHT) - 1.3 * noise;
-    return MIST * exp(min(-height, 3.0));
+    own.y *= 1.8;
+    return 0.8 * smooth_noise(own / WISP + 3.7) + 0.4 * smooth_noise(own.zxy * (2.3 / WISP));
 }
 
-/* The light of the mist between two depths, and its opacity. One point of it is lit, picked by the
- * share of light that it stops. */
+/* The light of the mist between two depths, and its opacity. Each step is a fog whose floor a wisp
+ * has raised or lowered. One point is lit, picked by the share of light that is stopped there. */
 vec4 mist_along(Glance glance, Glass glass, Beyond beyond, vec2 span)
 {
     const Ray ray = beyond.ray;
     const uint serial = pixel_serial(glance.pixel, glance.view.serial);
-    const vec2 u = sequence_pair(serial, STRIDES_STRAY);
-    const float stride = (span.y - span.x) / float(MIST_STEPS);
-    const float run = glass.mist * stride * length(ray.direction) / glass.extent;
-    float opacity = 0.0, lit_at = span.x;
+
+    const float stride = (span.y - span.x) / float(MIST_STEPS), height = MIST_HEIGHT * glass.extent;
+    FogBody body;
+    body.shape = BODY_EVERYWHERE;
+    body.density = max(MIST * glass.mist, 1e-9) / glass.extent;
+    body.falloff = 1.0;
+    float opacity = 0.0;
+    vec4 steps[MIST_STEPS]; /* where each stops light, and the opacity before it and after */
     UNROLL
     for (int i = 0; i < MIST_STEPS; i++) {
-        const float depth = span.x + (float(i) + u.x) * stride;
-        const float stopped =
-            (1.0 - opacity) * opacity_of(run * mist_at(glass, ray.origin + depth * ray.direction));
+        const vec2 limits = span.x + stride * vec2(i, i + 1);
+        const vec3 middle = ray.origin + 0.5 * (limits.x + limits.y) * ray.direction;
+        const float floor =
+            glass.floor + BILLOW * height * wisp_at((middle - glass.centre) / glass.extent);
+        const Ray own = Ray((ray.origin - vec3(0.0, floor, 0.0)) / height, ray.direction / height);
+        const Crossing crossing = cross_body(body, own, length(ray.direction), limits);
+        const float stopped = (1.0 - opacity) * opacity_of(crossing.depth);
+        steps[i] = vec4(crossing.from, crossing.to, opacity, opacity + stopped);
         opacity += stopped;
-        lit_at = fract(u.y + 0.618 * float(i)) * opacity < stopped ? depth : lit_at;
     }
+    const float wanted = opacity * sequence_pair(serial, STRIDES_STEP).x;
+    vec4 step = steps[0];
+    UNROLL
+    for (int i = 1; i < MIST_STEPS; i++)
+        step = wanted > steps[i].z ? steps[i] : step;
+    const float lit_at = mix(step.x, step.y, (wanted - step.z) / max(step.w - step.z, 1e-9));
     vec3 point = ray.origin + lit_at * ray.direction;
-    point.y = max(point.y, glass.floor + MIST_HEIGHT * glass.extent);
-    const Lit lit = light_surface(beyond.record.lighting, beyond.record.views[VIEW_SAMPLE],
-                                  point_in_fog(point, vec3(0.0, 1.0, 0.0), 0.0, 0.1 * stride),
-                                  -normalize(ray.direction), serial, opacity > 0.0);
-    return opacity * vec4(lit.shadowed + lit.sky, 1.0);
+    const float billow = 1.0 + BILLOW_SHADE * wisp_at((point - glass.centre) / glass.extent);
+    point.y = max(point.y, glass.floor + height);
+    const Lit lit =
+        light_surface(beyond.record.lighting, beyond.record.views[VIEW_SAMPLE],
+                      point_in_fog(point, vec3(0.0, 1.0, 0.0), 0.0, 3.0 * (step.y - step.x)),
+                      -normalize(ray.direction), serial, opacity > 0.0);
+    return opacity * vec4(billow * (lit.shadowed + lit.sky), 1.0);
+}
+
+/* Its sky, as if clouds of haze lay before the far side of the glass. */
+vec3 hazy_sky(Glass glass, Beyond beyond, float far_side)
+{
+    const vec3 own =
+        (beyond.ray.origin + far_side * beyond.ray.direction - glass.centre) / glass.radius;
+    const float cloud = min(glass.mist, 1.5) * CLOUD * smoothstep(-0.3, 0.9, wisp_at(0.8 * own));
+    const float brightest = max(beyond.sky.r, max(beyond.sky.g, beyond.sky.b));
+    return mix(beyond.sky, vec3(1.25 * brightest), cloud);
 }
 
 float reflectance(Glance glance, Glass glass, Texel texel)
@@ -119,14 +148,20 @@ Passed opening_light(Glance glance, Texel texel, Beyond beyond, Beyond none)
         max(dot(point - glass.centre, normalize(beyond.ray.direction)) / glass.extent + 0.3, 0.0);
     const float kept =
         (1.0 - smoothstep(0.94, 1.0, out_by)) * exp(-HAZE * glass.mist * behind * behind);
-    vec3 light = mix(beyond.sky, beyond.light, beyond.depth < NEVER ? kept : 1.0);
+    const vec3 sky = hazy_sky(glass, beyond, span.y);
+    vec3 light =
+        beyond.depth < NEVER ? mix(sky, beyond.light, kept) : beyond.light + (sky - beyond.sky);
     if (HAS(LIGHT_MEDIUM)) {
         const vec2 misty =
             clamp(span_of(beyond.ray, glass.centre, 1.05 * glass.extent), 0.0, max(end, span.x));
         const vec4 mist = mist_along(glance, glass, beyond, misty);
         light = mist.rgb + (1.0 - mist.a) * light;
     }
-    return Passed(light * (1.0 - reflectance(glance, glass, texel)), 0u);
+    const float slant =
+        1.0 - abs(dot(normalize(glance.ray.direction), normal_unpack(texel.normal)));
+    return Passed(light * (1.0 - reflectance(glance, glass, texel))
+                      * (1.0 - RIM_SHADE * glass.presence * slant),
+                  0u);
 }
 
 /* The place that looked, in the picture before, where the point then was. */

@@ -67,6 +67,12 @@ uint queued_slot(out bool present)
     return args.queue.at[min(group_index(), count - 1u)];
 }
 
+/* Where a view cuts solids open and is told not to cull, it sees their insides. */
+bool shows_back(Job job, Disc disc)
+{
+    return disc.two_sided || (HAS(DRAW_CLIPPED) && job.view.facing == 0.0);
+}
+
 float opacity_of(Job job, Disc disc)
 {
     return HAS(DRAW_SHEER) ? job.opacity * material_opacity(disc_material(job.source, disc)) : 1.0;

@@ -33,7 +33,8 @@ uvec3 facing_turns(Job job, uint count)
         const uint i = first + gl_LocalInvocationIndex;
         const Disc disc = disc_of(source, min(i, count - 1u));
         const uint own =
-            i < count && (disc.two_sided || !(disc.normal.x > FACING_SLACK + spread)) ? turn : 0u;
+            i < count && (shows_back(job, disc) || !(disc.normal.x > FACING_SLACK + spread)) ? turn
+                                                                                             : 0u;
         facing |= uvec3(disc.radius > radii.x ? own : 0u, disc.radius > radii.y ? own : 0u, own);
         turn <<= 1;
     } while ((first += gl_WorkGroupSize.x) < count);

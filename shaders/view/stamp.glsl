@@ -93,7 +93,7 @@ bool draw_if_small(Job job, Disc disc, uint splat)
     const vec3 centre = sight_see(job.sight, disc_seen(disc, from_eye).centre);
     const float away = dot(disc.normal, from_eye), depth_reach = disc.radius * job.reach.z;
     const bool shown = centre.z + depth_reach > 0.0
-                       && (disc.two_sided || away < 0.0
+                       && (shows_back(job, disc) || away < 0.0
                            || away * away < FACING_SLACK * FACING_SLACK * dot(from_eye, from_eye));
 
     const Footprint print = footprint_of(job, disc, from_eye / divisor(view, centre.z), centre.z);
