@@ -180,7 +180,7 @@ static bool bake_world(Baked *baked, Bakery *bakery, uint32_t number, Report *re
     Scene *scene = whole->scene;
     Oven oven = {whole->gpu,
                  report,
-                 {whole->gpu, scene, whole->survey, .residents = &bakery->residents},
+                 {whole->gpu, scene, whole->survey, &bakery->residents, .held = true},
                  bakery->stages[number],
                  .worlds = bakery->pointers};
     bool ok =

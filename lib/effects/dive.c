@@ -63,7 +63,7 @@ Camera dive_outside(const Camera *camera, const Opening *orb)
     const double radius = point_length(orb->place.y), away = point_length(towards);
     if (away <= CLOSEST * radius)
         return *camera;
-    const double left = geometric(away, CLOSEST * radius, dive_stage(orb->orb.dive, 0, 1));
+    const double left = geometric(away, CLOSEST * radius, dive_stage(orb->orb.dive, 0, DIVE_OVER));
     const double turned = dive_stage(orb->orb.dive, 0, TURNED);
     Camera out = *camera;
     out.at = point_sub(orb->place.at, point_scale(towards, left / away));
@@ -100,7 +100,7 @@ static void turn_towards(Camera *camera, const Camera *goal, double share)
 
 Camera dive_within(const Camera *carried, const Camera *own, Point centre, double dive)
 {
-    const double share = dive_stage(dive, PARTING, 1);
+    const double share = dive_stage(dive, PARTING, DIVE_OVER);
     Camera out = *carried;
     turn_towards(&out, own, share);
     const Point from = seen_by(carried, centre), to = seen_by(own, centre);

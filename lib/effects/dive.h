@@ -10,6 +10,10 @@
 /* The share of that room that the world takes. */
 #define ORB_FIT 0.98
 
+/* From this part of a dive on, the picture is already the one that it ends on. So that has a
+ * history. */
+#define DIVE_OVER 0.94
+
 /* The unit of the world in an orb, in those of the scene outside. */
 static inline double dive_unit(const Opening *orb, const Survey *within)
 {

@@ -29,6 +29,7 @@ typedef struct Framing {
     float margin;   /* how far past the opening its shader may look, in the picture's heights */
     bool starts;    /* the shader says where each pixel's ray starts */
     bool miniature; /* all the world is in view, whichever way the camera goes */
+    bool arriving;  /* the camera is about to be that of the world itself */
 } Framing;
 
 /* An opening as a camera meets it, at one moment. */

@@ -7,8 +7,8 @@ extern const Shader shader_orb;
 
 /* Half-way through a dive, the middle is magnified by this much more. */
 static const double DIVE_SWELL = 0.55;
-/* Glass and mist are gone between these parts of a dive. */
-static const double CLEARING = 0.45, CLEAR = 0.95;
+/* Glass and mist start to fade at this part of a dive. */
+static const double CLEARING = 0.45;
 
 static double dive_of(const Encounter *e)
 {
@@ -45,7 +45,7 @@ static Framing framing(const Encounter *e, uint32_t side)
     (void)side;
     const double away = distance_to(e), tangent = 1 / sqrt(fmax(away * away - 1, 1e-6));
     return (Framing){e->opening->world, 1, (float)(0.6 * ORB_BULGE * tangent / e->camera->slope),
-                     .miniature = dive_of(e) == 0};
+                     .miniature = dive_of(e) == 0, .arriving = dive_of(e) > CLEARING};
 }
 
 static Prospect prospect(const Encounter *e, uint32_t side)
@@ -62,7 +62,7 @@ static Prospect prospect(const Encounter *e, uint32_t side)
         dive_within(&carried, &e->inner_stage->camera, survey->centre, dive_of(e));
 
     /* The world's own fog and ground start at the glass, until the camera is in. */
-    const double front = survey->extent / fmax(1 - dive_stage(dive_of(e), 0, CLEAR), 1e-6);
+    const double front = survey->extent / fmax(1 - dive_stage(dive_of(e), 0, DIVE_OVER), 1e-6);
     return (Prospect){
         camera,
         {point_sub(survey->centre, point_scale(camera.forward, front)), camera.forward},
@@ -72,12 +72,12 @@ static Prospect prospect(const Encounter *e, uint32_t side)
 /* From 1 to 0, as a dive ends or the camera reaches the glass. */
 static double presence_of(const Encounter *e)
 {
-    return (1 - dive_stage(dive_of(e), CLEARING, CLEAR)) * dive_stage(distance_to(e), 1, 1.6);
+    return (1 - dive_stage(dive_of(e), CLEARING, DIVE_OVER)) * dive_stage(distance_to(e), 1, 1.6);
 }
 
 static Fisheye fisheye_of(const Encounter *e)
 {
-    const double dive = dive_of(e), swell = DIVE_SWELL * sin(M_PI * dive_stage(dive, 0, 1));
+    const double dive = dive_of(e), swell = DIVE_SWELL * sin(M_PI * dive_stage(dive, 0, DIVE_OVER));
     return (Fisheye){world_point(e->world, e->opening->place.at),
                      (float)point_length(e->opening->place.y), (float)(1 / (1 + swell)),
                      (float)(1 + ORB_BULGE * presence_of(e))};

@@ -92,7 +92,7 @@ static FogGrid grid_for(const Lights *lights, const World *world, const View *ca
         if (lights->media.bodies[i].shape == BODY_EVERYWHERE)
             endless += lights->media.bodies[i].density;
     return (FogGrid){
-        .view = columns_over(part, camera, world->scene->first == world->scene->last),
+        .view = columns_over(part, camera, world->held),
         .start = start,
         .shift = shift,
         .slices_per_stop = per_stop,

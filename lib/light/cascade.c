@@ -50,8 +50,7 @@ static Cascade divide(Box box, Box all, const CascadeRequest *request, const Wor
     const float least =
         maxf(box_longest(box) / request->cells, request->finest_cell * world->all.finest);
     const float cell = exp2f(ceilf(log2f(least) * SIZES_PER_STOP) / SIZES_PER_STOP);
-    const Scene *scene = world->scene;
-    if (scene->first < scene->last && world->constant.count > 0) {
+    if (!world->held && world->constant.count > 0) {
         const float step = cell * request->cells * STEP;
         box = box_overlap(all, (Box){floor_to(box.min, step), floor_to(box.max, -step)});
     }

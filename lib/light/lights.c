@@ -71,10 +71,10 @@ static bool add_sun(Lighting *lighting, Plates *shadows, const Light *light, Box
         return true;
 
     const Box along = box_seen_along(world->all.box, sun->axes);
-    const bool still = world->scene->first == world->scene->last;
-    const float side =
-        (float)GREATER(request->camera->width, request->camera->height)
-        * mixf(still ? STILL_MAP : SHARP_MAP, SOFT_MAP, minf((float)light->size / SOFT_DEGREES, 1));
+
+    const float side = (float)GREATER(request->camera->width, request->camera->height)
+                       * mixf(world->held ? STILL_MAP : SHARP_MAP, SOFT_MAP,
+                              minf((float)light->size / SOFT_DEGREES, 1));
     const CascadeRequest wanted = {sun->axes, .flat = true, .whole = request->shared,
                                    .cells = clampf(side, SMALLEST_MAP, LARGEST_MAP),
                                    .finest_cell = 0.4f};

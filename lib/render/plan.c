@@ -52,6 +52,16 @@ static View view_to_light(const Renderer *r, const Outlook *outlook)
     return view;
 }
 
+/* A dive into a world that is itself a still ends on that still. */
+static bool is_held(const Renderer *r, const OutlookPlan *plan)
+{
+    const Scene *scene = plan->realm->world.scene;
+    const bool arrived = !plan->outer && plan->realm == r->whereabouts.owner && scene->number > 0;
+    return scene->first == scene->last
+           || ((arrived || plan->framing.arriving) && scene->text.first == scene->text.last
+               && scene->changing_count == 0);
+}
+
 static bool place_realm(Renderer *r, Realm *realm, Error *err)
 {
     if (realm->placed)
@@ -92,8 +102,10 @@ static Outlook *add_outlook(Renderer *r, const OutlookPlan *plan, Error *err)
     outlook->plan = *plan;
     outlook->camera = camera_view(&plan->prospects[NOW], &realm->world, &plan->crop);
     outlook->gap_count = 0;
-    if (first)
+    if (first) {
         realm->lit_for = view_to_light(r, outlook);
+        realm->world.held = is_held(r, plan);
+    }
     r->change.still &= SAME_BYTES(&plan->prospects[NOW], &plan->prospects[BEFORE], 1);
     return outlook;
 }

@@ -48,6 +48,9 @@ typedef struct World {
     Summary all;
     uint64_t version; /* changes with anything that a view could show */
 
+    bool
+        held; /* its shadows and fog are made as for a still, once and finely; the caller sets it */
+
     Summary constant; /* of the instances that never change */
     Instance *instances;
     uint32_t *geometries; /* each one's slot in the scene's store */
