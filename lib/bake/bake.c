@@ -101,12 +101,14 @@ static bool prepare(Oven *oven, Error *err)
     const Ground *ground = &oven->stage.ground;
     const size_t probes = baked_probes(&oven->baked);
     Exhibit *exhibits = memory_array(scene->instance_count, sizeof *exhibits, err);
+    size_t count = 0; /* light passes through skins */
     for (size_t i = 0; exhibits && i < scene->instance_count; i++)
-        exhibits[i] = (Exhibit){
-            &scene->store->held[scene->store->assets[scene->instances[i].asset].frames->slot].model,
-            &world->instances[i]};
-    ShellRequest request = {exhibits, scene->instance_count,
-                            .has_ground = ground->kind == GROUND_MATTE,
+        if (scene->instances[i].skin_rank == 0)
+            exhibits[count++] = (Exhibit){
+                &scene->store->held[scene->store->assets[scene->instances[i].asset].frames->slot]
+                     .model,
+                &world->instances[i]};
+    ShellRequest request = {exhibits, count, .has_ground = ground->kind == GROUND_MATTE,
                             .ground = world_point(world, (Point){0, ground->height, 0}).y,
                             .ground_colour = point_narrow(ground->colour)};
     oven->sites = memory_array(probes, sizeof(Site), err);

@@ -25,11 +25,12 @@ typedef struct Prospect {
 /* How one of an opening's views is to be drawn. */
 typedef struct Framing {
     uint32_t world;
-    float zoom;     /* its pixels along one of the outer view's; zero if it is not wanted */
-    float margin;   /* how far past the opening its shader may look, in the picture's heights */
-    bool starts;    /* the shader says where each pixel's ray starts */
-    bool miniature; /* all the world is in view, whichever way the camera goes */
-    bool arriving;  /* the camera is about to be that of the world itself */
+    float zoom;       /* its pixels along one of the outer view's; zero if it is not wanted */
+    float margin;     /* how far past the opening its shader may look, in the picture's heights */
+    bool starts;      /* the shader says where each pixel's ray starts */
+    bool miniature;   /* all the world is in view, whichever way the camera goes */
+    bool arriving;    /* the camera is about to be that of the world itself */
+    uint32_t omitted; /* the flags of the skins that it leaves out; then no skin shades it */
 } Framing;
 
 /* An opening as a camera meets it, at one moment. */
@@ -49,6 +50,8 @@ typedef struct Encounter {
     const Stage *stage;
     const Lights *lights;
     const Shore *shore; /* of this opening, if it is water */
+    uint32_t omitted;   /* by the camera's view */
+    size_t piece;       /* the one that is to be outlined */
 } Encounter;
 
 typedef struct Effect {
@@ -65,9 +68,14 @@ typedef struct Effect {
     size_t (*describe)(void *out, const Encounter encounters[WHENS]);
     /* What the shader needs to compose its light, by lighting.h. It may be NULL. */
     uint32_t (*features)(const Encounter *encounter);
+
+    /* These are for one that is made of instances, and NULL for the others. It has many outlines;
+     * and while it is drawn with the rest, its pixels are marked once they have their texels. */
+    size_t (*pieces)(const Encounter *encounter);
+    bool (*is_drawn)(const Encounter *encounter);
 } Effect;
 
-extern const Effect effect_portal, effect_orb, effect_water;
+extern const Effect effect_portal, effect_orb, effect_water, effect_skins;
 
 static inline const Effect *effect_of(const Opening *opening)
 {
@@ -75,6 +83,7 @@ static inline const Effect *effect_of(const Opening *opening)
         [OPENING_PORTAL] = &effect_portal,
         [OPENING_ORB] = &effect_orb,
         [OPENING_WATER] = &effect_water,
+        [OPENING_SKINS] = &effect_skins,
     };
     return effects[opening->kind];
 }

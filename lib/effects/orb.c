@@ -109,4 +109,5 @@ static uint32_t features(const Encounter *e)
            | LIGHT_MEDIUM;
 }
 
-const Effect effect_orb = {&shader_orb, 1, true, outline, framing, prospect, describe, features};
+const Effect effect_orb = {&shader_orb, 1,        true,     outline,
+                           framing,     prospect, describe, .features = features};

@@ -53,4 +53,5 @@ static size_t describe(void *out, const Encounter encounters[WHENS])
     return sizeof(Doorway);
 }
 
-const Effect effect_portal = {&shader_portal, 1, true, outline, framing, prospect, describe, NULL};
+const Effect effect_portal = {&shader_portal, 1,        true,     outline,
+                              framing,        prospect, describe, .features = NULL};

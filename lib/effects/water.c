@@ -103,4 +103,5 @@ static size_t describe(void *out, const Encounter encounters[WHENS])
     return sizeof(Sheet);
 }
 
-const Effect effect_water = {&shader_water, 2, false, outline, framing, prospect, describe, NULL};
+const Effect effect_water = {&shader_water, 2,        false,    outline,
+                             framing,       prospect, describe, .features = NULL};

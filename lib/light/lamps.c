@@ -4,6 +4,7 @@
 #include "light/lamp_grid.h"
 #include "light/lamp_maps.h"
 #include "light/lighting.h"
+#include "view/hide.h"
 
 static const float NO_EDGE = 3; /* longer than any chord of the unit sphere */
 
@@ -40,6 +41,13 @@ static float chord(double angle)
     return (float)(2 * sin(angle / 2));
 }
 
+static vec3 amber_colour(const World *world, size_t from_end)
+{
+    const size_t count = world->scene->instance_count;
+    return from_end <= count ? hide_colour(world, &world->instances[count - from_end], true)
+                             : vec3(0, 0, 0);
+}
+
 static LampLight light_of(const Lamp *lamp, const Lamps *lamps, const World *world)
 {
     LampLight light = {
@@ -57,6 +65,8 @@ static LampLight light_of(const Lamp *lamp, const Lamps *lamps, const World *wor
         light.sharp = 1 / (light.edge - chord(lamp->angle * (1 - fmax(lamp->soft, 1e-3))));
         light.cookie_focal = (float)fmax(0.5 / tan(lamp->angle), 1e-6);
     }
+    if (lamp->amber > 0)
+        light.colour = mul3(light.colour, amber_colour(world, (size_t)lamp->amber));
     if (lamp->cookie != SCENE_NO_ASSET)
         light.cookie = lamps->by_asset[(size_t)lamp->cookie];
     return light;

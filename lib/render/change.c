@@ -1,5 +1,6 @@
 /* Comparing a picture's world with that of the picture before. */
 #include "base/memory.h"
+#include "effects/skin.h"
 #include "render/realm.h"
 #include "scene/manner.h"
 
@@ -66,7 +67,7 @@ static bool follow(Trail *trail, Change *change, const World *world, const Scene
 
 bool realm_compare(Realm *realm, const Moment moments[WHENS], Error *err)
 {
-    const World *world = &realm->world;
+    World *world = &realm->world;
     const Scene *scene = world->scene;
     const Stage *now = &realm->stages[NOW], *before = &realm->stages[BEFORE];
     const Moment own[2] = {stage_moment_in(scene, &moments[NOW]),
@@ -79,6 +80,7 @@ bool realm_compare(Realm *realm, const Moment moments[WHENS], Error *err)
     Change *change = &realm->change;
     *change = (Change){stage_equals(now, before), trust < 1, trust};
     change->weighed |= water_moves(now, before);
+    change->weighed |= now->skin_count > 0 && scene->first < scene->last;
     for (size_t i = 0; i < count; i++)
         if (!follow(&realm->trails[i], change, world, &scene->instances[i], own, err))
             return false;
@@ -87,5 +89,5 @@ bool realm_compare(Realm *realm, const Moment moments[WHENS], Error *err)
                         "motion", err))
         return false;
     gpu_write(world->gpu, &realm->trail_buffer, 0, realm->trails, count * sizeof(Trail));
-    return true;
+    return hides_send(world, now, before, err);
 }

@@ -72,7 +72,7 @@ static Record record_of(const Outlook *o, int index)
         .backdrop = o->backdrop.address,
         .instances = realm->world.buffer.address,
         .trails = realm->trail_buffer.address,
-        .lighting = realm->lights.buffer.address,
+        .lighting = outlook_lights(o)->buffer.address,
         .backdrop_width = o->backdrop_size.width,
         .backdrop_height = o->backdrop_size.height,
         .share = plan->outer ? 1 : 1 / (float)(index + 1),

@@ -4,6 +4,7 @@
 
 #include "render/camera.h"
 #include "render/realm.h"
+#include "render/rectangles.h"
 #include "render/veil.h"
 
 typedef struct Outlook Outlook;
@@ -16,6 +17,7 @@ typedef struct Gap {
     uint32_t opening;             /* its number on the stage */
     Box pixels;                   /* both ends included */
     Outlook *inner[EFFECT_SIDES]; /* NULL where there is no room for one */
+    bool drawn;                   /* see Effect.is_drawn */
 } Gap;
 
 /* What an outlook is to show in a picture. */
@@ -34,13 +36,25 @@ typedef struct OutlookPlan {
 struct Outlook {
     OutlookPlan plan;
     View camera, sample; /* the picture's view, and this sample's */
-    Gap gaps[SCENE_OPENING_LIMIT];
+    Gap gaps[SCENE_OPENING_LIMIT + 1 + SKIN_RANKS * RECTANGLE_LIMIT]; /* one is a way back */
     size_t gap_count;
 
     Veil veil;
     ImageSize backdrop_size;
     GpuBuffer record, marks, starts, texels, sums, tiles, tile_work, horizon, backdrop, effects;
 };
+
+static inline const Lights *outlook_lights(const Outlook *outlook)
+{
+    const Realm *realm = outlook->plan.realm;
+    return outlook->plan.framing.omitted ? &realm->bare_lights : &realm->lights;
+}
+
+/* As it is drawn there. */
+static inline World outlook_world(const Outlook *outlook)
+{
+    return world_without(&outlook->plan.realm->world, outlook->plan.framing.omitted);
+}
 
 /* Whether it keeps one for the shaders of openings. The picture's own goes straight to its plane.
  */

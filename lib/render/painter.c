@@ -103,9 +103,10 @@ bool painter_cast(Painter *painter, const World *world, const Plates *maps, uint
                   Error *err)
 {
     Gpu *gpu = world->gpu;
-    if (!has_strokes(painter) || painter->cast == maps->drawings)
+    uint64_t *cast = &painter->casts[world->omitted != 0];
+    if (!has_strokes(painter) || *cast == maps->drawings)
         return true;
-    painter->cast = maps->drawings;
+    *cast = maps->drawings;
     for (const View *map = maps->views; map < maps->views + maps->count; map++) {
         const size_t tiles = horizon_tiles(map->width, map->height);
         if (!gpu_reserve(&painter->map_view, gpu, sizeof *map, GPU_LOCAL, "views", err)
@@ -116,6 +117,7 @@ bool painter_cast(Painter *painter, const World *world, const Plates *maps, uint
         a.views = painter->map_view.address;
         a.horizon = painter->map_horizon.address;
         a.tally = tally;
+        a.omitted = world->omitted;
         gpu_write(gpu, &painter->map_view, 0, map, sizeof *map);
         lay_strokes(painter, world, &a, map, PAINT_CAST);
     }
@@ -135,6 +137,7 @@ void painter_draw(Painter *painter, const World *world, const View *view,
     a->texels = sample->texels;
     a->lighting = sample->lighting;
     a->tally = tally;
+    a->omitted = world->omitted;
 
     const uint blurred = view->blur > 0 ? PAINT_BLURRED : 0;
     const uint glare = all->underlaid && sample->pass == PASS_BEAUTY ? PAINT_GLARE : 0;

@@ -12,7 +12,8 @@ typedef struct Painter {
     GpuBuffer work, tasks, horizon, canvas, hull, map_view, map_horizon;
     PaintArguments arguments;
 
-    uint64_t cast; /* the drawing of the shadow maps that holds strokes */
+    uint64_t
+        casts[2]; /* the drawing of the shadow maps that holds strokes: with skins, and without */
 } Painter;
 
 /* Follows each world_set(), with the same moment; no view will be larger than `size`. It does

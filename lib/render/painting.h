@@ -63,6 +63,8 @@ STRUCT(PaintArguments)
     ADDRESS(Lightings) lighting;
     uint instance_count;
     uint list_capacity;
+    uint omitted; /* as a World has it */
+    uint spare;
 };
 
 #endif

@@ -8,6 +8,8 @@
 static const float JITTER = 2;
 /* No margin is more of the picture's height than this. */
 static const float WIDEST_MARGIN = 0.2f;
+/* One more view costs about as much as this share of the picture does when it is masked. */
+static const float VIEW_COST = 0.15f;
 
 void plan_encounters(Encounter out[WHENS], const Renderer *r, const Outlook *outlook,
                      uint32_t opening)
@@ -16,17 +18,19 @@ void plan_encounters(Encounter out[WHENS], const Renderer *r, const Outlook *out
         const When own = when == INSTANT ? r->sampled : when;
         const Opening *met = &outlook->plan.realm->stages[own].openings[opening];
         const Realm *inner = &r->realms[met->world];
-        out[when] = (Encounter){met,
-                                &outlook->plan.prospects[own].camera,
-                                &outlook->plan.realm->world,
-                                outlook->plan.dives,
-                                &inner->stages[own],
-                                &inner->world,
-                                &inner->lights,
-                                &outlook->plan.prospects[own].clip,
-                                &outlook->plan.realm->stages[own],
-                                &outlook->plan.realm->lights,
-                                &outlook->plan.realm->shores[opening]};
+        out[when] =
+            (Encounter){met,
+                        &outlook->plan.prospects[own].camera,
+                        &outlook->plan.realm->world,
+                        outlook->plan.dives,
+                        &inner->stages[own],
+                        &inner->world,
+                        met->kind == OPENING_SKINS ? &inner->bare_lights : &inner->lights,
+                        &outlook->plan.prospects[own].clip,
+                        &outlook->plan.realm->stages[own],
+                        outlook_lights(outlook),
+                        met->kind == OPENING_WATER ? &outlook->plan.realm->shores[opening] : NULL,
+                        .omitted = outlook->plan.framing.omitted};
     }
 }
 
@@ -34,7 +38,9 @@ static ImageSize largest_view(const Renderer *r)
 {
     const ImageSize size = r->options->size;
     const uint32_t more = 2 * (uint32_t)(WIDEST_MARGIN * (float)size.height + JITTER + 1);
-    return r->scene->opening_count ? (ImageSize){size.width + more, size.height + more} : size;
+    return r->scene->opening_count + r->scene->skin_count
+               ? (ImageSize){size.width + more, size.height + more}
+               : size;
 }
 
 /* A miniature is lit whole, so that its shadows hold still however it is seen. */
@@ -97,7 +103,8 @@ static Outlook *add_outlook(Renderer *r, const OutlookPlan *plan, Error *err)
         return NULL;
 
     Outlook *outlook = *slot;
-    if (outlook->plan.realm != realm)
+    realm->bare_outlooks += plan->framing.omitted != 0;
+    if (outlook->plan.realm != realm || outlook->plan.framing.omitted != plan->framing.omitted)
         veil_forget(&outlook->veil);
     outlook->plan = *plan;
     outlook->camera = camera_view(&plan->prospects[NOW], &realm->world, &plan->crop);
@@ -130,7 +137,7 @@ static Box pixels_of(const Affine *cube, const Prospect *prospect, const Outlook
 }
 
 /* False if it is not seen, or is under a pixel. */
-static bool find_gap(Gap *gap, const Outlook *outlook, const Encounter encounters[WHENS])
+static bool find_pixels(Box *pixels, const Outlook *outlook, const Encounter encounters[WHENS])
 {
     const Effect *effect = effect_of(encounters[NOW].opening);
     Affine cube;
@@ -153,9 +160,26 @@ static bool find_gap(Gap *gap, const Outlook *outlook, const Encounter encounter
     }
     seen = box_overlap(box_grown(seen, JITTER + minf(travel, PICTURE_SIDE_LIMIT)),
                        sieve_picture(&outlook->camera, 0));
-    gap->pixels = (Box){{floorf(seen.min.x), floorf(seen.min.y), 0},
-                        {ceilf(seen.max.x), ceilf(seen.max.y), 0}};
+    *pixels = (Box){{floorf(seen.min.x), floorf(seen.min.y), 0},
+                    {ceilf(seen.max.x), ceilf(seen.max.y), 0}};
     return !box_is_empty(seen);
+}
+
+static Rectangles find_rectangles(const Renderer *r, const Outlook *outlook,
+                                  Encounter encounters[WHENS])
+{
+    const Effect *effect = effect_of(encounters[NOW].opening);
+    const size_t pieces = !effect->pieces                   ? 1
+                          : r->options->pass == PASS_BEAUTY ? effect->pieces(encounters)
+                                                            : 0;
+    Rectangles found = {0};
+    for (size_t i = 0; i < pieces; i++) {
+        Box pixels;
+        encounters[NOW].piece = encounters[BEFORE].piece = i;
+        if (find_pixels(&pixels, outlook, encounters))
+            rectangles_add(&found, pixels, VIEW_COST * (float)image_area(r->options->size));
+    }
+    return found;
 }
 
 static Crop crop_within(const Crop *outer, Box pixels, const Framing *framing)
@@ -191,15 +215,18 @@ static bool look_through(Gap *gap, Renderer *r, const Outlook *outer,
     const Effect *effect = effect_of(encounters[NOW].opening);
     const uint32_t sides = r->options->pass == PASS_BEAUTY ? effect->sides : effect->clear;
     for (uint32_t side = 0; side < sides; side++) {
-        const Framing framing = effect->framing(&encounters[NOW], side);
+        Framing framing = effect->framing(&encounters[NOW], side);
         if (framing.zoom == 0)
             continue;
+        if (!effect->clear && &r->realms[framing.world] == outer->plan.realm)
+            framing.omitted |= outer->plan.framing.omitted;
         const OutlookPlan plan = {
             &r->realms[framing.world],
             outer,
             gap->opening,
             side,
             outer->plan.depth + 1,
+            .dives = outer->plan.dives && effect == &effect_skins,
             .framing = framing,
             .prospects = {effect->prospect(&encounters[NOW], side),
                           effect->prospect(&encounters[BEFORE], side)},
@@ -216,13 +243,15 @@ static bool add_gaps(Renderer *r, Outlook *outlook, Error *err)
     for (uint32_t i = 0; i < outlook->plan.realm->stages[NOW].opening_count; i++) {
         Encounter encounters[WHENS];
         plan_encounters(encounters, r, outlook, i);
-        Gap *gap = &outlook->gaps[outlook->gap_count];
-        *gap = (Gap){.opening = i};
-        if (!find_gap(gap, outlook, encounters))
-            continue;
-        outlook->gap_count++;
-        if (!look_through(gap, r, outlook, encounters, err))
-            return false;
+        const Effect *effect = effect_of(encounters[NOW].opening);
+        const Rectangles found = find_rectangles(r, outlook, encounters);
+        for (size_t k = 0; k < found.count; k++) {
+            Gap *gap = &outlook->gaps[outlook->gap_count++];
+            *gap =
+                (Gap){i, found.boxes[k], .drawn = effect->is_drawn && effect->is_drawn(encounters)};
+            if (!look_through(gap, r, outlook, encounters, err))
+                return false;
+        }
     }
     return true;
 }
@@ -250,7 +279,7 @@ bool plan_picture(Renderer *r, const Shot *shot, int32_t number, Error *err)
     r->change = (Change){.still = true};
     r->outlook_count = 0;
     for (uint32_t i = 0; i < r->scene->worlds->count; i++) {
-        r->realms[i].outlooks = 0;
+        r->realms[i].outlooks = r->realms[i].bare_outlooks = 0;
         r->realms[i].placed = false;
     }
     if (!set_stages(r, NOW, err) || !set_stages(r, BEFORE, err))

@@ -17,6 +17,7 @@ typedef struct Change {
 typedef struct Realm {
     World world;
     Lights lights;
+    Lights bare_lights; /* as if it had no skins, for the views within those */
     Painter painter;
     Crevices crevices;
     Shore shores[SCENE_OPENING_LIMIT];
@@ -24,9 +25,10 @@ typedef struct Realm {
     Stage stages[WHENS];
 
     /* For this picture. */
-    uint32_t outlooks; /* that show it */
-    bool placed;       /* on the device, since it is shown or its sun is */
-    View lit_for;      /* the view that its shadow maps are fitted to */
+    uint32_t outlooks;      /* that show it */
+    uint32_t bare_outlooks; /* those of them that leave out skins */
+    bool placed;            /* on the device, since it is shown or its sun is */
+    View lit_for;           /* the view that its shadow maps are fitted to */
     Change change;
     Trail *trails; /* one for each changing instance */
     GpuBuffer trail_buffer;

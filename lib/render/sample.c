@@ -21,9 +21,9 @@ static bool set_fog(Renderer *r, Error *err)
         const Realm *realm = o->plan.realm;
         const bool blurred = camera->shutter > 0 || o->plan.prospects[NOW].camera.aperture > 0;
         if (realm->stages[NOW].air.fog_count > 0
-            && !(
-                (lit || (lit = set_lights(r, NOW, err)))
-                && veil_set_fog(&o->veil, &realm->lights, &realm->world, &o->camera, blurred, err)))
+            && !((lit || (lit = set_lights(r, NOW, err)))
+                 && veil_set_fog(&o->veil, outlook_lights(o), &realm->world, &o->camera, blurred,
+                                 err)))
             return false;
     }
     return true;
@@ -32,7 +32,8 @@ static bool set_fog(Renderer *r, Error *err)
 static void run_gaps(const Renderer *r, const Outlook *o, uint32_t pass)
 {
     for (size_t i = 0; i < o->gap_count; i++)
-        gap_run(r, o, &o->gaps[i], pass);
+        if (pass != OPENING_MARK || !o->gaps[i].drawn)
+            gap_run(r, o, &o->gaps[i], pass);
 }
 
 static bool render_outlook(Renderer *r, Outlook *o, int index, Error *err);
@@ -42,6 +43,8 @@ static bool look_through(Renderer *r, const Outlook *o, const Gap *gap, int inde
     for (size_t side = 0; side < EFFECT_SIDES; side++)
         if (gap->inner[side])
             outlook_begin(gap->inner[side], r, index);
+    if (gap->drawn)
+        gap_run(r, o, gap, OPENING_MARK);
     gap_run(r, o, gap, OPENING_AIM);
     waters_ripple(r, o, gap);
     for (size_t side = 0; side < EFFECT_SIDES; side++)
@@ -54,12 +57,12 @@ static bool look_through(Renderer *r, const Outlook *o, const Gap *gap, int inde
 /* Openings are marked first, so that they hide what is behind them from the rasteriser. */
 static bool draw(Renderer *r, Outlook *o, Error *err)
 {
-    const World *world = &o->plan.realm->world;
-    if (!draw_guess(&r->rasteriser, world, &o->sample, &o->horizon, err))
+    const World world = outlook_world(o);
+    if (!draw_guess(&r->rasteriser, &world, &o->sample, &o->horizon, err))
         return false;
     gaps_describe(r, o);
     run_gaps(r, o, OPENING_MARK);
-    return draw_camera(&r->rasteriser, world, &o->sample, &o->horizon, err);
+    return draw_camera(&r->rasteriser, &world, &o->sample, &o->horizon, err);
 }
 
 /* It has been begun. */
@@ -69,7 +72,7 @@ static bool render_outlook(Renderer *r, Outlook *o, int index, Error *err)
     const bool beauty = r->options->pass == PASS_BEAUTY;
     if ((beauty && !crevices_set(&realm->crevices, &realm->world, err))
         || (index == 0 && outlook_has_backdrop(o) && !backdrop_render(o, o->backdrop.address, err))
-        || !veil_aim(&o->veil, &realm->lights, r->gpu, &o->sample, err) || !draw(r, o, err))
+        || !veil_aim(&o->veil, outlook_lights(o), r->gpu, &o->sample, err) || !draw(r, o, err))
         return false;
     shade_resolve(r, o);
     waters_ripple(r, o, NULL);

@@ -30,7 +30,7 @@ static SampleArguments arguments_for(const Renderer *r, const Outlook *o)
         .views = o->record.address,
         .instances = realm->world.buffer.address,
         .visible = r->rasteriser.visible.address,
-        .lighting = realm->lights.buffer.address,
+        .lighting = outlook_lights(o)->buffer.address,
         .tile_work = o->tile_work.address,
         .tiles = o->tiles.address,
         .texels = o->texels.address,
@@ -69,8 +69,8 @@ static void finish_marks(const Renderer *r, const Outlook *o, const SampleArgume
     gpu_write(r->gpu, &o->tile_work, 0, &none, sizeof none);
     if (ground == GROUND_MATTE || (ground == GROUND_SHADOWS && r->options->pass == PASS_BEAUTY))
         gpu_run(r->gpu, &shader_mark_ground, arguments, sizeof *arguments, tiles);
-    painter_draw(&realm->painter, &realm->world, &o->sample, arguments,
-                 r->rasteriser.tally.address);
+    const World world = outlook_world(o);
+    painter_draw(&realm->painter, &world, &o->sample, arguments, r->rasteriser.tally.address);
     gpu_run(r->gpu, &shader_list_tiles, arguments, sizeof *arguments, DIVIDE_UP(tiles, PASS_GROUP));
 }
 
@@ -112,7 +112,7 @@ void shade_resolve(const Renderer *r, const Outlook *o)
 
 void shade_light(const Renderer *r, const Outlook *o, int index)
 {
-    const Lights *lights = &o->plan.realm->lights;
+    const Lights *lights = outlook_lights(o);
     const SampleArguments arguments = arguments_for(r, o);
     run_on_listed_tiles(o, shader_for(r->options->pass), lights->features | o->veil.features,
                         &arguments);

@@ -13,6 +13,10 @@ typedef struct Lamp {
     double cookie; /* the asset, or SCENE_NO_ASSET */
     double mapped; /* 1 if models cast its shadows, or 0 if occluders do */
     double halo, reach;
+
+    /* The instance that it is the light of, and takes its colour from; or 0. The last instance is
+     * 1, since a bake hides the first ones. */
+    double amber;
 } Lamp;
 
 /* From a `lamp` or `spot` line. Messages name `frame`. */

@@ -5,7 +5,13 @@
 
 enum { SCENE_OPENING_LIMIT = 64 };
 
-typedef enum OpeningKind { OPENING_PORTAL, OPENING_ORB, OPENING_WATER, OPENING_KINDS } OpeningKind;
+typedef enum OpeningKind {
+    OPENING_PORTAL,
+    OPENING_ORB,
+    OPENING_WATER,
+    OPENING_SKINS,
+    OPENING_KINDS
+} OpeningKind;
 
 /* In its own space, the square from -1 to 1 in x and y, facing +z. */
 typedef struct Portal {
@@ -28,6 +34,7 @@ struct Opening {
         Portal portal;
         Orb orb;
         Water water;
+        uint32_t skin_rank; /* it is all the skins of that rank, and has no place */
     };
 };
 

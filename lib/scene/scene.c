@@ -6,6 +6,7 @@
 #include "scene/manner.h"
 #include "scene/opening.h"
 #include "scene/pack.h"
+#include "scene/skin.h"
 #include "scene/worlds.h"
 
 static bool open_asset(uint32_t *asset, Scene *scene, const Statement *line, Error *err)
@@ -199,7 +200,8 @@ static bool settle(Worlds *worlds, Error *err)
         if (!text_finish(&scene->text, err) || !settle_frames(scene, err)
             || !open_assets(scene, err) || !sort_lines(scene, err)
             || !charts_of_lines((BakedChart[CHART_LIMIT]){0}, &(uint32_t){0}, scene, err)
-            || !manner_find_brushes(scene, err) || !note_uses(scene, err))
+            || !manner_find_brushes(scene, err) || !skins_find(scene, err)
+            || !note_uses(scene, err))
             return false;
     }
     return true;

@@ -11,7 +11,8 @@ enum { SCENE_NO_ASSET = UINT32_MAX };
 typedef struct SceneInstance {
     const Statement *line;
     uint32_t asset;
-    uint32_t brush; /* a built-in one, or BRUSH_BUILT_IN more than an asset */
+    uint32_t brush;     /* a built-in one, or BRUSH_BUILT_IN more than an asset */
+    uint32_t skin_rank; /* zero unless it is of membrane or amber; see skin.h */
 } SceneInstance;
 
 typedef struct SceneOpening {
@@ -46,7 +47,8 @@ typedef struct Scene {
     bool follows_input; /* a bare model whose own frames are the scene's */
 
     SceneInstance *instances; /* those that may change from frame to frame come first */
-    size_t instance_count, changing_count;
+    size_t instance_count, changing_count, skin_count;
+    uint32_t skin_ranks;
     Shot *shots; /* in order; there is at least one */
     size_t shot_count;
     const Statement **lights; /* the suns */

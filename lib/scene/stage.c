@@ -192,7 +192,8 @@ bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Mom
     for (size_t i = 0; i < scene->opening_count; i++)
         if (!stage_opening(&stage->openings[i], scene, survey, i, moment, err))
             return false;
-    if (!stir_waters(stage, scene, survey, &table, moment, err))
+    if (!stir_waters(stage, scene, survey, &table, moment, err)
+        || !skins_set(stage, scene, survey, moment, err))
         return false;
     if (has_lights(scene))
         return true;
@@ -239,6 +240,7 @@ bool stage_equals(const Stage *a, const Stage *b)
 {
     return a->opening_count == b->opening_count
            && SAME_BYTES(a->openings, b->openings, a->opening_count)
+           && SAME_BYTES(a->skins, b->skins, a->skin_count)
            && SAME_BYTES(a->ripples, b->ripples, a->ripple_count) && SAME_BYTES(&a->sky, &b->sky, 1)
            && a->ground.height == b->ground.height
            && SAME_BYTES(&a->ground.colour, &b->ground.colour, 1)
@@ -282,6 +284,7 @@ void stage_free(Stage *stage)
     free(stage->lamps);
     free(stage->openings);
     free(stage->ripples);
+    free(stage->skins);
     air_free(&stage->air);
     *stage = (Stage){0};
 }

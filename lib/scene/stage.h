@@ -5,6 +5,7 @@
 #include "scene/crystal.h"
 #include "scene/lamp.h"
 #include "scene/opening.h"
+#include "scene/skin.h"
 
 struct Moment {
     const Shot *shot;
@@ -14,14 +15,14 @@ struct Moment {
 };
 
 /* What the scene leaves to be worked out from its models, once for all frames. */
-typedef struct Survey {
+struct Survey {
     Point centre;   /* of everything, over the whole film; a turntable turns about it */
     double radius;  /* of a sphere there that holds it all */
     double extent;  /* likewise, but as tight as can be found; only for a world in an orb */
     double lowest;  /* the height of a ground that has none given */
     Point at, look; /* for a camera that has none given */
     bool is_site;   /* the scene is one scan of some ground */
-} Survey;
+};
 
 struct Camera {
     Point at;
@@ -72,6 +73,8 @@ struct Stage {
     Air air;
     Opening *openings; /* with room for one more */
     size_t opening_count, opening_capacity;
+    Skin *skins;
+    size_t skin_count, skin_capacity;
     Ripple *ripples;
     size_t ripple_count, ripple_capacity;
 };

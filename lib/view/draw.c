@@ -110,6 +110,7 @@ static bool reserve(DrawArguments *out, Rasteriser *r, const World *world, const
         .instance_count = world->all.count,
         .entry_capacity = (uint)entries,
         .patch_capacity = (uint)patches,
+        .omitted = world->omitted,
     };
     return true;
 }
@@ -206,7 +207,7 @@ static bool draw(Rasteriser *r, const World *world, const View *views, size_t co
         if ((done > 0 && !gpu_submit(NULL, r->gpu, err))
             || !reserve(&arguments, r, world, &bundle, err))
             return false;
-        arguments.omitted = target == TARGET_MARKS ? INSTANCE_BRICKS : 0;
+        arguments.omitted |= target == TARGET_MARKS ? INSTANCE_BRICKS : 0;
         cull(&arguments, r, world, &bundle);
         run(r, &shader_cull_none, &arguments, PROGRESS_OF(visible));
         drawer(r, &arguments, bundle.features);
@@ -229,7 +230,7 @@ static bool sketch(Rasteriser *r, const World *world, const View *view, GpuBuffe
                      GPU_LOCAL, "depths", err)
         || !reserve(&arguments, r, world, &bundle, err))
         return false;
-    arguments.omitted = INSTANCE_BRICKS;
+    arguments.omitted |= INSTANCE_BRICKS;
     arguments.horizon = horizon->address;
     arguments.sift = SIFT_SKETCH;
     cull(&arguments, r, world, &bundle);
@@ -247,7 +248,7 @@ static bool draw_unhidden(Rasteriser *r, const World *world, const View *view,
     DrawArguments arguments;
     if (!reserve(&arguments, r, world, &bundle, err))
         return false;
-    arguments.omitted = INSTANCE_BRICKS;
+    arguments.omitted |= INSTANCE_BRICKS;
     arguments.horizon = horizon->address;
     cull(&arguments, r, world, &bundle);
 
@@ -273,7 +274,7 @@ static bool draw_finest(Rasteriser *r, const World *world, const View *view, Err
     DrawArguments arguments;
     if (!reserve(&arguments, r, world, &bundle, err))
         return false;
-    arguments.omitted = INSTANCE_BRICKS;
+    arguments.omitted |= INSTANCE_BRICKS;
     cull(&arguments, r, world, &bundle);
     run(r, &SHADER_WITH(shader_cull_none, DRAW_SPECKS), &arguments, PROGRESS_OF(visible));
     draw_queue(r, &arguments, bundle.features);

@@ -136,7 +136,7 @@ static bool march_kind(Marcher *m, const World *world, const View *view, bool cu
     const uint32_t features = march_features(world) | (cut ? cut_features(world->all.flags) : 0);
     size_t count = 0;
     for (uint i = 0; i < world->scene->instance_count; i++)
-        count += world->instances[i].pyramid
+        count += world->instances[i].pyramid && !(world->instances[i].flags & world->omitted)
                  && ((world->instances[i].flags & INSTANCE_CUT) != 0) == cut
                  && march_sight(&m->list[count], world, view, i,
                                 world_brick_box(world, &world->instances[i]));

@@ -30,10 +30,16 @@ SHARED vec3 transform_apply(Transform t, vec3 p)
 #define INSTANCE_BRICKS 2u /* its clusters are only a proxy */
 /* These have guises; see guise.h. */
 #define INSTANCE_CRYSTAL 4u
-#define INSTANCE_SKIN 8u /* membrane or amber */
 #define INSTANCE_CLOAK 16u
 #define INSTANCE_DISSOLVE 32u
 #define INSTANCE_SWEPT 0x100u /* crystal, some of whose cells may be missing */
+/* A membrane or an amber has one of these three, by its rank. */
+#define INSTANCE_SKINS 0xc8u
+
+SHARED uint skin_flag(uint rank)
+{
+    return rank > 1u ? 16u << rank : 8u * rank;
+}
 
 STRUCT(Instance)
 {

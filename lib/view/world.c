@@ -198,7 +198,7 @@ static bool place(Instance *out, Guise *guise, Summary *summary, World *world, s
         .stretch = stretch_of(axes_of(&pose.place)),
         .tint = point_narrow(pose.tint),
         .opacity = (float)pose.opacity,
-        .flags = (pose.unlit > 0 ? INSTANCE_UNLIT : 0)
+        .flags = (pose.unlit > 0 ? INSTANCE_UNLIT : 0) | skin_flag(instance->skin_rank)
                  | coarseness(scene, instance, moment) << INSTANCE_COARSE_SHIFT,
     };
     world->geometries[number] = slot;
@@ -295,6 +295,13 @@ bool world_set(World *world, const Moment *moment, Error *err)
     const bool ok = place_all(&world->all, world, 0, changing, moment, err);
     world->version += world->all.shapes != shapes;
     return ok;
+}
+
+World world_without(const World *world, uint32_t flags)
+{
+    World part = *world;
+    part.omitted = flags;
+    return part;
 }
 
 World world_constant_part(const World *world)

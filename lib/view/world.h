@@ -58,10 +58,16 @@ typedef struct World {
     Guise *guises;
     uint32_t *wearers; /* each one's instance, in rising order */
     size_t guise_count;
+
+    GpuBuffer hides;  /* see effects/skin.h */
+    uint32_t omitted; /* instances with any of these flags are not drawn */
 } World;
 
 /* Brings the device up to a moment. Frames never go back. */
 bool world_set(World *world, const Moment *moment, Error *err);
+
+/* The same, to be drawn without the instances that have any of some flags. It shares its memory. */
+World world_without(const World *world, uint32_t flags);
 
 /* Two worlds to draw, which together show what this one does: the splats that never change, and all
  * else. They share its memory. */

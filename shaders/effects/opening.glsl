@@ -133,14 +133,21 @@ void mark(Glance glance)
         view.target.at[glance.index] = mark_of(high, own_splat());
 }
 
-uint unmask(Glance glance, uint side, vec2 place, float start)
+/* Of the inner view's pixel that is looked at for a place in the outer one. */
+uint index_within(Glance glance, uint side, vec2 place)
 {
     Record record = args.inner[side].at[0];
     View view = record.views[VIEW_SAMPLE];
     const vec2 last = vec2(ivec2(view.width, view.height) - 1);
     const ivec2 pixel =
         ivec2(clamp(place * record.zoom + record.shift + glance.chance, vec2(0.0), last));
-    const uint index = has_side(side) ? uint(pixel.y) * view.width + uint(pixel.x) : 0u;
+    return has_side(side) ? uint(pixel.y) * view.width + uint(pixel.x) : 0u;
+}
+
+uint unmask(Glance glance, uint side, vec2 place, float start)
+{
+    View view = args.inner[side].at[0].views[VIEW_SAMPLE];
+    const uint index = index_within(glance, side, place);
     if (has_side(side))
         view.target.at[index] = ~0ul;
     if (has_side(side) && uint64_t(view.starts) != 0ul)
@@ -214,7 +221,8 @@ void finish(Glance glance)
         mark_high(min(track.depth, 0.99 * NEVER) * glance.view.depth_scale, own_splat());
 }
 
-void main()
+/* `inside` is false past the edge of the rectangle. */
+Glance own_glance(out bool inside)
 {
     Record record = args.own.at[0];
     View view = record.views[VIEW_SAMPLE];
@@ -222,13 +230,21 @@ void main()
     const uvec2 pixel = uvec2(args.x, args.y) + min(within, uvec2(args.width, args.height) - 1u);
     /* Kept from 0 and 1, where rounding could shift a look-up that is meant to be exact. */
     const vec2 chance = 0.01 + 0.98 * dithered_pair(pixel, view.serial, STRIDES_SUN);
-    Glance glance =
-        Glance(record, view, pixel, pixel.y * view.width + pixel.x, world_ray(view, pixel), chance);
-    if (within.x >= args.width || within.y >= args.height)
+    inside = within.x < args.width && within.y < args.height;
+    return Glance(record, view, pixel, pixel.y * view.width + pixel.x, world_ray(view, pixel),
+                  chance);
+}
+
+#ifndef OWN_MAIN
+void main()
+{
+    bool inside;
+    Glance glance = own_glance(inside);
+    if (!inside)
         return;
     if (OWN_PASS == OPENING_MARK)
         mark(glance);
-    else if (!is_own(view, glance.index))
+    else if (!is_own(glance.view, glance.index))
         return;
     else if (OWN_PASS == OPENING_AIM)
         aim(glance);
@@ -237,3 +253,4 @@ void main()
     else
         finish(glance);
 }
+#endif

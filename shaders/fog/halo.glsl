@@ -1,10 +1,9 @@
-/* The light that a thin haze about a lamp scatters along a ray. Steps of equal angle, as the lamp
- * sees them, each hold the same share of its inverse square (Kulla and Fajardo, 2012), and cross
- * its cookie evenly. */
+/* The light that a thin haze about a lamp scatters along a ray. */
 #ifndef HALO_GLSL
 #define HALO_GLSL
 
 #include "fog/froxels.h"
+#include "fog/sweep.glsl"
 #include "light/bodies.glsl"
 #include "light/lamps.glsl"
 
@@ -41,17 +40,14 @@ vec3 halo_along(out float middle, Medium medium, Halo halo, LampLight lamp, Ray 
     const float miss = length(own.origin + nearest * own.direction),
                 grain = max(0.5 * pixel * abs(nearest), 1e-6 * halo.reach),
                 core = length(vec2(miss, max(lamp.radius, grain)));
-    const vec2 angles = atan((span - nearest) / core);
-    const float sweep = max(angles.y - angles.x, 0.0) / float(HALO_STEPS);
+    Sweep sweep =
+        sweep_over(span - nearest, core, HALO_STEPS, sequence_pair(serial, STRIDES_STEP).x);
     middle = clamp(nearest, span.x, span.y);
 
-    const float first = angles.x + sweep * sequence_pair(serial, STRIDES_STEP).x;
-    const mat2 turn = mat2(cos(sweep), sin(sweep), -sin(sweep), cos(sweep));
-    vec2 way = vec2(cos(first), sin(first));
     vec3 sum = vec3(0.0);
     [[unroll]] for (int i = 0; i < HALO_STEPS; i++)
     {
-        const float aside = core * way.y / max(way.x, 1e-7);
+        const float aside = sweep_aside(sweep);
         const Surface point =
             point_in_fog(ray.origin + (nearest + aside) * ray.direction, vec3(0.0), 0.0, grain);
         const uint own_serial = serial * uint(HALO_STEPS) + uint(i);
@@ -62,9 +58,8 @@ vec3 halo_along(out float middle, Medium medium, Halo halo, LampLight lamp, Ray 
         const float fade =
             max(1.0 - (miss * miss + aside * aside) / (halo.reach * halo.reach), 0.0);
         sum += light * (share * fade * fade * (core * core + aside * aside));
-        way = turn * way;
     }
-    return sweep > 0.0 ? sum * (halo.density * sweep / core) : vec3(0.0);
+    return sweep.angle > 0.0 ? sum * (halo.density * sweep.angle / core) : vec3(0.0);
 }
 
 #endif

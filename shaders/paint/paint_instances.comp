@@ -12,6 +12,7 @@ void main()
     Subject subject = subject_of(view, THREAD_INDEX);
     const uint bunches = subject.look.end_bunch - subject.look.first_bunch;
     if (bunches > 0u && subject.instance.voxel > 0.0
+        && (subject.instance.flags & args.omitted) == 0u
         && could_show(subject, subject.look.centre, subject.look.radius,
                       subject.look.spacing * exp2(STROKE_LATEST)))
         add_tasks(LIST_RUNS, Task(THREAD_INDEX, subject.look.first_bunch, 0u),

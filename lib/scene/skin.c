@@ -1,0 +1,235 @@
+#include "scene/skin.h"
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "scene/stage.h"
+#include "scene/worlds.h"
+
+/* Skins are ranked by where they are at so many moments, and a keyed pulse is summed in so many
+ * steps. */
+enum { MOMENTS = 48, PULSE_STEPS = 32 };
+
+/* A skin lies in another only if it is no more than this share of its size. */
+static const double SMALLER = 0.9;
+/* Amber lights what is near as would a ball of this radiance and share of its size. */
+static const double SPILL = 0.9, SPILLING = 0.8;
+
+static const Key key_blur = {"blur", KEY_NUMBER, RANGE_BETWEEN, 0, 4, .fallback = 1};
+static const Key key_refraction = {"refraction", KEY_NUMBER, RANGE_BETWEEN, 0, 4, .fallback = 1};
+static const Key key_murk = {"murk", KEY_NUMBER, RANGE_BETWEEN, 0, 10, .fallback = 1};
+static const Key key_veins = {"veins", KEY_NUMBER, RANGE_BETWEEN, 0, 1, .fallback = 1};
+static const Key key_glow = {"glow", KEY_NUMBER, RANGE_BETWEEN, 0, 1000, .fallback = 1};
+static const Key key_pulse = {"pulse", KEY_NUMBER, RANGE_BETWEEN, 0, 10, .fallback = 0.4};
+static const Key key_spill = {"spill", KEY_NUMBER, RANGE_BETWEEN, 0, 100, .fallback = 1};
+
+const Key *const skin_keys[] = {&key_blur, &key_refraction, &key_murk,  &key_veins,
+                                &key_glow, &key_pulse,      &key_spill, NULL};
+
+static bool spills(const Statement *line)
+{
+    return substance_of(line) == SUBSTANCE_AMBER
+           && (text_is_keyed(line) || text_number(line, &key_spill, 0) > 0);
+}
+
+static bool check_keys(const Statement *line, Error *err)
+{
+    const Substance substance = substance_of(line);
+    for (const Key *const *key = skin_keys; *key; key++)
+        if (text_has(line, *key) && substance != SUBSTANCE_AMBER
+            && (substance != SUBSTANCE_MEMBRANE || *key == &key_spill))
+            return text_fail(line, err, "%s needs material=%s; add that, or leave it out",
+                             (*key)->name, *key == &key_spill ? "amber" : "membrane or amber");
+    return true;
+}
+
+Box skin_box(const Scene *scene, const SceneInstance *instance)
+{
+    const StreamHead *head = &scene->store->assets[instance->asset].head;
+    return box_grown((Box){head->min, head->max}, (float)head->voxel);
+}
+
+static bool place_of(Affine *place, const Scene *scene, const Survey *survey,
+                     const SceneInstance *instance, const Moment *moment, Error *err)
+{
+    const Box box = skin_box(scene, instance);
+    const Point half = point_scale(point_from(box_size(box)), 0.5);
+    const Affine cube = affine_place(point_add(point_from(box.min), half), (Point){0, 0, 0}, half);
+    Pose pose;
+    if (!stage_pose(&pose, scene, survey, instance, moment, err))
+        return false;
+    *place = affine_compose(&pose.place, &cube);
+    return true;
+}
+
+static double radius_of(const Affine *place)
+{
+    return cbrt(fabs(affine_determinant(place)));
+}
+
+typedef struct Candidate {
+    Affine place;
+    double radius;
+    double along; /* its centre, in the order of a sweep */
+    SceneInstance *instance;
+} Candidate;
+
+/* It is askew, so that rows of skins do not lie across it. */
+static const Point SWEEP = {0.80, 0.36, 0.48};
+
+static int compare_along(const void *first, const void *second)
+{
+    const Candidate *a = first, *b = second;
+    return (a->along > b->along) - (a->along < b->along);
+}
+
+/* Puts below one candidate all the smaller ones whose centres are in its cube. */
+static void rank_within(const Candidate *outer, const Candidate *all, size_t count)
+{
+    const Affine *place = &outer->place, own = affine_inverse(place);
+    const double reach = fabs(point_dot(place->x, SWEEP)) + fabs(point_dot(place->y, SWEEP))
+                         + fabs(point_dot(place->z, SWEEP));
+    const Candidate *inner = outer;
+    while (inner > all && inner[-1].along >= outer->along - reach)
+        inner--;
+    for (; inner < all + count && inner->along <= outer->along + reach; inner++) {
+        const Point at = affine_apply(&own, inner->place.at);
+        const uint32_t rank = LESSER(outer->instance->skin_rank + 1, SKIN_RANKS);
+        if (inner->radius <= SMALLER * outer->radius
+            && fmax(fabs(at.x), fmax(fabs(at.y), fabs(at.z))) < 1)
+            inner->instance->skin_rank = GREATER(inner->instance->skin_rank, rank);
+    }
+}
+
+static bool rank_at(Candidate *all, const Scene *scene, double time, Error *err)
+{
+    const Moment moment = {.frame = (int32_t)time, .time = time};
+    for (Candidate *c = all; c < all + scene->skin_count; c++) {
+        if (!place_of(&c->place, scene, NULL, c->instance, &moment, err))
+            return false;
+        c->radius = radius_of(&c->place);
+        c->along = point_dot(c->place.at, SWEEP);
+    }
+    qsort(all, scene->skin_count, sizeof *all, compare_along);
+    for (int round = 1; round < SKIN_RANKS; round++)
+        for (size_t i = 0; i < scene->skin_count; i++)
+            rank_within(&all[i], all, scene->skin_count);
+    return true;
+}
+
+static bool rank_skins(Scene *scene, Error *err)
+{
+    Candidate *all = memory_array(scene->skin_count, sizeof *all, err);
+    if (!all)
+        return false;
+    bool keyed = false;
+    for (size_t i = 0, count = 0; i < scene->instance_count; i++)
+        if (scene->instances[i].skin_rank > 0) {
+            all[count++].instance = &scene->instances[i];
+            keyed |= text_is_keyed(scene->instances[i].line);
+        }
+    const int span = scene->last - scene->first, steps = keyed ? LESSER(span, MOMENTS) : 0;
+    for (int i = 0; i <= steps && !err->failed; i++)
+        rank_at(all, scene, scene->first + floor((double)span * i / GREATER(steps, 1)), err);
+    for (size_t i = 0; i < scene->skin_count; i++)
+        scene->skin_ranks = GREATER(scene->skin_ranks, all[i].instance->skin_rank);
+    free(all);
+    return !err->failed;
+}
+
+bool skins_find(Scene *scene, Error *err)
+{
+    size_t lamps = scene->lamp_count;
+    for (SceneInstance *own = scene->instances; own < scene->instances + scene->instance_count;
+         own++) {
+        const Substance substance = substance_of(own->line);
+        own->skin_rank = substance == SUBSTANCE_MEMBRANE || substance == SUBSTANCE_AMBER;
+        if (!check_keys(own->line, err))
+            return false;
+        if ((scene->skin_count += own->skin_rank) > SCENE_SKIN_LIMIT)
+            return text_fail(own->line, err,
+                             "the scene passes the limit of %d membranes and ambers",
+                             SCENE_SKIN_LIMIT);
+        if ((lamps += spills(own->line)) > SCENE_LAMP_LIMIT)
+            return text_fail(own->line, err,
+                             "the scene passes the limit of %d lamps, spots and ambers that spill "
+                             "light; give some spill=0",
+                             SCENE_LAMP_LIMIT);
+    }
+    return scene->skin_count == 0 || rank_skins(scene, err);
+}
+
+/* Each skin starts at its own point of a beat. */
+static double beats_of(const Scene *scene, const Statement *line, double time)
+{
+    const int steps = text_is_keyed(line) ? PULSE_STEPS : 1;
+    const double step = (time - scene->first) / steps;
+    double sum = 0;
+    for (int i = 0; i < steps; i++)
+        sum += text_number(line, &key_pulse, scene->first + (i + 0.5) * step);
+    return random_fraction(random_hash((uint32_t)(line - scene->text.statements)))
+           + sum * step / scene->worlds->scenes[0]->text.fps;
+}
+
+static Lamp lamp_of(const Scene *scene, const Skin *skin, double time)
+{
+    const Statement *line = scene->instances[skin->instance].line;
+    const double radius = SPILLING * radius_of(&skin->place);
+    const double light = SPILL * radius * radius * skin->glow * text_number(line, &key_spill, time)
+                         * text_number(line, &scene_key_opacity, time);
+    return (Lamp){skin->place.at,
+                  {1, 0, 0},
+                  {0, 1, 0},
+                  {0, 0, -1},
+                  {light, light, light},
+                  .radius = radius,
+                  .cookie = SCENE_NO_ASSET,
+                  .amber = (double)(scene->instance_count - skin->instance)};
+}
+
+static bool add_skin(Stage *stage, const Scene *scene, const Survey *survey, uint32_t number,
+                     const Moment *moment, Error *err)
+{
+    const SceneInstance *instance = &scene->instances[number];
+    const Statement *line = instance->line;
+    const double time = moment->time;
+    Skin *skin = &stage->skins[stage->skin_count++];
+    *skin = (Skin){
+        .blur = text_number(line, &key_blur, time),
+        .refraction = text_number(line, &key_refraction, time),
+        .murk = text_number(line, &key_murk, time),
+        .veins = text_number(line, &key_veins, time),
+        .glow = text_number(line, &key_glow, time),
+        .beats = beats_of(scene, line, time),
+        .instance = number,
+        .rank = (uint16_t)instance->skin_rank,
+        .substance = (uint16_t)substance_of(line),
+    };
+    if (!place_of(&skin->place, scene, survey, instance, moment, err)
+        || !RESERVE(stage->lamps, stage->lamp_capacity, stage->lamp_count + 1, err))
+        return false;
+    if (spills(line))
+        stage->lamps[stage->lamp_count++] = lamp_of(scene, skin, time);
+    return true;
+}
+
+bool skins_set(Stage *stage, const Scene *scene, const Survey *survey, const Moment *moment,
+               Error *err)
+{
+    stage->skin_count = 0;
+    if (scene->skin_count == 0)
+        return true;
+    if (!RESERVE(stage->skins, stage->skin_capacity, scene->skin_count, err)
+        || !RESERVE(stage->openings, stage->opening_capacity, stage->opening_count + SKIN_RANKS + 1,
+                    err))
+        return false;
+    for (uint32_t i = 0; i < scene->instance_count; i++)
+        if (scene->instances[i].skin_rank > 0 && !add_skin(stage, scene, survey, i, moment, err))
+            return false;
+    for (uint32_t rank = 1; rank <= scene->skin_ranks; rank++) {
+        Opening *opening = memset(&stage->openings[stage->opening_count++], 0, sizeof *opening);
+        opening->kind = OPENING_SKINS;
+        opening->world = scene->number;
+        opening->skin_rank = rank;
+    }
+    return true;
+}
