@@ -141,6 +141,8 @@ static void report_totals(const Film *film)
     report_count(film->report, "views", (double)film->views * r->options->samples);
     report_count(film->report, "instances", (double)r->scene->instance_count);
     report_count(film->report, "models_decoded", (double)r->scene->store->serial);
+    for (uint32_t i = 0; r->realms && i < r->scene->worlds->count; i++)
+        report_count(film->report, "shadows_drawn", (double)r->realms[i].lights.shadows.drawings);
     report_count(film->report, "clusters_drawn", (double)film->reel.totals.clusters);
     report_count(film->report, "splats_drawn", (double)film->reel.totals.splats);
 }

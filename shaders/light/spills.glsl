@@ -83,13 +83,19 @@ vec3 spill_flux(Spill spill, vec3 point)
                                         : vec3(0.0);
 }
 
-/* A point of it that faces another. `u` is in the unit square. */
+/* A point of it that gives light to another; of a portal, from the part that is near. `u` is in the
+ * unit square. */
 vec3 spill_point(Spill spill, vec3 point, vec2 u)
 {
+    const vec3 apart = point - spill.at;
+    const vec2 sides = vec2(length(spill.across), length(spill.upwards));
+    const vec2 foot = clamp(
+        vec2(dot(apart, spill.across), dot(apart, spill.upwards)) / (sides * sides), -0.9, 0.9);
+    const vec2 reach = distance(apart, foot.x * spill.across + foot.y * spill.upwards) / sides;
+    const vec2 own = mix(max(foot - reach, -0.9), min(foot + reach, 0.9), u);
     return spill.at
-           + (spill.radius > 0.0
-                  ? spill.radius * about_normal(normalize(point - spill.at + 1e-20), in_disc(u))
-                  : (1.8 * u.x - 0.9) * spill.across + (1.8 * u.y - 0.9) * spill.upwards);
+           + (spill.radius > 0.0 ? spill.radius * about_normal(normalize(apart + 1e-20), in_disc(u))
+                                 : own.x * spill.across + own.y * spill.upwards);
 }
 
 /* What they all send to the eye by way of a surface, and the share of its sky that they hide. One
