@@ -12,9 +12,11 @@ typedef struct Paths {
     size_t size, capacity;
 } Paths;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `name`
 #define FOR_EACH_PATH(name, paths)                                                         \
     for (const char *name = (paths)->names; name && name < (paths)->names + (paths)->size; \
          name += strlen(name) + 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Adds a name without its detours, since Make takes `a/../b` and `b` for two files. */
 bool paths_add(Paths *paths, const char *path, Error *err);

@@ -48,7 +48,7 @@ offers() {
     (umask 077 && tar -xf impasto-*.tar.gz --no-same-permissions)
     make -s -C impasto-*/ dist
     cmp impasto-*.tar.gz impasto-*/build/impasto-*.tar.gz
-    impasto-*/.ci/packages check build
+    (cd impasto-*/ && .ci/packages check build)
 }
 
 @test "completion offers a tool's options, and their words" {
