@@ -182,7 +182,8 @@ static bool bake_world(Baked *baked, Bakery *bakery, uint32_t number, Report *re
     Scene *scene = whole->scene;
     Oven oven = {whole->gpu,
                  report,
-                 {whole->gpu, scene, whole->survey, &bakery->residents, .held = true},
+                 {whole->gpu, scene, whole->survey, &bakery->residents, .held = true,
+                  .omitted = INSTANCE_SKINS},
                  bakery->stages[number],
                  .worlds = bakery->pointers};
     bool ok =

@@ -13,6 +13,8 @@ enum { MOMENTS = 48, PULSE_STEPS = 32 };
 static const double SMALLER = 0.9;
 /* Amber lights what is near as would a ball of this radiance and share of its size. */
 static const double SPILL = 0.9, SPILLING = 0.8;
+/* Each skin that it lies in lets out this share of that light. */
+static const double LET_OUT = 0.25;
 
 static const Key key_blur = {"blur", KEY_NUMBER, RANGE_BETWEEN, 0, 4, .fallback = 1};
 static const Key key_refraction = {"refraction", KEY_NUMBER, RANGE_BETWEEN, 0, 4, .fallback = 1};
@@ -175,7 +177,8 @@ static Lamp lamp_of(const Scene *scene, const Skin *skin, double time)
     const Statement *line = scene->instances[skin->instance].line;
     const double radius = SPILLING * radius_of(&skin->place);
     const double light = SPILL * radius * radius * skin->glow * text_number(line, &key_spill, time)
-                         * text_number(line, &scene_key_opacity, time);
+                         * text_number(line, &scene_key_opacity, time)
+                         * pow(LET_OUT, skin->rank - 1);
     return (Lamp){skin->place.at,
                   {1, 0, 0},
                   {0, 1, 0},

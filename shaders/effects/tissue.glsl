@@ -12,7 +12,8 @@ vec4 gyroid(vec3 p)
 /* A rounded ridge along a field's zeros, as its slope and its height from 0 to 1. */
 vec4 ridge(vec4 field, float width)
 {
-    const float across = clamp(field.w / width, -1.0, 1.0), room = 1.0 - across * across;
+    const float across = clamp(field.w / (width * (0.1 + 0.75 * length(field.xyz))), -1.0, 1.0),
+                room = 1.0 - across * across;
     return vec4(field.xyz * (-4.0 * across * room), room * room);
 }
 
@@ -34,12 +35,13 @@ Tissue tissue_at(vec3 place, float seed, float pixel)
     const vec4 twigs = gyroid(12.0 * place + 1.2 * broad.zxy + 0.6 * lumps.yzx + 0.17 * pores.zxy);
 
     const float fine = 1.0 - smoothstep(0.02, 0.06, pixel);
-    const vec4 thick = ridge(trunks, 0.19 + 0.07 * broad.w);
+    const vec4 thick = ridge(trunks, 0.13 + 0.05 * broad.w);
     const float near = 1.0 - smoothstep(0.3, 1.5, abs(trunks.w) + 0.2 * lumps.w);
-    const vec4 thin = ridge(twigs, 0.08 + 0.2 * near) * near;
+    const vec4 thin = ridge(twigs, 0.06 + 0.16 * near) * near;
+    const float flush = 0.3 * (1.0 - smoothstep(0.0, 0.7, abs(trunks.w)));
     const vec3 ripples = 0.06 * lumps.xyz * ASKEW + 0.05 * fine * ASKEW * pores.xyz;
     return Tissue(0.04 * broad.xyz + ripples + fine * (0.13 * thick.zxy + 0.07 * thin.xyz),
-                  max(thick.w, 0.75 * thin.w), 0.4 * broad.w + 0.25 * lumps.w);
+                  max(mix(flush, 1.0, thick.w), 0.75 * thin.w), 0.4 * broad.w + 0.25 * lumps.w);
 }
 
 /* Resin has set in slow folds. */
