@@ -218,7 +218,7 @@ static bool bake(Baked *bakes, Gpu *gpu, Scene *scene, Report *report, Error *er
         world_free(&bakery->worlds[i]);
         stage_free(&bakery->stages[i]);
     }
-    free(bakery->residents.slots);
+    residents_free(&bakery->residents);
     free(bakery);
     return ok;
 }

@@ -58,7 +58,7 @@ static bool follow(Trail *trail, Change *change, const World *world, const Scene
     recoloured += repainted * whole;
     *trail = (Trail){world_transform(world, &now.place), world_transform(world, &before.place),
                      now.unlit == before.unlit ? trust_after(recoloured, whole) : 0};
-    change->weighed |= trail->trust < 1;
+    change->weighed |= trail->trust < 1 || now.transition.cloak + now.transition.dissolve > 0;
     change->still &= SAME_BYTES(&now, &before, 1) && repainted == 0
                      && scene_model_frame(scene, instance, moments[0].frame)
                             == scene_model_frame(scene, instance, moments[1].frame);

@@ -44,10 +44,12 @@ static void renderer_free(Renderer *r)
 {
     for (uint32_t i = 0; r->realms && i < r->scene->worlds->count; i++)
         realm_free(&r->realms[i]);
-    for (size_t i = 0; i < OUTLOOK_LIMIT; i++)
+    for (size_t i = 0; i < OUTLOOK_LIMIT && r->outlooks[i]; i++) {
+        free(r->outlooks[i]->fades.list);
         free(r->outlooks[i]);
+    }
     marcher_free(&r->rasteriser.marcher);
-    free(r->residents.slots);
+    residents_free(&r->residents);
     free(r->realms);
 }
 

@@ -20,6 +20,16 @@ typedef struct Gap {
     bool drawn;                   /* see Effect.is_drawn */
 } Gap;
 
+typedef struct Fade Fade;
+
+/* The transitions that a sample of an outlook sees, the farthest first. */
+typedef struct Fades {
+    Fade *list;
+    size_t count, capacity;
+    Box fog; /* the pixels that may see theirs */
+    GpuBuffer fadings, stash;
+} Fades;
+
 /* What an outlook is to show in a picture. */
 typedef struct OutlookPlan {
     Realm *realm;
@@ -40,6 +50,7 @@ struct Outlook {
     size_t gap_count;
 
     Veil veil;
+    Fades fades;
     ImageSize backdrop_size;
     GpuBuffer record, marks, starts, texels, sums, tiles, tile_work, horizon, backdrop, effects;
 };

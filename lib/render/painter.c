@@ -80,7 +80,9 @@ static void lay_strokes(const Painter *painter, const World *world, const PaintA
     const DrawArguments hull = {.views = a->views, .horizon = a->horizon};
     const uint kinds = (features & PAINT_CAST) | (all->sprigs ? PAINT_SPRIGS : 0);
     const uint listing = kinds | cut_features(world->all.flags);
-    features |= (world->all.sheer ? PAINT_SHEER : 0) | (view_is_clipped(view) ? PAINT_CLIPPED : 0);
+    features |= cut_features(world->all.flags & INSTANCE_FADES)
+                | (world->all.sheer ? PAINT_SHEER : 0)
+                | (view_is_clipped(view) ? PAINT_CLIPPED : 0);
     empty_list(painter, gpu, LIST_RUNS);
     empty_list(painter, gpu, LIST_BUNCHES);
     gpu_run(gpu, &shader_horizon, &hull, sizeof hull, DIVIDE_UP(tiles, CULL_BLOCK));
@@ -149,7 +151,10 @@ void painter_draw(Painter *painter, const World *world, const View *view,
     gpu_run(gpu, &shader_paint_claims, a, sizeof *a,
             DIVIDE_UP(DIVIDE_UP(across, RUN_QUADS) * down, PASS_GROUP));
     if (all->sprigs)
-        take_list(painter, gpu, &SHADER_WITH(shader_sprig_resolve, PAINT_SPRIGS), a, LIST_PIXELS);
+        take_list(painter, gpu,
+                  &SHADER_WITH(shader_sprig_resolve,
+                               PAINT_SPRIGS | cut_features(world->all.flags & INSTANCE_FADES)),
+                  a, LIST_PIXELS);
     if (all->sheets) {
         take_list(painter, gpu, &SHADER_WITH(shader_paint_resolve, blurred | glare | PAINT_QUADS),
                   a, LIST_QUADS);

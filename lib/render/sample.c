@@ -1,4 +1,5 @@
 /* One sample: set the worlds and their lights to an instant, then draw and shade each outlook. */
+#include "render/fades.h"
 #include "render/renderer.h"
 
 static bool set_lights(Renderer *r, When when, Error *err)
@@ -72,15 +73,19 @@ static bool render_outlook(Renderer *r, Outlook *o, int index, Error *err)
     const bool beauty = r->options->pass == PASS_BEAUTY;
     if ((beauty && !crevices_set(&realm->crevices, &realm->world, err))
         || (index == 0 && outlook_has_backdrop(o) && !backdrop_render(o, o->backdrop.address, err))
-        || !veil_aim(&o->veil, outlook_lights(o), r->gpu, &o->sample, err) || !draw(r, o, err))
+        || !veil_aim(&o->veil, outlook_lights(o), r->gpu, &o->sample, err) || !fades_aim(r, o, err)
+        || !draw(r, o, err))
         return false;
     shade_resolve(r, o);
     waters_ripple(r, o, NULL);
     for (size_t i = 0; i < o->gap_count; i++)
         if (!look_through(r, o, &o->gaps[i], index, err))
             return false;
+    fades_before_light(r, o);
     shade_light(r, o, index);
+    fades_after_light(r, o);
     run_gaps(r, o, OPENING_FINISH);
+    fades_track(r, o, index);
     return gpu_submit(NULL, r->gpu, err);
 }
 

@@ -1,6 +1,7 @@
 /* From a sample's marks to its light: finds each pixel's surface, lights it, and adds it to the
  * sums. */
 #include "base/memory.h"
+#include "render/fades.h"
 #include "render/renderer.h"
 
 extern const Shader shader_mark_ground, shader_list_tiles, shader_resolve_splats,
@@ -59,19 +60,24 @@ static size_t tile_count(const Outlook *o)
     return (size_t)tiles_along(o->sample.width) * tiles_along(o->sample.height);
 }
 
+static void list_tiles(const Renderer *r, const Outlook *o, const SampleArguments *arguments)
+{
+    const Work none = {groups_for(0), 0};
+    gpu_write(r->gpu, &o->tile_work, 0, &none, sizeof none);
+    gpu_run(r->gpu, &shader_list_tiles, arguments, sizeof *arguments,
+            DIVIDE_UP(tile_count(o), PASS_GROUP));
+}
+
 /* Adds the ground and the strokes to the marks, and lists the tiles that hold any. */
 static void finish_marks(const Renderer *r, const Outlook *o, const SampleArguments *arguments)
 {
     Realm *realm = o->plan.realm;
     const GroundKind ground = ground_of(r, o)->kind;
-    const size_t tiles = tile_count(o);
-    const Work none = {groups_for(0), 0};
-    gpu_write(r->gpu, &o->tile_work, 0, &none, sizeof none);
     if (ground == GROUND_MATTE || (ground == GROUND_SHADOWS && r->options->pass == PASS_BEAUTY))
-        gpu_run(r->gpu, &shader_mark_ground, arguments, sizeof *arguments, tiles);
+        gpu_run(r->gpu, &shader_mark_ground, arguments, sizeof *arguments, tile_count(o));
     const World world = outlook_world(o);
     painter_draw(&realm->painter, &world, &o->sample, arguments, r->rasteriser.tally.address);
-    gpu_run(r->gpu, &shader_list_tiles, arguments, sizeof *arguments, DIVIDE_UP(tiles, PASS_GROUP));
+    list_tiles(r, o, arguments);
 }
 
 /* The sky's shadows and baked light are left to the pass that lights every surface. */
@@ -108,6 +114,8 @@ void shade_resolve(const Renderer *r, const Outlook *o)
     painter_underlay(&realm->painter, r->gpu, &o->sample);
     if (world->all.flags & INSTANCE_CRYSTAL)
         resolve_crystal(r, o, arguments);
+    if (fades_resolve(r, o))
+        list_tiles(r, o, &arguments);
 }
 
 void shade_light(const Renderer *r, const Outlook *o, int index)

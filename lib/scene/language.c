@@ -4,6 +4,7 @@
 #include "scene/crystal.h"
 #include "scene/opening.h"
 #include "scene/skin.h"
+#include "scene/transition.h"
 #include "stream/frames.h"
 
 const Key scene_key_file = {"file", KEY_PATH, .required = true};
@@ -59,7 +60,7 @@ static const Form forms[LINE_KINDS] = {
                                      &scene_key_frame, &scene_key_fuzz, &scene_key_looseness,
                                      &scene_key_brush, &scene_key_ruffle, &scene_key_impasto,
                                      &scene_key_underlay, &scene_key_material),
-                                crystal_keys, skin_keys}},
+                                crystal_keys, skin_keys, transition_keys}},
     [LINE_MODEL] = {"model", .name = NAME_DEFINED, .keys = {KEYS(&scene_key_file)}},
     [LINE_BRUSH] = {"brush", .name = NAME_DEFINED, .keys = {KEYS(&scene_key_file)}},
     [LINE_GROUP] = {"group", .name = NAME_DEFINED, .keys = {placed}},

@@ -7,6 +7,7 @@
 #include "scene/opening.h"
 #include "scene/pack.h"
 #include "scene/skin.h"
+#include "scene/transition.h"
 #include "scene/worlds.h"
 
 static bool open_asset(uint32_t *asset, Scene *scene, const Statement *line, Error *err)
@@ -44,7 +45,8 @@ static bool add_instance(Scene *scene, const Statement *line, bool changing, Err
         return false;
     const uint32_t asset = scene_asset(scene, model);
     if (changing
-        != (scene->turntable || text_is_keyed(line) || is_sequence(&scene->store->assets[asset])))
+        != (scene->turntable || text_is_keyed(line) || transition_wavers(line)
+            || is_sequence(&scene->store->assets[asset])))
         return true;
     if (scene->instance_count == SCENE_INSTANCE_LIMIT)
         return text_fail(line, err, "the scene passes the limit of %d instances",

@@ -215,13 +215,15 @@ bool stage_pose(Pose *pose, const Scene *scene, const Survey *survey, const Scen
     const double *origin = head->origin;
     Affine place = text_placement(line, moment->time);
     place.at = affine_apply(&place, (Point){origin[0], origin[1], origin[2]});
+    Affine around = AFFINE_IDENTITY;
     if (line->group) {
-        const Affine groups = text_group_placement(line, moment->time);
-        place = affine_compose(&groups, &place);
+        around = text_group_placement(line, moment->time);
+        place = affine_compose(&around, &place);
     }
     if (moment->turn != 0) {
         const Affine table = turntable(survey, moment);
         place = affine_compose(&table, &place);
+        around = affine_compose(&table, &around);
     }
     *pose = (Pose){
         .place = place,
@@ -233,7 +235,8 @@ bool stage_pose(Pose *pose, const Scene *scene, const Survey *survey, const Scen
         .fuzz = text_number(line, &scene_key_fuzz, moment->time),
     };
     return line_scale_is_possible(line, &place, moment->frame, err)
-           && crystal_set(&pose->crystal, scene, instance, moment->time, moment->frame, err);
+           && crystal_set(&pose->crystal, scene, instance, moment->time, moment->frame, err)
+           && transition_set(&pose->transition, scene, line, &around, moment->time, err);
 }
 
 bool stage_equals(const Stage *a, const Stage *b)

@@ -6,6 +6,7 @@
 #include "scene/lamp.h"
 #include "scene/opening.h"
 #include "scene/skin.h"
+#include "scene/transition.h"
 
 struct Moment {
     const Shot *shot;
@@ -86,6 +87,7 @@ typedef struct Pose {
     double unlit; /* 0 or 1 */
     double fuzz;  /* the width of the fog, in the model's units */
     Crystal crystal;
+    Transition transition;
 } Pose;
 
 /* The moment `offset` frames from picture `number` of a shot. Pictures before the shot's start

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "splat/casing.h"
+#include "view/fade.h"
 #include "view/walls.h"
 
 extern const Shader shader_cull_judge, shader_cull_sum, shader_cull_sort;
@@ -187,6 +188,14 @@ static void draw_cut(const Rasteriser *r, const World *world, DrawArguments argu
     drawer(r, &arguments, features | cut_features(world->all.flags));
 }
 
+/* Into the views that were last culled. */
+static void draw_motes(const Rasteriser *r, const World *world, const Bundle *bundle)
+{
+    for (size_t i = 0; i < world->guise_count; i++)
+        if (world->wearers[i] - world->all.first < world->all.count)
+            fade_draw_motes(world, i, r->views.address, bundle->count, bundle->features);
+}
+
 static uint32_t features_for(const World *world, Target target)
 {
     const bool lamps = target == TARGET_PARABOLOIDS;
@@ -212,6 +221,8 @@ static bool draw(Rasteriser *r, const World *world, const View *views, size_t co
         run(r, &shader_cull_none, &arguments, PROGRESS_OF(visible));
         drawer(r, &arguments, bundle.features);
         draw_cut(r, world, arguments, &shader_cull_none, drawer, bundle.features);
+        if (target != TARGET_VOXELS)
+            draw_motes(r, world, &bundle);
         done += bundle.count;
     }
     return true;
@@ -298,14 +309,22 @@ bool draw_camera(Rasteriser *r, const World *world, const View *view, const GpuB
            && walls_draw(&r->marcher, world, view, err);
 }
 
+static bool draw_crowd(Rasteriser *r, const World *world, const View *view, Error *err)
+{
+    const Bundle bundle = lone_view(world, view);
+    if (!sketch(r, world, view, &r->horizon, err)
+        || !draw_unhidden(r, world, view, &r->horizon, err))
+        return false;
+    draw_motes(r, world, &bundle);
+    return true;
+}
+
 bool draw_discs(Rasteriser *r, const World *world, const View *views, size_t count, Error *err)
 {
     const bool crowded = world->all.count >= DRAW_CROWD;
     bool ok = crowded || draw(r, world, views, count, TARGET_MARKS, err);
     for (size_t i = 0; ok && i < count; i++)
-        ok = (!crowded
-              || (sketch(r, world, &views[i], &r->horizon, err)
-                  && draw_unhidden(r, world, &views[i], &r->horizon, err)))
+        ok = (!crowded || draw_crowd(r, world, &views[i], err))
              && march_view(&r->marcher, world, &views[i], err)
              && walls_draw(&r->marcher, world, &views[i], err);
     return ok;

@@ -5,7 +5,7 @@
 
 bool dress_is_wanted(const Statement *line)
 {
-    return substance_of(line) == SUBSTANCE_CRYSTAL;
+    return substance_of(line) == SUBSTANCE_CRYSTAL || transition_is_given(line);
 }
 
 void dress(Guise *guise, Instance *instance, const World *world, const Pose *pose,

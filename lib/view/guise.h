@@ -5,6 +5,7 @@
 #define IMPASTO_GUISE_H
 
 #include "view/druse.h"
+#include "view/fading.h"
 
 /* Parts of these instances are missing; see guise.glsl. They are drawn apart from the rest. */
 #define INSTANCE_CUT (INSTANCE_SWEPT | INSTANCE_CLOAK | INSTANCE_DISSOLVE)
@@ -23,18 +24,11 @@ SHARED uint cut_features(uint flags)
            | ((flags & INSTANCE_DISSOLVE) != 0u ? DRAW_DISSOLVE : 0u);
 }
 
-/* A model's point p is solid where dot(way, p) < level. */
-STRUCT(Cut)
-{
-    vec3 way;
-    float level;
-};
-
 /* A member means something only if the instance has its flag. Each is a multiple of 16 bytes. */
 STRUCT(Guise)
 {
     Druse druse;
-    Cut cut;
+    Fading fading;
 };
 
 #define GUISE_UNIT 16u /* bytes, of Instance.guise */

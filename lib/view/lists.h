@@ -9,7 +9,9 @@
 #define SLOT_LIMIT 0x7f8000u
 #define SLOT_GROUND (SLOT_LIMIT + 1u)
 #define SLOT_STROKE (SLOT_LIMIT + 2u)
-#define SLOT_OPENING (SLOT_LIMIT + 3u) /* its number stands in place of a splat */
+#define SLOT_OPENING (SLOT_LIMIT + 3u)    /* its number stands in place of a splat */
+#define SLOT_FADE (SLOT_LIMIT + 0x800u)   /* a transition has written its texel */
+#define SLOT_MOTES (SLOT_LIMIT + 0x1000u) /* and those after it; until then */
 /* Both words of the mark of a pixel that is not wanted. It is nearer than any other, and has the
  * slot SLOT_LIMIT. */
 #define MASKED 0xffu

@@ -5,6 +5,7 @@
 #include "splat/casing.h"
 #include "view/bulk.h"
 #include "view/dress.h"
+#include "view/fade.h"
 
 /* Discs reach past the box of their centres: by this many voxels, and at coarse levels by about
  * this share of the model. */
@@ -206,8 +207,12 @@ static bool place(Instance *out, Guise *guise, Summary *summary, World *world, s
         dress(guise, out, world, &pose, instance);
     if (shown && scene->store->held[slot].pyramid.head.level_count > 0)
         add_bricks(out, summary, world, slot, pose.fuzz);
+    if (shown && guise && !fade_dress(guise, out, world, slot, &pose, err))
+        return false;
     if (shown)
         summarise(summary, out, &model->outline, resident);
+    if (out->flags & INSTANCE_FADES)
+        summary->box = box_join(summary->box, fade_box(&guise->fading));
     return !(guise && out->flags & INSTANCE_SWEPT)
            || add_bulk(&guise->druse, world, slot, out->voxel, err);
 }
@@ -317,6 +322,13 @@ World world_changing_part(const World *world)
     World part = *world;
     part.all.count = world->constant.first;
     return part;
+}
+
+void residents_free(Residents *residents)
+{
+    for (size_t i = 0; i < residents->count; i++)
+        free(residents->slots[i].effigy.motes);
+    free(residents->slots);
 }
 
 void world_free(World *world)

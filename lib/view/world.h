@@ -4,6 +4,7 @@
 #include "gpu/gpu.h"
 #include "scene/stage.h"
 #include "view/box.h"
+#include "view/effigy.h"
 #include "view/guise.h"
 
 /* The device's copy of one slot of the scene's store. */
@@ -14,9 +15,10 @@ typedef struct Resident {
     bool glows;
     Bulk bulk; /* zero until crystal needs it */
     GpuBuffer bulk_words;
+    Effigy effigy; /* once a transition needs it */
 } Resident;
 
-/* Worlds that share a store share these. It starts zeroed, and its owner frees `slots`. */
+/* Worlds that share a store share these. It starts zeroed. */
 typedef struct Residents {
     Resident *slots;
     size_t count, capacity;
@@ -87,5 +89,7 @@ const Geometry *world_geometry(const World *world, const Instance *instance);
 
 /* The box of one that has a pyramid, fog and all, in its model's space. */
 Box world_brick_box(const World *world, const Instance *instance);
+
+void residents_free(Residents *residents);
 
 void world_free(World *world);

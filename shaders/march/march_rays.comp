@@ -79,10 +79,12 @@ float opacity_at(Job job, Aim aim, Course course, float travelled)
         spot_of(job.solid, level, probe, one_edge(probe, course.way, 0.0), vec3(0.0)).material);
 }
 
-bool is_missing(Job job, Course course, float travelled)
+bool is_missing(Job job, uvec2 pixel, Course course, float travelled)
 {
     const vec3 point = course.start + travelled * course.way + BRICK_OFFSET;
-    return !is_there(job.guise, job.flags, point * job.solid.voxel);
+    return !is_there(job.guise, job.flags, point * job.solid.voxel)
+           && !(job.view.parallel > 0.0
+                && fog_stops(job.guise, job.flags, job.sighting.instance, pixel));
 }
 
 void send_ray(Job job, uvec2 pixel, float clear)
@@ -96,15 +98,16 @@ void send_ray(Job job, uvec2 pixel, float clear)
     const Course course = course_of(job.solid, ray, depths, FUZZ_MARGIN * job.solid.reach);
 
     const bool passes = is_seen_through(job, pixel, 1.0);
-    Walk walk = Walk(0.0, course.depth > 0.0, passes ? RAY_STEPS : 0);
+    Walk walk = Walk(0.0, course.depth > 0.0, passes ? RAY_STEPS : 0, false);
     bool met, goes_on;
     do {
         met = trace_ray(walk, view, job.solid, aim, course);
         goes_on = HAS(MARCH_SHEER) && met
                   && is_seen_through(job, pixel, opacity_at(job, aim, course, walk.travelled));
-        goes_on = goes_on || (met && is_missing(job, course, walk.travelled));
+        goes_on = goes_on || (met && is_missing(job, pixel, course, walk.travelled));
         if (goes_on)
-            walk = Walk(advanced(walk.travelled, 0.05), false, walk.steps + SEEK_STEPS);
+            walk = Walk(advanced(walk.travelled, 0.05), false, walk.steps + SEEK_STEPS,
+                        fades_among(job.flags) != 0u && !walk.behind);
     } while (HAS(MARCH_SHEER | DRAW_CUT) && goes_on);
 
     if (met) {

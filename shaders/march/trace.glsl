@@ -115,6 +115,7 @@ struct Walk {
     float travelled;
     bool outside;
     int steps;
+    bool behind; /* it has come in where the solid is cut, and takes it to be inside out */
 };
 
 /* Walks on until it enters the solid, and returns whether it did. A cell near the surface is
@@ -138,6 +139,7 @@ bool trace_ray(inout Walk walk, View view, Solid solid, Aim aim, Course course)
                    in_gap = !near && (probe.entry & ENTRY_INSIDE) == 0u;
         cubic = near ? probe_along(probe, course.way) : vec4(in_gap ? 4.0 : -4.0, 0.0, 0.0, 0.0);
         cubic.x -= offset;
+        cubic = HAS(DRAW_CLOAK | DRAW_DISSOLVE) && walk.behind ? -cubic : cubic;
 
         const bool hides = level > aim.least && probe_has(probe, ENTRY_THIN);
         const bool plain = offset == 0.0 && !hides && (probe.entry & ENTRY_CROSSED) == 0u;

@@ -17,6 +17,8 @@ const vec2 FAINT_PIXELS = vec2(2.0, 3.5);
 const float FAINT_IN_BLUR = 0.7;
 /* They fade out between these cosines as they turn away. */
 const vec2 TURNED_AWAY = vec2(-0.25, -0.08);
+/* And between these distances from the front of a transition, in spacings. */
+const vec2 YIELDING = vec2(0.4, 1.6);
 
 /* An instance as this sample sees it. */
 struct Subject {
@@ -84,6 +86,20 @@ bool has_footing(Subject subject, Stroke stroke)
                        stroke.centre);
 }
 
+/* From 0 to 1. A stroke is gone before a transition's front reaches it, so it overhangs nothing. */
+float lasting_of(Subject subject, Stroke stroke)
+{
+    if (!HAS(DRAW_CLOAK | DRAW_DISSOLVE) || fades_among(subject.instance.flags) == 0u)
+        return 1.0;
+    Fading fading = guise_of(args.instances, subject.instance).fading;
+    const vec2 spacings =
+        min(solidity_at(fading, fades_among(subject.instance.flags), stroke.centre), 9.0)
+        / (stroke.spacing * length(fading.way));
+    const vec2 left = smoothstep(YIELDING.x * vec2(fading.cut_heat, fading.front_heat) - 0.01,
+                                 YIELDING.y * vec2(fading.cut_heat, fading.front_heat), spacings);
+    return left.x * left.y;
+}
+
 /* A unit vector in the model's space. */
 vec3 eye_from(Subject subject, Stroke stroke)
 {
@@ -97,7 +113,7 @@ float opacity_of(Subject subject, Stroke stroke, float facing, float depth)
     const float fineness = subject.look.fineness;
     return clamp(min(fineness - stroke.from, stroke.until - fineness) / STROKE_FADE, 0.0, 1.0)
            * smoothstep(TURNED_AWAY.x, TURNED_AWAY.y, facing)
-           * presence_at(subject, stroke.spacing, depth, 0.0);
+           * presence_at(subject, stroke.spacing, depth, 0.0) * lasting_of(subject, stroke);
 }
 
 float depth_of_mark(View view, uint high)

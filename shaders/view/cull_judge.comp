@@ -70,7 +70,8 @@ uint judge(Entry entry)
         && too_coarse(view, centre, radius, spacing,
                       instance.clusters.at[0].radius * instance.stretch, instance.flags))
         return cluster_child_count(cluster);
-    return faces_away(view, instance, cluster, from_eye) ? 0u : VISIBLE;
+    const bool opened = (instance.flags & INSTANCE_FADES) != 0u;
+    return !opened && faces_away(view, instance, cluster, from_eye) ? 0u : VISIBLE;
 }
 
 void main()

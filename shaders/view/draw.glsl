@@ -31,22 +31,19 @@ struct Job {
     Guise guise; /* only where instances are cut */
 };
 
-Job job_of(uint slot)
+Job job_for(View view, Instance instance, uint number, uint cluster)
 {
-    const Entry entry = load_entry(args.visible, slot);
-    View view = args.views.at[view_number(entry)];
-    Instance instance = load_instance(args.instances, entry.owner >> VIEW_BITS);
     const Sight sight = sight_of(view, instance);
     const Cluster root = load_cluster(instance.clusters, 0u);
     Job job;
     job.view = view;
     job.sight = sight;
-    job.source = source_of(instance, entry.cluster);
+    job.source = source_of(instance, cluster);
     job.clip = clip_of(root, job.source, sight);
     job.reach = vec3(length(sight.rows.x), length(sight.rows.y), length(sight.rows.z));
     job.opacity = instance.opacity;
-    job.instance = entry.owner >> VIEW_BITS;
-    job.seed = random_hash(view.serial) + (entry.cluster << 8);
+    job.instance = number;
+    job.seed = random_hash(view.serial) + (cluster << 8);
     job.around = distance(root.centre, sight.eye) < root.radius;
     job.flags = instance.flags;
     if (HAS(DRAW_CUT))
@@ -54,9 +51,32 @@ Job job_of(uint slot)
     return job;
 }
 
+Job job_of(uint slot)
+{
+    const Entry entry = load_entry(args.visible, slot);
+    const uint number = entry.owner >> VIEW_BITS;
+    return job_for(args.views.at[view_number(entry)], load_instance(args.instances, number), number,
+                   entry.cluster);
+}
+
 Disc job_disc(Job job, uint splat)
 {
     return clip_disc(job.clip, disc_of(job.source, splat));
+}
+
+bool is_for_shadows(View view)
+{
+    return HAS(DRAW_PARABOLOIDS) || view.parallel > 0.0;
+}
+
+/* Whether a transition has left nothing of the cluster to draw. */
+bool has_faded(Job job)
+{
+    const uint fades =
+        fades_among(job.flags) & (is_for_shadows(job.view) ? INSTANCE_DISSOLVE : INSTANCE_FADES);
+    return fades != 0u
+           && is_swept(job.guise.fading, fades, job.source.cluster.centre,
+                       job.source.cluster.radius);
 }
 
 /* The workgroup's slot, and whether there is one for it. */
@@ -67,10 +87,12 @@ uint queued_slot(out bool present)
     return args.queue.at[min(group_index(), count - 1u)];
 }
 
-/* Where a view cuts solids open and is told not to cull, it sees their insides. */
+/* Where a view cuts solids open and is told not to cull, it sees their insides. So it does where a
+ * transition opens them, though they still hide no lamp within. */
 bool shows_back(Job job, Disc disc)
 {
-    return disc.two_sided || (HAS(DRAW_CLIPPED) && job.view.facing == 0.0);
+    return disc.two_sided || (HAS(DRAW_CLIPPED) && job.view.facing == 0.0)
+           || (fades_among(job.flags) != 0u && !(HAS(DRAW_PARABOLOIDS) && job.around));
 }
 
 float opacity_of(Job job, Disc disc)
@@ -88,11 +110,12 @@ bool lets_through(Job job, uvec2 pixel, float opacity)
     return HAS(DRAW_SHEER) && sees_through(job.instance, pixel, job.view.serial, opacity);
 }
 
-/* Whether the model is there, at a depth along a ray of the view's own space. */
-bool is_there_on(Job job, Ray own, float depth)
+/* Whether the model stops a pixel's ray, of the view's own space, at a depth. */
+bool is_there_on(Job job, uvec2 pixel, Ray own, float depth)
 {
     const Ray ray = sight_ray(job.sight, own);
-    return !HAS(DRAW_CUT) || is_there(job.guise, job.flags, ray.origin + depth * ray.direction);
+    return !HAS(DRAW_CUT) || is_there(job.guise, job.flags, ray.origin + depth * ray.direction)
+           || (is_for_shadows(job.view) && fog_stops(job.guise, job.flags, job.instance, pixel));
 }
 
 ivec2 patches_in(ivec4 box)
@@ -154,7 +177,8 @@ void mark_pixel(Job job, Disc disc, ivec2 pixel, vec2 meeting, vec2 push, float 
     const Ray own = view_ray(job.view, vec2(pixel), stray_of(job, pixel));
     const bool cased = clip_passes(job.clip, disc, own, meeting.x);
     const bool kept = !HAS(DRAW_CLIPPED) || view_keeps(job.view, uvec2(pixel), meeting.x);
-    if (meeting.y <= 1.0 && meeting.x > 0.0 && cased && kept && is_there_on(job, own, meeting.x)
+    if (meeting.y <= 1.0 && meeting.x > 0.0 && cased && kept
+        && is_there_on(job, uvec2(pixel), own, meeting.x)
         && !lets_through(job, uvec2(pixel), opacity))
         atomicMin(job.view.target.at[index], mark_of(high, splat));
 }

@@ -3,6 +3,8 @@
 #define GUISE_GLSL
 
 #include "cells.glsl"
+#include "fading.glsl"
+#include "sheer.glsl"
 #include "view/guise.h"
 
 /* Any instance may be asked, provided that one in its world has a guise. */
@@ -11,18 +13,34 @@ Guise guise_of(Instances instances, Instance instance)
     return Guises(uint64_t(instances) + uint64_t(instance.guise) * GUISE_UNIT).at[0];
 }
 
+/* Those of an instance's transitions that this pass was made for. */
+uint fades_among(uint flags)
+{
+    return flags
+           & ((HAS(DRAW_CLOAK) ? INSTANCE_CLOAK : 0u)
+              | (HAS(DRAW_DISSOLVE) ? INSTANCE_DISSOLVE : 0u));
+}
+
 /* `point` is in the model's space, and `flags` are the instance's. Every view asks this of each
  * point that it would draw, so shadows agree with what is seen. */
 bool is_there(Guise guise, uint flags, vec3 point)
 {
     bool there = true;
-    if (HAS(DRAW_CLOAK))
-        there = (flags & INSTANCE_CLOAK) == 0u || dot(guise.cut.way, point) < guise.cut.level;
+    if (HAS(DRAW_CLOAK | DRAW_DISSOLVE))
+        there = all(greaterThan(solidity_at(guise.fading, fades_among(flags), point), vec2(0.0)));
     if (HAS(DRAW_CRYSTAL)) {
         const bool swept = (flags & INSTANCE_SWEPT) != 0u;
         there = (cells_hold(guise.druse, point, swept && there) || !swept) && there;
     }
     return there;
+}
+
+/* At a texel of a shadow map: whether the fog of a cloak stops light where its solid would have. */
+bool fog_stops(Guise guise, uint flags, uint instance, uvec2 texel)
+{
+    return (fades_among(flags) & INSTANCE_CLOAK) != 0u
+           && !sees_through(~instance, texel, KEPT_SERIAL,
+                            1.0 - exp(-FOG_SHADOW * guise.fading.haze));
 }
 
 #endif

@@ -60,7 +60,7 @@ void shadow_texel(Job job, Disc disc, Cover cover, float away, ivec2 texel)
     const uint word = cover.veil ? nearness & ~0xffu | quantise(cover.opacity, 255.0) : nearness;
     const bool passes = !cover.veil && lets_through(job, uvec2(texel), cover.opacity);
     if (meeting.y <= 1.0 && meeting.x * view.focal > view.blur && cased && !passes
-        && is_there_on(job, ray, meeting.x))
+        && is_there_on(job, uvec2(texel), ray, meeting.x))
         if (ON_CPU || word > Words(view.target).at[index])
             atomicMax(Words(view.target).at[index], word);
 }

@@ -21,7 +21,7 @@ bool draw_if_small(Job job, Disc disc, uint splat)
     const ivec4 box = texels_near(job, disc, centre);
     const ivec2 size = box.zw - box.xy + 1;
     const bool faces =
-        disc.two_sided || dot(disc.normal, from_eye) < FACING_SLACK * length(from_eye);
+        shows_back(job, disc) || dot(disc.normal, from_eye) < FACING_SLACK * length(from_eye);
     if (!faces || cover.opacity == 0.0 || min(size.x, size.y) < 1
         || !paraboloid_sees(job.view, centre, radius))
         return true;

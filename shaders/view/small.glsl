@@ -88,6 +88,7 @@ void main()
     bool present;
     const uint slot = queued_slot(present);
     Job job = job_of(slot);
+    present = present && !has_faded(job);
     uvec3 turns = facing_turns(job, present ? cluster_splat_count(job.source.cluster) : 1u);
     turns = !present ? uvec3(0u) : ON_CPU ? turns : deal(turns);
 
