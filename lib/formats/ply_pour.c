@@ -153,11 +153,14 @@ static bool split_faces(Soup *soup, const Shell *whole, const MeshRows *rows, bo
 static bool add_shells(Soup *soup, const Ply *ply, bool has_uvs, Error *err)
 {
     Span text = {ply->header, ply->header + strlen(ply->header)}, line;
-    while (has_uvs && soup->shell_count < TEXTURES_LIMIT && span_take_line(&line, &text, true)) {
+    while (has_uvs && span_take_line(&line, &text, true)) {
         char name[BITMAP_NAME_SIZE];
         span_take_word(&line);
         if (!span_is(span_take_word(&line), "texturefile") || !span_has_more(&line))
             continue;
+        if (soup->shell_count == TEXTURES_LIMIT)
+            return fail(err, "%s: it passes the limit of %d textures; split it", soup->name,
+                        TEXTURES_LIMIT);
         while (line.end[-1] == ' ' || line.end[-1] == '\t')
             line.end--;
         snprintf(name, sizeof name, "%.*s", (int)span_size(line), line.start);

@@ -20,6 +20,7 @@ typedef struct Scan {
 /* The start of a file. */
 typedef struct Opening {
     const char *name;
+    bool is_all; /* the lines that it is found from are the whole file */
     Dialect dialect;
     Span preamble, rows; /* the second begins with the first row */
     uint64_t first_line; /* of `rows` */

@@ -156,6 +156,11 @@ bool xyz_open(Opening *opening, Span text, Error *err)
         const Trial trial = try_separator(text, *separator);
         best = trial.merit > best.merit ? trial : best;
     }
+    if (best.merit == 0 && !opening->is_all)
+        return fail(err,
+                    "%s: it has no rows of x, y and z within the limit of %d bytes; save a scan as "
+                    "PLY or CSV, or run a sculpt through sdf-eval first",
+                    opening->name, XYZ_LINE_LIMIT);
     if (best.merit == 0)
         return fail(err,
                     "%s: it has no rows of x, y and z; save a scan as PLY or CSV, or run a sculpt "

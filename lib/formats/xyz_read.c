@@ -53,17 +53,17 @@ static bool open_table(Reader *reader, const char *names, Error *err)
     for (size_t room = BLOCK_BYTES;; room *= 16) {
         Error trouble = {0};
         size_t size = 0;
-        bool is_all = false;
         char *text = memory_array(room + 1, 1, &trouble);
         Opening *opening = &reader->opening;
         *opening = (Opening){.name = reader->in->name};
-        const bool ok = text && peek_lines(text, &size, &is_all, room, reader->in, &trouble)
+        const bool ok = text
+                        && peek_lines(text, &size, &opening->is_all, room, reader->in, &trouble)
                         && xyz_open(opening, span_after_mark((Span){text, text + size}), &trouble)
                         && xyz_find_columns(&reader->columns, opening, names, &trouble);
         if (ok)
             input_take(reader->in, (size_t)(opening->rows.start - text));
         free(text);
-        if (ok || is_all || !reader->columns.is_tied || room >= OPENING_LIMIT)
+        if (ok || opening->is_all || !reader->columns.is_tied || room >= OPENING_LIMIT)
             return ok || fail(err, "%s", trouble.message);
     }
 }

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -20,6 +21,13 @@ bool input_open(Input *in, const char *path, Error *err)
         return fail(err, "%s: cannot open it: %s; check the path", path, strerror(errno));
     *in = (Input){.name = path, .path = path, .fd = fd};
     return true;
+}
+
+size_t input_known_size(const Input *in)
+{
+    struct stat about;
+    return in->path && fstat(in->fd, &about) == 0 && S_ISREG(about.st_mode) ? (size_t)about.st_size
+                                                                            : 0;
 }
 
 /* One read; `*got` is zero at the end of the input. */

@@ -23,6 +23,9 @@ typedef struct Bytes {
 /* NULL or "-" is standard input. The path must outlive the Input. */
 bool input_open(Input *in, const char *path, Error *err);
 
+/* The size of a named regular file; zero for any other input. */
+size_t input_known_size(const Input *in);
+
 /* Shows at least `want` bytes without taking them; fewer only at the end of the input, so
  * SIZE_MAX shows it all. A zero byte follows them. They last until the next peek or read. */
 bool input_peek(Bytes *out, Input *in, size_t want, Error *err);

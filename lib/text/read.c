@@ -201,16 +201,21 @@ static bool check_is_text(const Text *text, const Input *input, Bytes bytes, Err
                    text->language->name);
 }
 
+static bool check_size(const Input *input, size_t size, size_t room, Error *err)
+{
+    return size <= room
+           || fail(err, "%s: the text passes the limit of %d bytes", input->name, TEXT_BYTES_LIMIT);
+}
+
 static bool read_input(Text *text, Input *input, int depth, Error *err)
 {
     const size_t room = TEXT_BYTES_LIMIT - text->bytes_read;
     Bytes bytes = {0};
     if (!input_peek(&bytes, input, FIRST_LOOK, err) || !check_is_text(text, input, bytes, err)
-        || !input_peek(&bytes, input, room + 1, err) || !check_is_text(text, input, bytes, err))
+        || !check_size(input, input_known_size(input), room, err)
+        || !input_peek(&bytes, input, room + 1, err) || !check_is_text(text, input, bytes, err)
+        || !check_size(input, bytes.size, room, err))
         return false;
-    if (bytes.size > room)
-        return fail(err, "%s: the text passes the limit of %d bytes", input->name,
-                    TEXT_BYTES_LIMIT);
     text->bytes_read += bytes.size;
     return read_lines(text, (TextSource){input->name, input->path}, 1, bytes, depth, err);
 }

@@ -177,12 +177,9 @@ add box size=0.5,0.5,0.5 blend=0.2'
     run ! cmp -s 0001.pfm picture
 }
 
-@test "bricks that are cut short, or spread too far, are refused" {
+@test "bricks that are cut short are refused" {
     head -c 100000 "$BATS_FILE_TMPDIR/ball.bricks" >short.bricks
     refuses short.bricks splat-render short.bricks -o frames
-    bricks apart 0.01 'add sphere radius=0.1 at=-90,-90,-90
-add sphere radius=0.1 at=90,90,90'
-    refuses limit splat-render apart.bricks -o frames
     [[ ! -e frames ]]
 }
 

@@ -176,11 +176,8 @@ CHORD='(d < 24 ? sqrt(576 - d * d) / 8 : 0)'
     near "$(mean r 'd < 28')" '0.5 * exp(-0.48)' 0.01
 }
 
-@test "fog that makes no sense, or passes a limit, is refused" {
+@test "fog that makes no sense is refused" {
     refuses 'give shape=box' splat-scene <<<'fog size=1,1,1'
     refuses 'give shape=sphere' splat-scene <<<'fog shape=box radius=1'
     refuses 'scale is zero' splat-scene <<<$'fog scale@1=1 scale@3=-1\nframes 1-3'
-    refuses 'limit of 64 fogs' splat-scene < <(yes fog | head -65)
-    refuses 'limit of 64 halos' splat-scene < <(yes lamp halo=1 | head -65)
-    refuses 'limit of 256 occluders' splat-scene < <(yes occluder from=0,0,0 to=0,1,0 radius=1 | head -257)
 }

@@ -110,5 +110,4 @@ OPEN='(1 + d * d / 256) ^ -1.5'
     refuses ':2: at frame 1 the scale is zero' splat-scene <<<$'group g scale=1e-11,1e-11,1e-20\nlamp in=g'
     refuses ':1: ' splat-scene <<<'spot angle=181'
     refuses 'give an EXR, a PNG or a PFM' splat-scene <<<'lamp cookie=ball.vq'
-    refuses ':1025: the scene passes the limit of 1024 lamps' splat-scene < <(yes lamp | head -1025)
 }

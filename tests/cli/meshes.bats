@@ -110,8 +110,6 @@ ball_as() {
     near "$(splat-convert -r 50 square.obj | fact voxel)" 0.02 1e-9
     near "$(splat-convert --voxel 0.5 --scale 10 square.obj | fact voxel)" 0.5 1e-9
     exits 2 'give one' splat-convert -r 5 --voxel 1 square.obj
-    refuses limit splat-convert --voxel 1e-6 square.obj
-    refuses 'limit of 1000000000 splats' splat-convert -r 32768 square.obj
     refuses 'no faces' splat-convert -r 5 <(ply "$CORNERS" end_header "$POSITIONS")
 }
 

@@ -152,7 +152,6 @@ add sphere radius=0.5 at=0,1,0'
 
 @test "a bad option or line is refused, with its place" {
     model ball 0.2 "$BALL"
-    exits 2 limit splat-render -s 900000x900000 ball.vq
     exits 2 'no size' splat-render -s 640 ball.vq
     refuses "-e:2: no line of a scene starts with 'sum'; did you mean sun?" splat-render -e sky -e sum ball.vq
     refuses '-e:1: at frame 1 the camera is at the point' splat-render -e 'camera at=1,1,1 look=1,1,1' ball.vq

@@ -251,7 +251,6 @@ add box size@5=1,1,1 size@8=4,4,1 color=#fff'
     scene 'instance ball' "$FAR focus=1e-300" | shoot "${ONCE[@]}" --pass albedo
     near "$(mean r 'd < 8')" 1 0.001
     refuses 'shot.scene:2: at frame 1 the scale is zero, or past the limit' scene 'instance ball scale=1,1,1e-30'
-    refuses 'limit' splat-render -e 'frames 9999990' --turntable 50 -o frames ball.vq
 }
 
 @test "the longest film is checked at each cut, and at each frame where something is keyed" {

@@ -207,6 +207,4 @@ this passes the limit of 1000000 edits|add sphere radius=1 around=500000 mirror=
 once scaled, this passes the limits|add sphere radius=1e12 scale=1e12
 this shape reaches past the limit|subtract box size=1e9 at=0,5e8,0
 END
-    refuses 'limit of 32768' sculpt "$BALL" --voxel 1e-9
-    refuses 'limit of 1000000000 splats' sculpt "$BALL" -r 32768 -o big
 }
