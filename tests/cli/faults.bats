@@ -213,7 +213,7 @@ until_it_writes() {
 peaks() {
     printf 'frames 1-%d\nadd sphere radius@1=1 radius@%d=0.8\n' "$1" "$1" >clay.sdf
     printf 'frames 1-%d\nmodel clay file=3\ninstance clay\n' "$1" >clay.scene
-    ASAN_OPTIONS=quarantine_size_mb=0:malloc_context_size=0 stopwatch 1 0 \
+    stopwatch 1 0 \
         'sdf-eval -j 1 -d cpu -r 8 clay.sdf -o 1' 'splat-cluster -j 1 1 -o 2' 'splat-vq -j 1 2 -o 3' \
         'splat-scene clay.scene -o 4' "$RENDER -j 1 --history 2 4 -o 5" \
         'splat-taa -j 1 -f frames 5 -o 6' 'splat-blur -j 1 -f y4m 6' | cut -d ' ' -f 3
@@ -221,6 +221,7 @@ peaks() {
 
 # Set FILM_FRAMES=10000 for a closer look.
 @test "every stage of a long claymation runs in the memory of a short one" {
+    ! is_sanitised || skip "the memory would be AddressSanitizer's"
     peaks 4 >compiling
     peaks 100 >short
     peaks "${FILM_FRAMES:-1000}" >long

@@ -90,6 +90,11 @@ with_version() {
     near "$(colour '(x - 16) ^ 2 + y ^ 2 < 13 ^ 2')" 0,0.604,0 0.01
 }
 
+@test "a kept scene of two worlds still shows one in the other" {
+    shoot -n 1 --history 0 ../worlds.pack
+    near "$(colour 'abs(x + 16) < 12 && abs(y) < 12'),$(colour 'x > 4')" 0,1,0,1,0,0 0.01
+}
+
 @test "a kept bake still lights its ground by the inverse square law" {
     shoot ../baked.pack
     near "$(mean 'r * (2.25 + d * d / 256) ^ 1.5 / 1.5 / 0.9' 'd > 8 && d < 20')" 1 0.25

@@ -36,10 +36,12 @@ entries() {
 
 # all_are_refused PAGES: the entries of the pages that match, but for those that no test can afford.
 all_are_refused() {
-    local page words command count=0
+    local source page words command count=0
     export -f many row ply square
-    while IFS=$'\t' read -r _ page _ words command; do
+    while IFS=$'\t' read -r source page _ words command; do
         [[ $page =~ $1 && $command != '('* ]] || continue
+        # AddressSanitizer aborts where C++ would throw.
+        [[ $source != */assimp_import.c ]] || ! is_sanitised || continue
         run --separate-stderr capped 1000 bash -c "ulimit -t 20; $command -o old" </dev/null
         if [[ $status != [12] || ${#stderr_lines[@]} != 1 || $stderr != *"$words"* || $stderr != *\ limit* ]]; then
             echo "$command: wanted '$words'; got status $status and: $stderr"
@@ -71,7 +73,7 @@ all_are_refused() {
 }
 
 @test "so is what passes one of scenes or pictures" {
-    all_are_refused '^(impasto-scene|splat-(bake|render|taa|blur))'
+    all_are_refused '^(impasto-(scene|effects)|splat-(bake|render|taa|blur|farm))'
 }
 
 @test "so is what passes one of scans or models" {
