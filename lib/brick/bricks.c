@@ -147,9 +147,10 @@ bool bricks_read(Bricks *bricks, StreamReader *reader, Error *err)
 {
     bricks->word_count = bricks->count = bricks->tile_count = bricks->crossing_count = 0;
     Stretch *stretches = NULL;
-    const bool ok = read_words(&stretches, bricks, reader, err)
-                    && find_tiles(bricks, stretches, reader, err)
-                    && find_starts(bricks, stretches, err);
+    const bool ok =
+        read_words(&stretches, bricks, reader, err)
+        && (!stretches
+            || (find_tiles(bricks, stretches, reader, err) && find_starts(bricks, stretches, err)));
     free(stretches);
     if (!ok || bricks->tile_count == 0)
         return ok;

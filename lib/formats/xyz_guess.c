@@ -194,7 +194,7 @@ static bool unclear(const Opening *opening, size_t count, Error *err)
 
 bool xyz_guess_columns(Columns *columns, const Opening *opening, const bool *numeric, Error *err)
 {
-    size_t places[XYZ_COLUMN_LIMIT], count = 0;
+    size_t places[XYZ_COLUMN_LIMIT] = {0}, count = 0;
     for (size_t column = 0; column < opening->width; column++)
         if (numeric[column])
             places[count++] = column;
