@@ -212,14 +212,15 @@ bool xyz_guess_columns(Columns *columns, const Opening *opening, const bool *num
                                  ? choose_layout(seen + 4, count - 4, false).best
                                  : NULL;
     columns->is_guessed = true;
-    columns->is_tied = choice.rival || after_time;
+    const char *other = after_time ? after_time : choice.rival;
+    columns->is_tied = other;
     apply(columns, choice.best, places + is_numbered);
     const char *start = is_numbered ? "_,x,y,z" : "x,y,z";
-    return !columns->is_tied
+    return !other
            || fail(err, "%s:%" PRIu64 ": %s; give --columns %s%s or --columns %s%s", opening->name,
                    opening->first_line,
                    after_time ? "the first column may be x or a timestamp"
                               : "the columns may be read in two ways",
                    start, spell((char[32]){0}, choice.best), after_time ? "_,x,y,z" : start,
-                   spell((char[32]){0}, after_time ? after_time : choice.rival));
+                   spell((char[32]){0}, other));
 }
