@@ -45,8 +45,8 @@ static Framing framing(const Encounter *e, uint32_t side)
     if (side == WATER_MIRROR)
         return (Framing){side_of(e) > 0 ? e->opening->world : own,
                          .zoom = zoom_under(water->waves / CHOPPY)};
-    return (Framing){own,
-                     .zoom = side_of(e) < 0 || hides_anything(e) ? zoom_under(water->blur) : 0};
+    const bool wanted = water->mirror < 1 && (side_of(e) < 0 || hides_anything(e));
+    return (Framing){own, .zoom = wanted ? zoom_under(water->blur) : 0};
 }
 
 static Prospect prospect(const Encounter *e, uint32_t side)
@@ -94,9 +94,10 @@ static size_t describe(void *out, const Encounter encounters[WHENS])
         .lapping = (float)water->shore,
         .rain = (float)water->rain,
         .drops = (float)(water->wavelength / water->drop),
+        .mirror = (float)water->mirror,
         .blur = (float)water->blur,
         .colour = colour,
-        .absorbed = absorption(water),
+        .absorbed = side_of(e) > 0 ? absorption(water) : vec3(0, 0, 0),
         .glow = scale3(colour, (float)water->glow),
         .deep = mul3(colour, light_returned(&e->lights->sent)),
     };

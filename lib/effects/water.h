@@ -47,6 +47,7 @@ STRUCT(Sheet)
     float lapping; /* how strongly ripples leave the shore */
     float rain;
     float drops; /* along a wavelength */
+    float mirror;
     float blur;
     vec3 colour;
     vec3 absorbed; /* of each colour, for each unit of depth */

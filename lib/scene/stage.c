@@ -164,7 +164,7 @@ static bool stir_waters(Stage *stage, const Scene *scene, const Survey *survey, 
     const Moment start = stage_moment(scene, scene->shots, scene->first, 0);
     Camera first;
     return stage_camera(&first, survey, &start, err)
-           && water_stir(stage, scene, &first, table, moment, err);
+           && water_stir(stage, scene, survey, &first, table, moment, err);
 }
 
 bool stage_set(Stage *stage, const Scene *scene, const Survey *survey, const Moment *moment,

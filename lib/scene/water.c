@@ -14,7 +14,11 @@ static const double WAVES_OF_SIDE = 0.3, WAVES_OF_SUBJECT = 0.2, DROP = 0.22, CL
                     CLEAR_FOR = 1.2;
 static const Point COLOUR = {0.03, 0.13, 0.15};
 
-/* Likewise for a ripple: its reach, as a share of the subject's distance, and the rings in it. */
+/* The subject is taken to be no further off than this many times the scene's radius. */
+static const double FARTHEST_SUBJECT = 8;
+
+/* Of a ripple, unless they are given: its reach, as a share of the subject's distance, and the
+ * rings in it. */
 static const double REACH_OF_SUBJECT = 0.2, RINGS = 7;
 
 /* Water lies higher by this share of the subject's distance, so that it covers a ground at its own
@@ -31,6 +35,7 @@ static const Key key_speed = {"speed", KEY_NUMBER, RANGE_BETWEEN, -100, 100, .fa
 static const Key key_shore = {"shore", KEY_NUMBER, RANGE_BETWEEN, 0, 4, .fallback = 1};
 static const Key key_rain = {"rain", KEY_NUMBER, RANGE_BETWEEN, 0, .max = 1};
 static const Key key_drop = {"drop", KEY_NUMBER, RANGE_BETWEEN, 1e-9, .max = 1e12};
+static const Key key_mirror = {"mirror", KEY_NUMBER, RANGE_BETWEEN, 0, .max = 1};
 static const Key key_blur = {"blur", KEY_NUMBER, RANGE_BETWEEN, 0, 4, .fallback = 1};
 static const Key key_clarity = {"clarity", KEY_NUMBER, RANGE_BETWEEN, 1e-9, .max = 1e12};
 static const Key key_murk = {"murk", KEY_NUMBER, .range = RANGE_NOT_NEGATIVE};
@@ -40,11 +45,12 @@ static const Key key_glow = {"glow", KEY_NUMBER, RANGE_BETWEEN, 0, .max = 1e4};
 static const Key key_reach = {"reach", KEY_NUMBER, RANGE_BETWEEN, 1e-9, .max = 1e12};
 static const Key key_strength = {"strength", KEY_NUMBER, RANGE_BETWEEN, 0, 4, .fallback = 1};
 
-const Key *const water_keys[] = {
-    &opening_key_size, &key_world,   &opening_key_exit, &opening_key_turn, &key_waves,
-    &key_wavelength,   &key_speed,   &key_shore,        &key_rain,         &key_drop,
-    &key_blur,         &key_clarity, &key_murk,         &key_depth,        &scene_key_color,
-    &key_glow,         NULL};
+const Key *const water_keys[] = {&opening_key_size, &key_world,  &opening_key_exit,
+                                 &opening_key_turn, &key_waves,  &key_wavelength,
+                                 &key_speed,        &key_shore,  &key_rain,
+                                 &key_drop,         &key_mirror, &key_blur,
+                                 &key_clarity,      &key_murk,   &key_depth,
+                                 &scene_key_color,  &key_glow,   NULL};
 const Key *const ripple_keys[] = {&scene_key_radius, &key_reach, &key_wavelength,
                                   &key_strength,     &key_speed, NULL};
 
@@ -86,6 +92,7 @@ void water_set(Opening *opening, const Statement *line, const Affine *groups, do
         .waves = text_number(line, &key_waves, time),
         .shore = text_number(line, &key_shore, time),
         .rain = text_number(line, &key_rain, time),
+        .mirror = text_number(line, &key_mirror, time),
         .blur = text_number(line, &key_blur, time),
         .glow = text_number(line, &key_glow, time),
     };
@@ -205,14 +212,16 @@ static Ripple ripple_of(const Statement *line, const Scene *scene, double subjec
 }
 
 /* About how far off the camera sees a place. One that looks only a little way ahead shows more. */
-static double subject_of(const Camera *camera, const Statement *line, const Scene *scene)
+static double subject_of(const Camera *camera, const Survey *survey, const Statement *line,
+                         const Scene *scene)
 {
     const double height = camera->at.y - placement_of(line, scene->first).at.y;
-    return fmax(camera->focus, fabs(height) / fmax(fabs(camera->forward.y), 0.25));
+    const double seen = fmax(camera->focus, fabs(height) / fmax(fabs(camera->forward.y), 0.25));
+    return fmin(seen, FARTHEST_SUBJECT * survey->radius);
 }
 
-bool water_stir(Stage *stage, const Scene *scene, const Camera *first, const Affine *table,
-                const Moment *moment, Error *err)
+bool water_stir(Stage *stage, const Scene *scene, const Survey *survey, const Camera *first,
+                const Affine *table, const Moment *moment, Error *err)
 {
     for (size_t i = 0; i < scene->opening_count; i++) {
         Opening *sheet = &stage->openings[i];
@@ -220,7 +229,7 @@ bool water_stir(Stage *stage, const Scene *scene, const Camera *first, const Aff
         if (sheet->kind != OPENING_WATER)
             continue;
         sheet->place.at.y += LIFT * first->focus;
-        set_waves(&sheet->water, line, scene, subject_of(first, line, scene), moment);
+        set_waves(&sheet->water, line, scene, subject_of(first, survey, line, scene), moment);
         if (!add_murk(&stage->air, sheet, line, moment->time, err))
             return false;
     }
@@ -232,7 +241,8 @@ bool water_stir(Stage *stage, const Scene *scene, const Camera *first, const Aff
         const Affine place = placement_of(line, moment->time);
         if (!line_scale_is_possible(line, &place, moment->frame, err))
             return false;
-        stage->ripples[i] = ripple_of(line, scene, subject_of(first, line, scene), table, moment);
+        stage->ripples[i] =
+            ripple_of(line, scene, subject_of(first, survey, line, scene), table, moment);
     }
     return true;
 }

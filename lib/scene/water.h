@@ -20,7 +20,7 @@ typedef struct Water {
     Clock clock; /* a beat is the period of its longest waves; all zero if nothing stirs it */
     double waves, wavelength, shore;
     double rain, drop;
-    double blur, clarity, glow;
+    double mirror, blur, clarity, glow;
 } Water;
 
 /* Rings that spread over level surfaces from a sphere. */
@@ -31,6 +31,7 @@ typedef struct Ripple {
 } Ripple;
 
 typedef struct Camera Camera;
+typedef struct Survey Survey;
 typedef struct Opening Opening;
 typedef struct Stage Stage;
 typedef struct Moment Moment;
@@ -47,9 +48,10 @@ void water_set(Opening *opening, const Statement *line, const Affine *groups, do
 bool ripple_add_line(Scene *scene, const Statement *line, Error *err);
 
 /* Gives a stage, which has its air and openings, the waves and murk of its waters, and its ripples.
- * The film's `first` camera sets their scale. `table` is the turntable's placement. */
-bool water_stir(Stage *stage, const Scene *scene, const Camera *first, const Affine *table,
-                const Moment *moment, Error *err);
+ * The survey and the film's `first` camera set their scale. `table` is the turntable's placement.
+ */
+bool water_stir(Stage *stage, const Scene *scene, const Survey *survey, const Camera *first,
+                const Affine *table, const Moment *moment, Error *err);
 
 /* Whether any of its waves, rain or ripples differ between two stages of a scene. */
 bool water_moves(const Stage *a, const Stage *b);

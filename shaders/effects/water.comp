@@ -27,12 +27,15 @@ const float LEAST_ROUGHNESS = 0.02;
 /* Slopes that face the eye are darker by this many stops, so that waves show under any sky. */
 const float RELIEF = 1.2;
 
-const int STEPS = 4, TAPS = 4;
+const float MARGIN = 2.0;
+const float GUESSES[3] = float[](0.0, 0.3, 1.0);
+const int TAPS = 4;
 
 /* A bent ray, in the outer view's pixels. At the share `s` of its way it is at start + s * bend,
  * and its depth is the sheet's over 1 - s. */
 struct Path {
     vec2 start, bend;
+    vec2 margin; /* see margin_of() */
     mat2 spread; /* of the rays about it, at its end */
     float depth;
 };
@@ -42,6 +45,14 @@ struct Spot {
     uint index;
     float share; /* of a path's way at which it meets what is there */
     float worth; /* zero if it was not drawn, and small if it may not lie on the water */
+};
+
+/* What a view shows about the end of a path. */
+struct Sight {
+    vec4 drawn;
+    float share; /* of the path's way, at which that lies */
+    uint index;  /* of one of those pixels */
+    vec2 place;
 };
 
 /* Between the spread of slopes and the gloss that finish_of() takes to it. GGX has a much longer
@@ -100,87 +111,96 @@ Face opening_face(Glance glance, float depth)
                 vec2[](place, place), 0.0);
 }
 
-Spot spot_at(Glance glance, Record inner, vec2 place, float depth)
+/* A coarse pixel just before a waterline may look into the solid, through the cut. This leads past
+ * the waterline from such a pixel's middle. */
+vec2 margin_of(View outer, Record inner)
 {
-    View view = inner.views[VIEW_SAMPLE], outer = glance.view;
-    const vec2 last = vec2(ivec2(outer.width, outer.height) - 1);
-    place = last - abs(last - abs(place)); /* folded in at the picture's edges */
-    const vec2 pixel = clamp(round(place * inner.zoom + inner.shift), vec2(0.0),
-                             vec2(ivec2(view.width, view.height) - 1));
-    const uint index = uint(int(pixel.y) * int(view.width) + int(pixel.x));
-    const uint high = mark_high_at(view.target, index);
-    const float share = high == NO_MARK ? 1.0 : 1.0 - depth * view.depth_scale / mark_depth(high);
-    return Spot(index, clamp(share, 0.0, 1.0), high == MASKED ? 0.0 : 1.0);
+    const vec2 up = vec2(outer.axes.x.y, outer.axes.y.y) * own_sheet().side;
+    return up * (MARGIN * (1.0 / inner.zoom - 1.0) * inversesqrt(dot(up, up) + 0.01));
 }
 
-/* How far along the path it best agrees with what the view shows. */
+int index_near(View view, vec2 place)
+{
+    const ivec2 pixel =
+        ivec2(clamp(place + 0.5, vec2(0.0), vec2(ivec2(view.width, view.height) - 1)));
+    return pixel.y * int(view.width) + pixel.x;
+}
+
+Spot spot_at(View outer, Record inner, Path path, vec2 place)
+{
+    View view = inner.views[VIEW_SAMPLE];
+    const vec2 last = vec2(ivec2(outer.width, outer.height) - 1);
+    place = last - abs(last - abs(place)); /* folded in at the picture's edges */
+    const vec2 pixel = round(place * inner.zoom + inner.shift);
+    const uint index = uint(index_near(view, pixel)), high = mark_high_at(view.target, index);
+    const vec2 middle = (pixel - view.centre) / inner.zoom + outer.centre;
+    const bool afloat = is_own(outer, uint(index_near(outer, middle + path.margin)));
+    const float share =
+        high == NO_MARK ? 1.0 : 1.0 - path.depth * view.depth_scale / mark_depth(high);
+    return Spot(index, clamp(share, 0.0, 1.0), high == MASKED ? 0.0 : afloat ? 1.0 : 1e-2);
+}
+
+/* How far along the path it meets anything. What lies at a few places along it gives guesses, and
+ * of those that prove true the earliest wins. */
 float follow(Glance glance, Record inner, Path path)
 {
-    const Spot own = spot_at(glance, inner, path.start, path.depth);
-    float best = 0.0, met = own.share, least = own.worth > 0.0 ? own.share : 1.0;
+    float best = 0.0, least = NEVER;
     UNROLL
-    for (int i = 0; i <= STEPS; i++) {
-        const float share = i < STEPS ? (float(i) + glance.chance.x) / float(STEPS) : met;
-        const Spot spot = spot_at(glance, inner, path.start + share * path.bend, path.depth);
-        const float miss = abs(spot.share - share) + (i < STEPS ? 0.25 * share : 0.0);
-        if (spot.worth > 0.0 && miss < least) {
-            best = share;
-            met = spot.share;
-            least = miss;
-        }
+    for (int i = 0; i < GUESSES.length(); i++) {
+        const Spot hint = spot_at(glance.view, inner, path, path.start + GUESSES[i] * path.bend);
+        const float share = hint.worth == 1.0 ? hint.share : 0.5 * GUESSES[i];
+        const Spot spot = spot_at(glance.view, inner, path, path.start + share * path.bend);
+        const float doubt = spot.worth == 1.0 ? abs(spot.share - share) + 0.2 * share : NEVER;
+        best = doubt < least ? share : best;
+        least = min(doubt, least);
     }
     return best;
 }
 
-/* A coarse pixel whose middle is off the water may look into a solid, through the cut. */
-bool is_afloat(Glance glance, Record inner, uint index)
+/* The mean of a view's pixels about the end of a path. `own` was unmasked for this pixel. */
+Sight gather(Glance glance, Record inner, Path path, uint own)
 {
-    View view = inner.views[VIEW_SAMPLE], outer = glance.view;
-    const int row = int((float(int(index)) + 0.5) / float(int(view.width)));
-    const vec2 middle =
-        (vec2(ivec2(int(index) - row * int(view.width), row)) - view.centre) / inner.zoom
-        + outer.centre;
-    const ivec2 pixel =
-        ivec2(clamp(middle + 0.5, vec2(0.0), vec2(ivec2(outer.width, outer.height) - 1)));
-    return is_own(outer, uint(pixel.y * int(outer.width) + pixel.x));
-}
-
-/* What a view shows about the end of a path. `own` is the pixel that was unmasked for this one.
- * Where the view is of the water's own body, it has no sky behind it. */
-vec3 seen_along(Glance glance, uint side, uint own, Path path, bool submerged)
-{
-    Record inner = args.inner[side].at[0];
     const float share = follow(glance, inner, path), coarse = 0.9 * (1.0 / inner.zoom - 1.0);
-    const vec2 end = path.start + share * path.bend;
     const vec2 turn = swing(glance.chance.y);
-
-    vec4 drawn = 1e-3 * inner.sums.at[own];
-    float weight = 1e-3;
-    float reached = 1e-3 * share;
-    uint last = own;
+    float weight = 1e-4;
+    Sight sight = Sight(weight * inner.sums.at[own], 0.0, own, path.start + share * path.bend);
     UNROLL
     for (int i = 0; i < TAPS; i++) {
         const vec2 way = mat2(turn, -turn.y, turn.x) * vec2(cos(2.4 * i), sin(2.4 * i))
                          * sqrt((float(i) + glance.chance.x) / float(TAPS));
-        const Spot spot =
-            spot_at(glance, inner, end + share * (path.spread * way) + coarse * way, path.depth);
-        const float worth = spot.worth * (is_afloat(glance, inner, spot.index) ? 1.0 : 1e-2);
-        drawn += worth * inner.sums.at[spot.index];
-        reached += worth * spot.share;
-        weight += worth;
-        last = worth == 1.0 ? spot.index : last;
+        const Spot spot = spot_at(glance.view, inner, path,
+                                  sight.place + share * (path.spread * way) + coarse * way);
+        sight.drawn += spot.worth * inner.sums.at[spot.index];
+        sight.share += spot.worth * (spot.share < 1.0 ? spot.share : 0.0);
+        sight.index = spot.worth == 1.0 ? spot.index : sight.index;
+        weight += spot.worth;
     }
-    drawn /= weight;
+    sight.share /= max(sight.drawn.a, 1e-9);
+    sight.drawn /= weight;
+    return sight;
+}
 
-    const vec4 fog = inner.background_share * inner.background.at[last];
-    const vec3 behind = submerged
-                            ? own_sheet().deep
-                            : backdrop_at(inner, end * inner.zoom + inner.shift, glance.chance);
+/* What one of the views shows along a ray that is bent so. If that is in the water's own body, it
+ * fades with depth and has no sky behind it. */
+vec3 seen_along(Glance glance, Texel texel, uint side, vec2 bend, mat2 spread, bool submerged)
+{
+    Record inner = args.inner[side].at[0];
+    const vec2 place = vec2(ivec2(glance.pixel)), margin = margin_of(glance.view, inner);
+    const bool ashore = !is_own(glance.view, uint(index_near(glance.view, place + 1.5 * margin)));
+    const Path path =
+        Path(ashore ? place - 1.5 * margin : place, bend, margin, spread, texel.depth);
+    const Sight sight =
+        gather(glance, inner, path, side == WATER_MIRROR ? texel.hidden : texel.aside);
+
+    const vec4 fog = inner.background_share * inner.background.at[sight.index];
+    const vec3 behind =
+        submerged ? own_sheet().deep
+                  : backdrop_at(inner, sight.place * inner.zoom + inner.shift, glance.chance);
     const vec3 bare = fog.rgb + (1.0 - fog.a) * behind;
     const float sunk =
-        abs(glance.ray.direction.y) * path.depth * reached / max(weight - reached, 1e-6);
+        abs(glance.ray.direction.y) * texel.depth * sight.share / max(1.0 - sight.share, 1e-6);
     const vec3 kept = submerged ? exp(-sunk * own_sheet().absorbed) : vec3(1.0);
-    return has_side(side) ? bare + kept * (drawn.rgb - drawn.a * bare)
+    return has_side(side) ? bare + kept * (sight.drawn.rgb - sight.drawn.a * bare)
            : submerged    ? behind
                           : args.sky;
 }
@@ -205,22 +225,21 @@ Passed opening_light(Glance glance, Texel texel, Beyond first, Beyond second)
     Sheet sheet = own_sheet();
     const bool above = sheet.side > 0.0;
     const vec3 way = normalize(glance.ray.direction), normal = normal_unpack(texel.normal);
-    const vec2 slope = -normal.xz / normal.y, place = vec2(ivec2(glance.pixel));
+    const vec2 slope = -normal.xz / normal.y;
     const float rough =
         max(roughness_of(material_gloss(Material(0u, texel.finish))) - LEAST_ROUGHNESS, 0.0);
 
     const mat2 mirroring = MIRROR_BEND * bending(glance.view, way, 2.0 * way.y, -2.0);
     const mat2 refracting = REFRACTED_BEND * bending(glance.view, way, sheet.side, -0.5);
-    const vec3 mirrored =
-        seen_along(glance, WATER_MIRROR, texel.hidden,
-                   Path(place, mirroring * slope, mirroring * rough, texel.depth), !above);
     const mat2 blur = mat2(BLUR * sheet.blur * glance.view.focal) + refracting * rough;
-    const vec3 beyond = seen_along(glance, WATER_BEYOND, texel.aside,
-                                   Path(place, refracting * slope, blur, texel.depth), above);
+    const vec3 mirrored =
+        seen_along(glance, texel, WATER_MIRROR, mirroring * slope, mirroring * rough, !above);
+    const vec3 beyond = seen_along(glance, texel, WATER_BEYOND, refracting * slope, blur, above);
 
     /* Of rough water, a low eye sees the slopes that face it. */
     const float cosine = length(vec2(max(-dot(way, normal), 0.0), rough));
-    const float reflected = fresnel(cosine, above ? WATER_INDEX : 1.0 / WATER_INDEX);
+    const float reflected =
+        mix(fresnel(cosine, above ? WATER_INDEX : 1.0 / WATER_INDEX), 1.0, sheet.mirror);
     const vec3 ahead = way - glance.view.axes.y;
     const float passed = (1.0 - reflected) * exp2(-RELIEF * clamp(dot(slope, ahead.xz), -0.4, 0.4));
     const vec3 shares[2] = vec3[](reflected * mirrored, passed * beyond);

@@ -3,11 +3,11 @@
 #include "swell.glsl"
 
 /* Each train is shorter than the last, and quicker as in deep water. */
-const int TRAINS = 22;
-const float SHORTER = 1.17;
-const float STEEPNESS = 0.024; /* of each, at a height of 1 */
+const int TRAINS = 28;
+const float SHORTER = 1.14;
+const float STEEPNESS = 0.021; /* of each, at a height of 1 */
 const float FAN = 2.6;         /* the angle over which their headings are spread */
-const float DRAG = 0.09;       /* how far each carries the shorter ones, in its own length */
+const float DRAG = 0.035;      /* how far each carries the shorter ones, in its own length */
 
 /* Ripples from the shore: their count in a wavelength and in a beat, and their slope. */
 const float LAPS = 6.0, LAP_RATE = 2.2, LAP_STEEPNESS = 0.2;
@@ -82,7 +82,7 @@ float add_waves(inout Chop chop, Sheet sheet, vec2 place, mat2 footprint)
         const vec2 wave =
             swing(dot(heading * count, place) - phase_of(sheet, sqrt(count)) + 0.71 * i * i);
         const float steepness =
-            STEEPNESS * sheet.waves * (1.0 - 0.4 * fine) * (1.0 + (0.2 + 0.7 * fine) * gust);
+            STEEPNESS * sheet.waves * (1.0 - 0.25 * fine) * (1.0 + (0.2 + 0.7 * fine) * gust);
         add_train(chop, heading * steepness, wave.y, rate_of(heading * count, footprint));
         place += heading * (wave.y * DRAG / count);
         height += i < 4 ? 0.35 * wave.x : 0.0;
