@@ -14,6 +14,9 @@ ARGUMENTS(OpeningArguments, args);
 const uint OWN_PASS = FEATURES >> OPENING_PASS_SHIFT & 3u;
 const uint SECOND_SIDE = 0x80000000u; /* in an index */
 
+/* Free to load here; see reader.glsl. */
+Record INNER[2] = Record[](args.inner[0].at[0], args.inner[1].at[0]);
+
 /* One pixel of the view that the opening stands in. */
 struct Glance {
     Record record;
@@ -97,8 +100,8 @@ Beyond beyond_at(Record record, uint index, vec2 chance)
     View view = record.views[VIEW_SAMPLE];
     const uint row = index / view.width, high = mark_high_at(view.target, index);
     const uvec2 pixel = uvec2(index - row * view.width, row);
-    const vec4 drawn = record.share * record.sums.at[index];
-    const vec4 fog = record.background_share * record.background.at[index];
+    const vec4 drawn = record.share * sum_at(record.sums, index);
+    const vec4 fog = record.background_share * sum_at(record.background, index);
     const vec3 sky = fog.rgb + (1.0 - fog.a) * backdrop_at(record, vec2(ivec2(pixel)), chance);
     return Beyond(record, pixel, world_ray(view, pixel),
                   high == NO_MARK ? NEVER : record.texels.at[index].depth,
@@ -108,7 +111,7 @@ Beyond beyond_at(Record record, uint index, vec2 chance)
 /* Where there was no room for the view, there is only its sky. */
 Beyond beyond_side(Glance glance, uint side, uint index)
 {
-    Beyond beyond = beyond_at(args.inner[side].at[0], index, glance.chance);
+    Beyond beyond = beyond_at(INNER[side], index, glance.chance);
     if (!has_side(side)) {
         beyond.depth = NEVER;
         beyond.light = beyond.sky = args.sky;
@@ -136,7 +139,7 @@ void mark(Glance glance)
 /* Of the inner view's pixel that is looked at for a place in the outer one. */
 uint index_within(Glance glance, uint side, vec2 place)
 {
-    Record record = args.inner[side].at[0];
+    Record record = INNER[side];
     View view = record.views[VIEW_SAMPLE];
     const vec2 last = vec2(ivec2(view.width, view.height) - 1);
     const ivec2 pixel =
@@ -211,9 +214,9 @@ void finish(Glance glance)
     Track track = track_between(glance.record, point, point, texel.depth);
     track.approach -= glance.record.shrinking;
     if (has_side(side))
-        track = opening_track(
-            glance, texel,
-            beyond_at(args.inner[side].at[0], texel.hidden & ~SECOND_SIDE, glance.chance));
+        track = opening_track(glance, texel,
+                              beyond_at(side == 0u ? INNER[0] : INNER[1],
+                                        texel.hidden & ~SECOND_SIDE, glance.chance));
     if (!HAS(OPENING_DATA) && !RELAYS)
         add_to_sum(glance.record.sums, glance.index, vec4(opening_afterglow(glance, texel), 0.0));
     store_texel(glance.record.texels, glance.index, with_track(texel, track));

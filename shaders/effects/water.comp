@@ -27,15 +27,16 @@ const float LEAST_ROUGHNESS = 0.02;
 /* Slopes that face the eye are darker by this many stops, so that waves show under any sky. */
 const float RELIEF = 1.2;
 
+/* In pixels, at a zoom of a half: see afloat(). */
 const float MARGIN = 2.0;
+
 const float GUESSES[3] = float[](0.0, 0.3, 1.0);
-const int TAPS = 4;
+const int TAPS = 3;
 
 /* A bent ray, in the outer view's pixels. At the share `s` of its way it is at start + s * bend,
  * and its depth is the sheet's over 1 - s. */
 struct Path {
     vec2 start, bend;
-    vec2 margin; /* see margin_of() */
     mat2 spread; /* of the rays about it, at its end */
     float depth;
 };
@@ -43,8 +44,8 @@ struct Path {
 /* A pixel of an inner view. */
 struct Spot {
     uint index;
-    float share; /* of a path's way at which it meets what is there */
-    float worth; /* zero if it was not drawn, and small if it may not lie on the water */
+    float share; /* of a path's way at which it would meet what is there */
+    bool drawn;
 };
 
 /* What a view shows about the end of a path. */
@@ -55,9 +56,12 @@ struct Sight {
     vec2 place;
 };
 
+/* Free to load here; see reader.glsl. */
+Sheet sheet = Sheets(args.effect).at[0];
+
 /* Between the spread of slopes and the gloss that finish_of() takes to it. GGX has a much longer
  * tail than waves have, so its alpha is only this share of theirs. */
-const float NARROWED = 0.55;
+const float NARROWED = 0.45;
 
 float gloss_of(float roughness)
 {
@@ -69,14 +73,8 @@ float roughness_of(float gloss)
     return (1.0 - 0.95 * gloss) * (1.0 - 0.95 * gloss) / NARROWED;
 }
 
-Sheet own_sheet()
-{
-    return Sheets(args.effect).at[0];
-}
-
 float opening_depth(Glance glance)
 {
-    Sheet sheet = own_sheet();
     const vec3 eye = transform_apply(sheet.to_own, glance.ray.origin);
     const vec3 way = axes_apply(sheet.to_own.axes, glance.ray.direction);
     const float height = sheet.side * eye.y, fall = -sheet.side * way.y;
@@ -91,39 +89,42 @@ mat2 level_part(Axes axes)
     return mat2(axes.x.xz, axes.z.xz);
 }
 
-mat2 footprint_in_waves(Sheet sheet, Glance glance, float depth)
+mat2 footprint_in_waves(Glance glance, float depth)
 {
     return level_part(sheet.to_waves.axes) * footprint_of(glance.view, glance.ray, depth);
 }
 
-Face opening_face(Glance glance, float depth)
-{
-    Sheet sheet = own_sheet();
-    const vec3 point = glance.ray.origin + depth * glance.ray.direction;
-    const Chop chop = chop_at(sheet, transform_apply(sheet.to_waves, point).xz,
-                              footprint_in_waves(sheet, glance, depth));
-    const vec2 slope = chop.slope * level_part(sheet.to_waves.axes) / sheet.to_waves.axes.y.y;
-    const float least = LEAST_ROUGHNESS * min(4.0 * sheet.waves + sheet.rain, 1.0);
-    const vec2 place = vec2(ivec2(glance.pixel));
-    return Face(sheet.side * normalize(vec3(-slope.x, 1.0, -slope.y)),
-                HAS(OPENING_DATA) ? sheet.colour : vec3(0.0),
-                gloss_of(sqrt(chop.variance + least * least)), HAS(OPENING_DATA) ? 0.0 : 1.0,
-                vec2[](place, place), 0.0);
-}
-
-/* A coarse pixel just before a waterline may look into the solid, through the cut. This leads past
- * the waterline from such a pixel's middle. */
-vec2 margin_of(View outer, Record inner)
-{
-    const vec2 up = vec2(outer.axes.x.y, outer.axes.y.y) * own_sheet().side;
-    return up * (MARGIN * (1.0 / inner.zoom - 1.0) * inversesqrt(dot(up, up) + 0.01));
-}
-
-int index_near(View view, vec2 place)
+uint index_near(View view, vec2 place)
 {
     const ivec2 pixel =
         ivec2(clamp(place + 0.5, vec2(0.0), vec2(ivec2(view.width, view.height) - 1)));
-    return pixel.y * int(view.width) + pixel.x;
+    return uint(pixel.y * int(view.width) + pixel.x);
+}
+
+/* Where a pixel looks in an inner view. A coarse pixel just before a waterline may see into the
+ * solid, through the cut, so one that is further out is taken instead. */
+vec2 afloat(Glance glance, Record inner)
+{
+    View outer = glance.view;
+    const vec2 place = vec2(ivec2(glance.pixel)), up = vec2(outer.axes.x.y, outer.axes.y.y);
+    const vec2 margin =
+        up * (sheet.side * MARGIN * (1.0 / inner.zoom - 1.0) * inversesqrt(dot(up, up) + 0.01));
+    const vec2 pixel = floor(place * inner.zoom + inner.shift + glance.chance);
+    const vec2 middle = (pixel - inner.views[VIEW_SAMPLE].centre) / inner.zoom + outer.centre;
+    return is_own(outer, index_near(outer, middle + margin)) ? place : place - 2.0 * margin;
+}
+
+Face opening_face(Glance glance, float depth)
+{
+    const vec3 point = glance.ray.origin + depth * glance.ray.direction;
+    const Chop chop = chop_at(sheet, transform_apply(sheet.to_waves, point).xz,
+                              footprint_in_waves(glance, depth));
+    const vec2 slope = chop.slope * level_part(sheet.to_waves.axes) / sheet.to_waves.axes.y.y;
+    const float least = LEAST_ROUGHNESS * min(4.0 * sheet.waves + sheet.rain, 1.0);
+    return Face(sheet.side * normalize(vec3(-slope.x, 1.0, -slope.y)),
+                HAS(OPENING_DATA) ? sheet.colour : vec3(0.0),
+                gloss_of(sqrt(chop.variance + least * least)), HAS(OPENING_DATA) ? 0.0 : 1.0,
+                vec2[](afloat(glance, INNER[0]), afloat(glance, INNER[1])), 0.0);
 }
 
 Spot spot_at(View outer, Record inner, Path path, vec2 place)
@@ -131,75 +132,70 @@ Spot spot_at(View outer, Record inner, Path path, vec2 place)
     View view = inner.views[VIEW_SAMPLE];
     const vec2 last = vec2(ivec2(outer.width, outer.height) - 1);
     place = last - abs(last - abs(place)); /* folded in at the picture's edges */
-    const vec2 pixel = round(place * inner.zoom + inner.shift);
-    const uint index = uint(index_near(view, pixel)), high = mark_high_at(view.target, index);
-    const vec2 middle = (pixel - view.centre) / inner.zoom + outer.centre;
-    const bool afloat = is_own(outer, uint(index_near(outer, middle + path.margin)));
+    const uint index = index_near(view, place * inner.zoom + inner.shift);
+    const uint high = mark_high_at(view.target, index);
     const float share =
         high == NO_MARK ? 1.0 : 1.0 - path.depth * view.depth_scale / mark_depth(high);
-    return Spot(index, clamp(share, 0.0, 1.0), high == MASKED ? 0.0 : afloat ? 1.0 : 1e-2);
+    return Spot(index, clamp(share, 0.0, 1.0), high != MASKED);
 }
 
 /* How far along the path it meets anything. What lies at a few places along it gives guesses, and
  * of those that prove true the earliest wins. */
-float follow(Glance glance, Record inner, Path path)
+float follow(View outer, Record inner, Path path, int guesses)
 {
     float best = 0.0, least = NEVER;
     UNROLL
-    for (int i = 0; i < GUESSES.length(); i++) {
-        const Spot hint = spot_at(glance.view, inner, path, path.start + GUESSES[i] * path.bend);
-        const float share = hint.worth == 1.0 ? hint.share : 0.5 * GUESSES[i];
-        const Spot spot = spot_at(glance.view, inner, path, path.start + share * path.bend);
-        const float doubt = spot.worth == 1.0 ? abs(spot.share - share) + 0.2 * share : NEVER;
+    for (int i = 0; i < guesses; i++) {
+        const Spot hint = spot_at(outer, inner, path, path.start + GUESSES[i] * path.bend);
+        const float share = hint.drawn ? hint.share : 0.5 * GUESSES[i];
+        const Spot spot = spot_at(outer, inner, path, path.start + share * path.bend);
+        const float doubt = spot.drawn ? abs(spot.share - share) + 0.2 * share : NEVER;
         best = doubt < least ? share : best;
         least = min(doubt, least);
     }
     return best;
 }
 
-/* The mean of a view's pixels about the end of a path. `own` was unmasked for this pixel. */
-Sight gather(Glance glance, Record inner, Path path, uint own)
+/* The mean of a view's pixels about a share of a path's way. The pixel `own` stands in for those
+ * that were not drawn. */
+Sight gather(Glance glance, Record inner, Path path, float share, uint own)
 {
-    const float share = follow(glance, inner, path), coarse = 0.9 * (1.0 / inner.zoom - 1.0);
+    const mat2 spread = share * path.spread + mat2(0.9 * (1.0 / inner.zoom - 1.0));
     const vec2 turn = swing(glance.chance.y);
-    float weight = 1e-4;
-    Sight sight = Sight(weight * inner.sums.at[own], 0.0, own, path.start + share * path.bend);
+    Sight sight = Sight(vec4(0.0), 0.0, own, path.start + share * path.bend);
     UNROLL
     for (int i = 0; i < TAPS; i++) {
-        const vec2 way = mat2(turn, -turn.y, turn.x) * vec2(cos(2.4 * i), sin(2.4 * i))
-                         * sqrt((float(i) + glance.chance.x) / float(TAPS));
-        const Spot spot = spot_at(glance.view, inner, path,
-                                  sight.place + share * (path.spread * way) + coarse * way);
-        sight.drawn += spot.worth * inner.sums.at[spot.index];
-        sight.share += spot.worth * (spot.share < 1.0 ? spot.share : 0.0);
-        sight.index = spot.worth == 1.0 ? spot.index : sight.index;
-        weight += spot.worth;
+        const float angle = 2.0 * PI * i / TAPS, out_by = sqrt((i + glance.chance.x) / TAPS);
+        const vec2 way = mat2(turn, -turn.y, turn.x) * vec2(cos(angle), sin(angle)) * out_by;
+        const Spot spot = spot_at(glance.view, inner, path, sight.place + spread * way);
+        sight.index = spot.drawn ? spot.index : sight.index;
+        const vec4 drawn = sum_at(inner.sums, sight.index) / TAPS;
+        sight.drawn += drawn;
+        sight.share += drawn.a * (spot.drawn ? spot.share : share);
     }
     sight.share /= max(sight.drawn.a, 1e-9);
-    sight.drawn /= weight;
     return sight;
 }
 
 /* What one of the views shows along a ray that is bent so. If that is in the water's own body, it
  * fades with depth and has no sky behind it. */
-vec3 seen_along(Glance glance, Texel texel, uint side, vec2 bend, mat2 spread, bool submerged)
+vec3 seen_along(Glance glance, Texel texel, uint side, vec2 bend, mat2 spread)
 {
-    Record inner = args.inner[side].at[0];
-    const vec2 place = vec2(ivec2(glance.pixel)), margin = margin_of(glance.view, inner);
-    const bool ashore = !is_own(glance.view, uint(index_near(glance.view, place + 1.5 * margin)));
-    const Path path =
-        Path(ashore ? place - 1.5 * margin : place, bend, margin, spread, texel.depth);
+    Record inner = INNER[side];
+    const bool mirror = side == WATER_MIRROR, submerged = mirror == (sheet.side < 0.0);
+    const Path path = Path(afloat(glance, inner), bend, spread, texel.depth);
     const Sight sight =
-        gather(glance, inner, path, side == WATER_MIRROR ? texel.hidden : texel.aside);
+        gather(glance, inner, path, follow(glance.view, inner, path, mirror ? GUESSES.length() : 1),
+               mirror ? texel.hidden : texel.aside);
 
-    const vec4 fog = inner.background_share * inner.background.at[sight.index];
+    const vec4 fog = inner.background_share * sum_at(inner.background, sight.index);
     const vec3 behind =
-        submerged ? own_sheet().deep
+        submerged ? sheet.deep
                   : backdrop_at(inner, sight.place * inner.zoom + inner.shift, glance.chance);
     const vec3 bare = fog.rgb + (1.0 - fog.a) * behind;
     const float sunk =
         abs(glance.ray.direction.y) * texel.depth * sight.share / max(1.0 - sight.share, 1e-6);
-    const vec3 kept = submerged ? exp(-sunk * own_sheet().absorbed) : vec3(1.0);
+    const vec3 kept = mirror ? vec3(1.0) : exp(-sunk * sheet.absorbed);
     return has_side(side) ? bare + kept * (sight.drawn.rgb - sight.drawn.a * bare)
            : submerged    ? behind
                           : args.sky;
@@ -222,7 +218,6 @@ mat2 bending(View view, vec3 way, float level, float upright)
 
 Passed opening_light(Glance glance, Texel texel, Beyond first, Beyond second)
 {
-    Sheet sheet = own_sheet();
     const bool above = sheet.side > 0.0;
     const vec3 way = normalize(glance.ray.direction), normal = normal_unpack(texel.normal);
     const vec2 slope = -normal.xz / normal.y;
@@ -233,8 +228,8 @@ Passed opening_light(Glance glance, Texel texel, Beyond first, Beyond second)
     const mat2 refracting = REFRACTED_BEND * bending(glance.view, way, sheet.side, -0.5);
     const mat2 blur = mat2(BLUR * sheet.blur * glance.view.focal) + refracting * rough;
     const vec3 mirrored =
-        seen_along(glance, texel, WATER_MIRROR, mirroring * slope, mirroring * rough, !above);
-    const vec3 beyond = seen_along(glance, texel, WATER_BEYOND, refracting * slope, blur, above);
+        seen_along(glance, texel, WATER_MIRROR, mirroring * slope, mirroring * rough);
+    const vec3 beyond = seen_along(glance, texel, WATER_BEYOND, refracting * slope, blur);
 
     /* Of rough water, a low eye sees the slopes that face it. */
     const float cosine = length(vec2(max(-dot(way, normal), 0.0), rough));
@@ -250,7 +245,7 @@ Passed opening_light(Glance glance, Texel texel, Beyond first, Beyond second)
 }
 
 /* From 0 to 1: how much its look changes from one frame to the next, for waves that can be seen. */
-float stir_at(Sheet sheet, mat2 footprint)
+float stir_at(mat2 footprint)
 {
     const float across = length(footprint[1]) + length(footprint[0]);
     const float finest = min(LOST / across, pow(SHORTER, float(TRAINS)));
@@ -262,7 +257,6 @@ float stir_at(Sheet sheet, mat2 footprint)
 /* Calm water moves with what it shows, and choppy water with its own surface. */
 Track opening_track(Glance glance, Texel texel, Beyond beyond)
 {
-    Sheet sheet = own_sheet();
     const vec3 point = glance.ray.origin + texel.depth * glance.ray.direction;
     const Track shown = track_through(beyond, NEVER);
     Track track = track_between(glance.record, point, point, texel.depth);
@@ -271,7 +265,7 @@ Track opening_track(Glance glance, Texel texel, Beyond beyond)
     const float slip = 0.25 * choppy * distance(track.motion, shown.motion);
     track = choppy < 0.5 ? shown : track;
     track.trust = shown.trust / (1.0 + slip * slip)
-                  * (1.0 - stir_at(sheet, footprint_in_waves(sheet, glance, texel.depth)));
+                  * (1.0 - stir_at(footprint_in_waves(glance, texel.depth)));
     return track;
 }
 

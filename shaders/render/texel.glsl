@@ -59,10 +59,14 @@ vec3 light_through(Texel texel)
     return (texel.owner & OWNER_OPENING) != 0u ? rgb9e5_unpack(texel.aside) : vec3(0.0);
 }
 
+vec4 sum_at(Sums sums, uint index)
+{
+    return uintBitsToFloat(words_of(LongPairs(sums).at[index]));
+}
+
 void add_to_sum(Sums sums, uint index, vec4 more)
 {
-    LongPairs pairs = LongPairs(sums);
-    pairs.at[index] = longs_of(floatBitsToUint(uintBitsToFloat(words_of(pairs.at[index])) + more));
+    LongPairs(sums).at[index] = longs_of(floatBitsToUint(sum_at(sums, index) + more));
 }
 
 /* The invocation's pixel within a rectangle of this width, whose tiles a dispatch takes by rows. */
