@@ -16,6 +16,8 @@
  * reaches this many spacings past it. The whole world's, for rays that go on, has fewer. */
 static const float CELLS_PER_SPACING = 3, NEAR_CELLS = 1 << 24, NEAR_MARGIN = 1.5f,
                    FAR_CELLS = 1 << 19;
+/* Glowing water counts out to this many times the size of the world. */
+static const float POOL_REACH = 1.5f;
 /* Beacons need be no smaller than this many spacings. */
 static const float BEACON_SPACINGS = 2;
 /* The automatic camera, which the studio's lights follow, is placed for this shape of picture. */
@@ -81,7 +83,9 @@ static bool build_shells(Oven *oven, ShellRequest *request, Error *err)
                              err))
             return false;
     }
-    const Box world = world_box(oven, request), joined = box_join(world, request->box);
+    const Box solids = world_box(oven, request);
+    const Box world = request->pools.count ? pools_join(&request->pools, box_join(solids, request->box), POOL_REACH) : solids;
+    const Box joined = box_join(world, request->box);
     if (!SAME_BYTES(&joined, &request->box, 1)
         && !add_shell(oven, request, world, request->cell, FAR_CELLS, err))
         return false;
@@ -111,6 +115,7 @@ static bool prepare(Oven *oven, Error *err)
     ShellRequest request = {exhibits, count, .has_ground = ground->kind == GROUND_MATTE,
                             .ground = world_point(world, (Point){0, ground->height, 0}).y,
                             .ground_colour = point_narrow(ground->colour)};
+    pools_find(&request.pools, &oven->stage, world->survey);
     oven->sites = memory_array(probes, sizeof(Site), err);
     oven->probes = memory_zeroed(probes, sizeof(LightProbe), err);
     oven->light = memory_array(probes, sizeof(Harmonics), err);

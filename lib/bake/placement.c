@@ -1,5 +1,6 @@
 #include "bake/placement.h"
 
+#include "bake/pools.h"
 #include "base/memory.h"
 #include "scene/chart.h"
 
@@ -97,10 +98,13 @@ bool charts_place(BakedChart *charts, uint32_t *count, const Scene *scene, const
         if (stage_set(&stage, scene, survey, &moment, err))
             attended = box_join(attended, attended_by(&stage.camera, survey));
     }
-    if (!err->failed)
-        *count =
-            nest(charts, with_ground(box_is_empty(all) ? attended : all, &stage.ground, survey),
-                 attended, survey);
+    if (!err->failed) {
+        Pools pools;
+        pools_find(&pools, &stage, survey);
+        const Box things = box_is_empty(all) ? attended : all;
+        const Box lit = stage.ground.kind == GROUND_MATTE ? pools_join(&pools, things, GROUND_REACH) : things;
+        *count = nest(charts, with_ground(lit, &stage.ground, survey), attended, survey);
+    }
     stage_free(&stage);
     return !err->failed;
 }

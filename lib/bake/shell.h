@@ -2,7 +2,7 @@
  * through it, and each facet is lit once for all the rays that meet it. */
 #pragma once
 
-#include "view/world.h"
+#include "bake/pools.h"
 
 #include "bake/tracing.h"
 
@@ -22,6 +22,7 @@ typedef struct ShellRequest {
     bool has_ground; /* a matte one */
     float ground;
     vec3 ground_colour;
+    Pools pools;
 } ShellRequest;
 
 /* The arrays of a ShellGrid, for all of it or for one tile. */

@@ -169,18 +169,40 @@ static void drop_cluster(Workbench *bench, const Exhibit *exhibit, uint32_t clus
     }
 }
 
-/* As two flakes at opposite corners of each cell that it passes through. */
+/* A level flake that fills a cell, as two at its opposite corners. */
+static void drop_level(Workbench *bench, const Flake *flake, int x, float height, int z, Error *err)
+{
+    const int y = (int)height;
+    Heap *heap = heap_for(bench, head_of(bench, x, y, z), kind_of(flake), err);
+    for (int i = 0; heap && i < 2; i++)
+        heap_add(heap, flake, vec3((float)i, height - (float)y, (float)i));
+}
+
+static bool holds_height(const Workbench *bench, float height)
+{
+    return height >= 0 && height < (float)bench->size[1];
+}
+
 static void drop_ground(Workbench *bench, float height, vec3 colour, Error *err)
 {
-    if (!(height >= 0 && height < (float)bench->size[1]))
-        return;
     const Flake flake = {.normal = {0, 1, 0}, .radius = 1, .opacity = 1, .albedo = colour};
-    const int y = (int)height;
-    for (int z = 0; z < bench->size[2]; z++)
+    for (int z = 0; z < bench->size[2] && holds_height(bench, height); z++)
+        for (int x = 0; x < bench->size[0]; x++)
+            drop_level(bench, &flake, x, height, z, err);
+}
+
+static void drop_pool(Workbench *bench, const Pool *pool, vec3 corner, float cell, Error *err)
+{
+    const float height = (pool->box.min.y - corner.y) / cell;
+    Flake flake = {.radius = 1, .glow = scale3(pool->glow, 1 / POOL_OPACITY)};
+    for (int z = 0; z < bench->size[2] && holds_height(bench, height); z++)
         for (int x = 0; x < bench->size[0]; x++) {
-            Heap *heap = heap_for(bench, head_of(bench, x, y, z), kind_of(&flake), err);
-            for (int i = 0; heap && i < 2; i++)
-                heap_add(heap, &flake, vec3((float)i, height - (float)y, (float)i));
+            const vec3 least = add3(corner, scale3(vec3((float)x, 0, (float)z), cell));
+            flake.opacity = POOL_OPACITY * pool_cover(pool, least, cell);
+            for (int side = -1; side <= 1 && flake.opacity > 0; side += 2) {
+                flake.normal = vec3(0, (float)side, 0);
+                drop_level(bench, &flake, x, height, z, err);
+            }
         }
 }
 
@@ -275,6 +297,8 @@ bool tile_build(Tile *tile, Shell *shell, Workbench *bench, const ShellRequest *
         drop_cluster(bench, &request->exhibits[p->exhibit], p->cluster, corner, cell, err);
     if (request->has_ground)
         drop_ground(bench, (request->ground - corner.y) / cell, request->ground_colour, err);
+    for (size_t i = 0; i < request->pools.count; i++)
+        drop_pool(bench, &request->pools.at[i], corner, cell, err);
     if (bench->heap_count == 0)
         return !err->failed;
 

@@ -73,6 +73,9 @@ typedef struct Effect {
      * and while it is drawn with the rest, its pixels are marked once they have their texels. */
     size_t (*pieces)(const Encounter *encounter);
     bool (*is_drawn)(const Encounter *encounter);
+
+    /* Features of its own for all its passes but the first. It may be NULL. */
+    uint32_t (*variant)(const Encounter *encounter);
 } Effect;
 
 extern const Effect effect_portal, effect_orb, effect_water, effect_skins;

@@ -104,5 +104,11 @@ static size_t describe(void *out, const Encounter encounters[WHENS])
     return sizeof(Sheet);
 }
 
-const Effect effect_water = {&shader_water, 2,        false,    outline,
-                             framing,       prospect, describe, .features = NULL};
+static uint32_t variant(const Encounter *e)
+{
+    const Water *water = &e->opening->water;
+    const double stir = water->waves / CHOPPY + water->rain;
+    return stir + (double)e->stage->ripple_count == 0 ? WATER_FLAT : stir >= 0.5 ? WATER_CHOPPY : 0;
+}
+
+const Effect effect_water = {&shader_water, 2, false, outline, framing, prospect, describe, .variant = variant};

@@ -7,6 +7,10 @@
 #define WATER_MIRROR 0u
 #define WATER_BEYOND 1u /* what is on the far side of the sheet: beneath it, as a rule */
 
+/* Features of its shader: nothing bends its surface; its waves hide how what it shows moves. */
+#define WATER_FLAT 1u
+#define WATER_CHOPPY 2u
+
 /* A shore is felt for this many wavelengths, and is measured for this many cells. */
 #define SHORE_REACH 1.0f
 #define SHORE_CELLS 24

@@ -20,6 +20,7 @@ static uint32_t features_for(const Renderer *r, const Gap *gap, const Encounter 
     const bool beauty = r->options->pass == PASS_BEAUTY;
     const bool lit = beauty && pass == OPENING_COMPOSE && effect->features && gap->inner[0];
     return pass << OPENING_PASS_SHIFT | (beauty ? 0 : OPENING_DATA)
+           | (effect->variant && pass != OPENING_MARK ? effect->variant(encounter) : 0)
            | (lit ? effect->features(encounter) : 0);
 }
 

@@ -21,8 +21,9 @@ static bool set_fog(Renderer *r, Error *err)
         Outlook *o = r->outlooks[i];
         const Realm *realm = o->plan.realm;
         const bool blurred = camera->shutter > 0 || o->plan.prospects[NOW].camera.aperture > 0;
-        if (realm->stages[NOW].air.fog_count > 0
-            && !((lit || (lit = set_lights(r, NOW, err)))
+        if (waters_hide_fog(o))
+            veil_forget(&o->veil);
+        else if (!((lit || (lit = set_lights(r, NOW, err)))
                  && veil_set_fog(&o->veil, outlook_lights(o), &realm->world, &o->camera, blurred,
                                  err)))
             return false;

@@ -1,4 +1,4 @@
-/* The shores of the waters that a picture shows, and the ripples on its surfaces. */
+/* What a picture needs for its waters: their shores, ripples, and leaving out murk that is unseen. */
 #include "base/memory.h"
 #include "effects/ripple.h"
 #include "light/sieve.h"
@@ -59,4 +59,43 @@ void waters_ripple(const Renderer *r, const Outlook *o, const Gap *gap)
     within.max = min3(vec3(within.max.x, within.max.y, last.z), last);
     for (size_t i = 0; i < stage->ripple_count; i++)
         draw_ripple(&stage->ripples[i], r->gpu, o, within, gap ? gap->opening : RIPPLE_ON_SOLIDS);
+}
+
+/* Whether a fog lies wholly under a sheet, and the eye over it. */
+static bool is_covered(const Fog *fog, const Opening *sheet, Point eye)
+{
+    const Affine to_own = affine_inverse(&sheet->place);
+    const Point over = affine_apply(&to_own, eye);
+    Fog own = *fog;
+    own.place = affine_compose(&to_own, &fog->place);
+    const double out = fmax(fmax(fog_extent(&own, (Point){1, 0, 0}), fog_extent(&own, (Point){-1, 0, 0})),
+                            fmax(fog_extent(&own, (Point){0, 0, 1}), fog_extent(&own, (Point){0, 0, -1})));
+    return over.y > 0 && fmax(fabs(over.x), fabs(over.z)) < 1 && out <= 1 + 1e-9
+           && fog_extent(&own, (Point){0, 1, 0}) <= 1e-9 * point_length(fog->place.y);
+}
+
+static bool is_hidden(const Fog *fog, const Outlook *o)
+{
+    const Prospect *prospect = &o->plan.prospects[NOW];
+    const Point normal = prospect->clip.normal;
+    if (fog->shape == SHAPE_EVERYWHERE)
+        return false;
+    bool hidden = point_length(normal) > 0
+                  && fog_extent(fog, normal) - point_dot(normal, prospect->clip.at)
+                         <= 1e-9 * point_length(fog->place.y);
+    for (const Gap *gap = o->gaps; gap < o->gaps + o->gap_count && !hidden; gap++) {
+        const Opening *sheet = &o->plan.realm->stages[NOW].openings[gap->opening];
+        hidden = sheet->kind == OPENING_WATER && point_length(normal) == 0
+                 && is_covered(fog, sheet, prospect->camera.at);
+    }
+    return hidden;
+}
+
+bool waters_hide_fog(const Outlook *o)
+{
+    const Air *air = &o->plan.realm->stages[NOW].air;
+    for (size_t i = 0; i < air->fog_count; i++)
+        if (!is_hidden(&air->fogs[i], o))
+            return false;
+    return true;
 }

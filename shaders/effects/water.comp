@@ -30,6 +30,9 @@ const float RELIEF = 1.2;
 /* In pixels, at a zoom of a half: see afloat(). */
 const float MARGIN = 2.0;
 
+/* History is trusted by half where reflections slide by four pixels. */
+const float SLIP_DOUBT = 1.0 / 16.0;
+
 const float GUESSES[3] = float[](0.0, 0.3, 1.0);
 const int TAPS = 3;
 
@@ -117,7 +120,7 @@ vec2 afloat(Glance glance, Record inner)
 Face opening_face(Glance glance, float depth)
 {
     const vec3 point = glance.ray.origin + depth * glance.ray.direction;
-    const Chop chop = chop_at(sheet, transform_apply(sheet.to_waves, point).xz,
+    const Chop chop = HAS(WATER_FLAT) ? Chop(vec2(0.0), 0.0) : chop_at(sheet, transform_apply(sheet.to_waves, point).xz,
                               footprint_in_waves(glance, depth));
     const vec2 slope = chop.slope * level_part(sheet.to_waves.axes) / sheet.to_waves.axes.y.y;
     const float least = LEAST_ROUGHNESS * min(4.0 * sheet.waves + sheet.rain, 1.0);
@@ -254,18 +257,20 @@ float stir_at(mat2 footprint)
     return 1.0 - exp(-18.0 * sheet.pace * (waves + rain));
 }
 
-/* Calm water moves with what it shows, and choppy water with its own surface. */
+/* Calm water moves with what it shows. Choppy water moves with its own surface, over which
+ * reflections slide, by as much as the sky does at the most. */
 Track opening_track(Glance glance, Texel texel, Beyond beyond)
 {
-    const vec3 point = glance.ray.origin + texel.depth * glance.ray.direction;
-    const Track shown = track_through(beyond, NEVER);
-    Track track = track_between(glance.record, point, point, texel.depth);
-    track.approach -= glance.record.shrinking;
-    const float choppy = min(3.0 * sheet.waves + sheet.rain, 1.0);
-    const float slip = 0.25 * choppy * distance(track.motion, shown.motion);
-    track = choppy < 0.5 ? shown : track;
-    track.trust = shown.trust / (1.0 + slip * slip)
-                  * (1.0 - stir_at(footprint_in_waves(glance, texel.depth)));
+    const vec3 way = glance.ray.direction, point = glance.ray.origin + texel.depth * way;
+    Track track = track_through(beyond, NEVER);
+    if (HAS(WATER_CHOPPY)) {
+        track = track_between(glance.record, point, point, texel.depth);
+        track.approach -= glance.record.shrinking;
+        const vec2 slip = track.motion - track_between(glance.record, way, way, NEVER).motion;
+        track.trust /= 1.0 + SLIP_DOUBT * dot(slip, slip);
+    }
+    if (!HAS(WATER_FLAT))
+        track.trust *= 1.0 - stir_at(footprint_in_waves(glance, texel.depth));
     return track;
 }
 
