@@ -84,7 +84,9 @@ static bool build_shells(Oven *oven, ShellRequest *request, Error *err)
             return false;
     }
     const Box solids = world_box(oven, request);
-    const Box world = request->pools.count ? pools_join(&request->pools, box_join(solids, request->box), POOL_REACH) : solids;
+    const Box world = request->pools.count
+                          ? pools_join(&request->pools, box_join(solids, request->box), POOL_REACH)
+                          : solids;
     const Box joined = box_join(world, request->box);
     if (!SAME_BYTES(&joined, &request->box, 1)
         && !add_shell(oven, request, world, request->cell, FAR_CELLS, err))

@@ -102,7 +102,8 @@ bool charts_place(BakedChart *charts, uint32_t *count, const Scene *scene, const
         Pools pools;
         pools_find(&pools, &stage, survey);
         const Box things = box_is_empty(all) ? attended : all;
-        const Box lit = stage.ground.kind == GROUND_MATTE ? pools_join(&pools, things, GROUND_REACH) : things;
+        const Box lit =
+            stage.ground.kind == GROUND_MATTE ? pools_join(&pools, things, GROUND_REACH) : things;
         *count = nest(charts, with_ground(lit, &stage.ground, survey), attended, survey);
     }
     stage_free(&stage);

@@ -2,6 +2,9 @@
 
 enum { COVER_SIDE = 4 }; /* points along a square */
 
+/* Half a broad pool's shorter side is at least this share of the scene's radius. */
+static const double BROAD = 0.25;
+
 void pools_find(Pools *pools, const Stage *stage, const Survey *survey)
 {
     const World world = {.survey = survey};
@@ -17,7 +20,8 @@ void pools_find(Pools *pools, const Stage *stage, const Survey *survey)
         pools->at[pools->count++] =
             (Pool){world_to_own(&world, place),
                    {sub3(middle, half), add3(middle, half)},
-                   point_narrow(point_scale(sheet->water.colour, sheet->water.glow))};
+                   point_narrow(point_scale(sheet->water.colour, sheet->water.glow)),
+                   minf(half.x, half.z) > BROAD * survey->radius};
     }
 }
 

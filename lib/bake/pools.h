@@ -9,7 +9,8 @@
 typedef struct Pool {
     Transform to_own; /* where it is the square from -1 to 1 in x and z */
     Box box;
-    vec3 glow; /* radiance */
+    vec3 glow;  /* radiance */
+    bool broad; /* rays find it by chance, and need no beacon */
 } Pool;
 
 typedef struct Pools {

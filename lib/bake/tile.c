@@ -2,8 +2,10 @@
 
 #include "base/memory.h"
 
-/* A cell keeps apart what faces each of six ways, and what glows from what does not. */
-enum { FACINGS = 6, KINDS = 2 * FACINGS, TILE_VOLUME = TILE_CELLS * TILE_CELLS * TILE_CELLS };
+/* A cell keeps apart what faces each of six ways, and what glows from what does not; and
+ * then the two sides of broad pools. */
+enum { FACINGS = 6, POOL_KINDS = 2 * FACINGS, KINDS = POOL_KINDS + 2 };
+enum { TILE_VOLUME = TILE_CELLS * TILE_CELLS * TILE_CELLS };
 _Static_assert(KINDS < 1 << CELL_COUNT_BITS, "ShellGrid.cells");
 
 /* Discs overlap, so that they leave no gap. What glows is cut back to its true size. */
@@ -14,7 +16,7 @@ typedef struct Flake {
     vec3 at, normal;
     float radius, opacity;
     vec3 albedo, glow;
-    bool unlit;
+    bool unlit, broad;
 } Flake;
 
 /* The sums of the flakes of one kind that touch a cell, weighed by area. */
@@ -92,6 +94,8 @@ static void heap_add(Heap *heap, const Flake *flake, vec3 at)
 static uint32_t kind_of(const Flake *flake)
 {
     const vec3 n = flake->normal;
+    if (flake->broad)
+        return POOL_KINDS + (n.y > 0);
     const float x = absf(n.x), y = absf(n.y), z = absf(n.z);
     const int facing = x >= y && x >= z ? n.x > 0 : y >= z ? 2 + (n.y > 0) : 4 + (n.z > 0);
     return (uint32_t)facing + (!flake->unlit && length(flake->glow) > 0 ? FACINGS : 0);
@@ -194,7 +198,7 @@ static void drop_ground(Workbench *bench, float height, vec3 colour, Error *err)
 static void drop_pool(Workbench *bench, const Pool *pool, vec3 corner, float cell, Error *err)
 {
     const float height = (pool->box.min.y - corner.y) / cell;
-    Flake flake = {.radius = 1, .glow = scale3(pool->glow, 1 / POOL_OPACITY)};
+    Flake flake = {.radius = 1, .glow = scale3(pool->glow, 1 / POOL_OPACITY), .broad = pool->broad};
     for (int z = 0; z < bench->size[2] && holds_height(bench, height); z++)
         for (int x = 0; x < bench->size[0]; x++) {
             const vec3 least = add3(corner, scale3(vec3((float)x, 0, (float)z), cell));
@@ -241,12 +245,13 @@ static Surfel surfel_of(const Heap *heap, vec3 cell, const ShellGrid *grid)
     const vec3 middle = scale3(add3(low, high), 0.5f);
     const vec3 at =
         add3(middle, scale3(normal, dot(sub3(scale3(heap->at, share), middle), normal)));
-    return (Surfel){add3(grid->corner, scale3(add3(cell, at), grid->cell)),
-                    normal_pack(normal),
-                    rgb9e5_pack(scale3(heap->albedo, share)),
-                    rgb9e5_pack(scale3(heap->glow, share)),
-                    three_bytes(sub3(high, middle)),
-                    heap->unlit > 0 && heap->kind < FACINGS ? SURFEL_UNLIT : 0};
+    return (Surfel){
+        add3(grid->corner, scale3(add3(cell, at), grid->cell)),
+        normal_pack(normal),
+        rgb9e5_pack(scale3(heap->albedo, share)),
+        rgb9e5_pack(scale3(heap->glow, share)),
+        three_bytes(sub3(high, middle)),
+        (heap->unlit > 0 && heap->kind < FACINGS) || heap->kind >= POOL_KINDS ? SURFEL_UNLIT : 0};
 }
 
 static void finish_cell(ShellParts *parts, const Workbench *bench, uint32_t head, vec3 cell,

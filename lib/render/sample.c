@@ -24,8 +24,8 @@ static bool set_fog(Renderer *r, Error *err)
         if (waters_hide_fog(o))
             veil_forget(&o->veil);
         else if (!((lit || (lit = set_lights(r, NOW, err)))
-                 && veil_set_fog(&o->veil, outlook_lights(o), &realm->world, &o->camera, blurred,
-                                 err)))
+                   && veil_set_fog(&o->veil, outlook_lights(o), &realm->world, &o->camera, blurred,
+                                   err)))
             return false;
     }
     return true;

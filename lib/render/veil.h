@@ -23,7 +23,7 @@ typedef struct Veil {
 bool veil_set_fog(Veil *veil, const Lights *lights, const World *world, const View *camera,
                   bool blurred, Error *err);
 
-/* Before it serves another world. */
+/* Before it serves another world, or a view that has no fog. */
 void veil_forget(Veil *veil);
 
 /* What turns `background` into a mean, once the sample `index` is drawn; zero if there is no fog.

@@ -1,4 +1,5 @@
-/* What a picture needs for its waters: their shores, ripples, and leaving out murk that is unseen. */
+/* What a picture needs for its waters: their shores, ripples, and leaving out murk that is unseen.
+ */
 #include "base/memory.h"
 #include "effects/ripple.h"
 #include "light/sieve.h"
@@ -68,8 +69,9 @@ static bool is_covered(const Fog *fog, const Opening *sheet, Point eye)
     const Point over = affine_apply(&to_own, eye);
     Fog own = *fog;
     own.place = affine_compose(&to_own, &fog->place);
-    const double out = fmax(fmax(fog_extent(&own, (Point){1, 0, 0}), fog_extent(&own, (Point){-1, 0, 0})),
-                            fmax(fog_extent(&own, (Point){0, 0, 1}), fog_extent(&own, (Point){0, 0, -1})));
+    const double out =
+        fmax(fmax(fog_extent(&own, (Point){1, 0, 0}), fog_extent(&own, (Point){-1, 0, 0})),
+             fmax(fog_extent(&own, (Point){0, 0, 1}), fog_extent(&own, (Point){0, 0, -1})));
     return over.y > 0 && fmax(fabs(over.x), fabs(over.z)) < 1 && out <= 1 + 1e-9
            && fog_extent(&own, (Point){0, 1, 0}) <= 1e-9 * point_length(fog->place.y);
 }

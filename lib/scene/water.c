@@ -10,7 +10,7 @@ static const double LAP_BEATS = 256;
 
 /* Unless they are given: the longest waves, as a share of the sheet's shorter side or of the
  * subject's distance, whichever is less; and the rest, in those wavelengths. */
-static const double WAVES_OF_SIDE = 0.3, WAVES_OF_SUBJECT = 0.2, DROP = 0.22, CLARITY = 0.6,
+static const double WAVES_OF_SIDE = 0.3, WAVES_OF_SUBJECT = 0.2, DROP = 0.3, CLARITY = 0.6,
                     CLEAR_FOR = 1.2;
 static const Point COLOUR = {0.03, 0.13, 0.15};
 

@@ -120,8 +120,9 @@ vec2 afloat(Glance glance, Record inner)
 Face opening_face(Glance glance, float depth)
 {
     const vec3 point = glance.ray.origin + depth * glance.ray.direction;
-    const Chop chop = HAS(WATER_FLAT) ? Chop(vec2(0.0), 0.0) : chop_at(sheet, transform_apply(sheet.to_waves, point).xz,
-                              footprint_in_waves(glance, depth));
+    const Chop chop = HAS(WATER_FLAT) ? Chop(vec2(0.0), 0.0)
+                                      : chop_at(sheet, transform_apply(sheet.to_waves, point).xz,
+                                                footprint_in_waves(glance, depth));
     const vec2 slope = chop.slope * level_part(sheet.to_waves.axes) / sheet.to_waves.axes.y.y;
     const float least = LEAST_ROUGHNESS * min(4.0 * sheet.waves + sheet.rain, 1.0);
     return Face(sheet.side * normalize(vec3(-slope.x, 1.0, -slope.y)),
@@ -187,9 +188,11 @@ vec3 seen_along(Glance glance, Texel texel, uint side, vec2 bend, mat2 spread)
     Record inner = INNER[side];
     const bool mirror = side == WATER_MIRROR, submerged = mirror == (sheet.side < 0.0);
     const Path path = Path(afloat(glance, inner), bend, spread, texel.depth);
-    const Sight sight =
-        gather(glance, inner, path, follow(glance.view, inner, path, mirror ? GUESSES.length() : 1),
-               mirror ? texel.hidden : texel.aside);
+    const uint own = mirror ? texel.hidden : texel.aside;
+    const float share = follow(glance.view, inner, path, mirror ? GUESSES.length() : 1);
+    const Sight sight = HAS(WATER_FLAT) && mirror
+                            ? Sight(sum_at(inner.sums, own), 0.0, own, path.start)
+                            : gather(glance, inner, path, share, own);
 
     const vec4 fog = inner.background_share * sum_at(inner.background, sight.index);
     const vec3 behind =
@@ -239,9 +242,10 @@ Passed opening_light(Glance glance, Texel texel, Beyond first, Beyond second)
     const float reflected =
         mix(fresnel(cosine, above ? WATER_INDEX : 1.0 / WATER_INDEX), 1.0, sheet.mirror);
     const vec3 ahead = way - glance.view.axes.y;
-    const float passed = (1.0 - reflected) * exp2(-RELIEF * clamp(dot(slope, ahead.xz), -0.4, 0.4));
+    const float relief = exp2(-RELIEF * clamp(dot(slope, ahead.xz), -0.4, 0.4));
+    const float passed = (1.0 - reflected) * relief;
     const vec3 shares[2] = vec3[](reflected * mirrored, passed * beyond);
-    return Passed(shares[0] + shares[1] + passed * sheet.glow,
+    return Passed(shares[0] + shares[1] + passed * relief * relief * sheet.glow,
                   luminance(shares[0]) >= luminance(shares[1]) || !has_side(WATER_BEYOND)
                       ? WATER_MIRROR
                       : WATER_BEYOND);

@@ -15,7 +15,7 @@ const float LAPS = 6.0, LAP_RATE = 2.2, LAP_STEEPNESS = 0.2;
 const float CROWDING = 0.45, COMBING = 0.75;
 
 /* Rain: drops in a cell in a beat, rings in a drop's reach, and their slope. */
-const float DROP_RATE = 2.4, DROP_RINGS = 5.5, DROP_STEEPNESS = 0.55;
+const float DROP_RATE = 2.4, DROP_RINGS = 5.0, DROP_STEEPNESS = 0.7;
 
 struct Coast {
     vec2 away; /* of unit length, but shorter where two shores are as near */
