@@ -24,6 +24,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wcast-qual -Wformat=2 -Wundef -Wvla
 LANGUAGE := -std=c11 -ffp-contract=off -D_GNU_SOURCE -Ilib -fopenmp -DIMPASTO_VERSION='"$(VERSION)"'
 COMPILE = $(CC) $(LANGUAGE) -fno-math-errno -fno-trapping-math $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+MACHINE := $(shell $(CC) -dumpmachine 2>&1 || :)
 CLANG := $(findstring clang,$(shell $(CC) --version 2>&1 || :))
 ifdef CLANG
 # It warns of each loop that it leaves scalar, of an & that spares a branch, and of the conversions
@@ -52,7 +53,7 @@ OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/*/*.c)) \
 # The evaluator's kernels are built again for each instruction set that it may pick at run time.
 SIMD_FLAGS.avx2 := -mavx2 -mfma -mbmi -mbmi2
 SIMD_FLAGS.avx512 := $(SIMD_FLAGS.avx2) -mavx512f -mavx512dq -mprefer-vector-width=512
-SIMD_SETS := $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>&1 || :)),avx2 avx512)
+SIMD_SETS := $(if $(filter x86_64%,$(MACHINE)),avx2 avx512)
 SIMD_OBJECTS := $(foreach kernel,kernels band_kernel,$(SIMD_SETS:%=$(BUILD)/lib/eval/$(kernel)-%.o))
 C_FILES := $(wildcard cmd/*.c lib/*/*.c tests/*/*.c)
 FORMATTED := $(C_FILES) $(wildcard lib/*/*.h tests/*/*.h shaders/*.glsl shaders/*/*)
@@ -196,7 +197,8 @@ $(SIMD_OBJECTS): $(BUILD)/%.o: $$(firstword $$(subst -, ,$$*)).c | needs
 $(BUILD)/shaders/%.spv: shaders/%.comp | needs
 	@mkdir -p $(@D)
 	@echo '  glslc $<'
-	@glslc --target-env=vulkan1.2 -O -Werror -Ilib -Ishaders -mfmt=c -MD -MF $@.d -o $@ $<
+	@glslc --target-env=vulkan1.2 -O -Werror -Ilib -Ishaders $(if $(filter aarch64%,$(MACHINE)),-DARM64) \
+		-mfmt=c -MD -MF $@.d -o $@ $<
 
 $(BUILD)/shaders/%.o: $(BUILD)/shaders/%.spv lib/gpu/shader.h
 	@printf '%s\n' '#include "gpu/shader.h"' 'static const uint32_t code[] =' '#include "$<"' \

@@ -6,6 +6,19 @@
 #extension GL_EXT_shader_atomic_int64 : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 
+/* On arm64, lavapipe 22.3 with LLVM 15 aborts as it compiles the built-in. This one is as exact. */
+#ifdef ARM64
+vec2 unpack_halves(uint word)
+{
+    const uvec2 halves = uvec2(word, word >> 16), size = halves & 0x7fffu;
+    const uvec2 bias = mix(uvec2(112u << 23), uvec2(224u << 23), greaterThan(size, uvec2(0x7bffu)));
+    const uvec2 subnormal = floatBitsToUint(vec2(size) * exp2(-24.0));
+    return uintBitsToFloat(mix((size << 13) + bias, subnormal, lessThan(size, uvec2(0x400u)))
+                           | (halves & 0x8000u) << 16);
+}
+#define unpackHalf2x16 unpack_halves
+#endif
+
 #include "gpu/groups.h"
 
 /* Declares a kind of device address that points to an array: BUFFER(Words, uint), then
