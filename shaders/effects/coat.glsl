@@ -19,6 +19,7 @@ struct Coat {
     vec3 to_radii; /* from there */
     float radius;  /* in world space */
     bool around;   /* the eye */
+    float sunk;    /* from 0 to 1, as the eye goes on from its wall towards its centre */
 };
 
 Skins own_skins()
@@ -37,9 +38,13 @@ Coat coat_of(Glance glance, uint owner)
     const vec3 size = hide.half_size;
     const Axes a = instance.to_model, b = instance.to_world.axes;
     const float radius = pow(size.x * size.y * size.z, 1.0 / 3.0);
-    return Coat(hide, Axes(a.x / size, a.y / size, a.z / size),
-                transform_apply(instance.to_world, hide.centre), size / radius,
-                radius * pow(abs(dot(cross(b.x, b.y), b.z)), 1.0 / 3.0), skins.around != NO_SKIN);
+    const Axes to_ball = Axes(a.x / size, a.y / size, a.z / size);
+    const vec3 centre = transform_apply(instance.to_world, hide.centre);
+    const bool around = skins.around != NO_SKIN;
+    const float out_by = length(axes_apply(to_ball, glance.view.eye - centre));
+    return Coat(hide, to_ball, centre, size / radius,
+                radius * pow(abs(dot(cross(b.x, b.y), b.z)), 1.0 / 3.0), around,
+                around ? 1.0 - smoothstep(0.5, 0.95, out_by) : 0.0);
 }
 
 Ray ray_in_ball(Coat coat, Ray ray)
@@ -51,9 +56,8 @@ Ray ray_in_ball(Coat coat, Ray ray)
 /* In pixels. */
 float blur_of(Glance glance, Coat coat, float depth)
 {
-    return glance.view.focal * coat.hide.blur
-           * (coat.around ? 0.3 * WIDEST_BLUR
-                          : min(BLUR[coat.hide.amber] * coat.radius / depth, WIDEST_BLUR));
+    return glance.view.focal * coat.hide.blur * (1.0 - 0.7 * coat.sunk)
+           * min(BLUR[coat.hide.amber] * coat.radius / depth, WIDEST_BLUR);
 }
 
 /* What the outer view shows at a place, to a pixel of a skin. */

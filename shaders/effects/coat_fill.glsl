@@ -7,7 +7,7 @@ const int TAPS = 4, RAY_STEPS = 6;
 /* Optical depths are for each radius. */
 const vec2 GLOSS = vec2(0.87, 0.93), MURK = vec2(0.55, 0.3), DYE = vec2(0.55, 0.7);
 const vec2 FILM = vec2(0.06, 0.02), RIM_FILM = vec2(0.6, 0.3), FAR_WALL = vec2(0.4, 0.35);
-const float VEIN_GLOW = 1.3, BODY_GLOW = 0.07, RIM_GLOW = 0.3, INNER_GLOW = 0.35, AMBER_GLOW = 0.15,
+const float VEIN_GLOW = 1.9, BODY_GLOW = 0.07, RIM_GLOW = 0.3, INNER_GLOW = 0.35, AMBER_GLOW = 0.15,
             AMBER_CORE = 0.24;
 /* The share of the light that murk stops which it scatters, and how far forwards. */
 const vec2 SCATTERED = vec2(0.5, 0.2);
@@ -121,9 +121,9 @@ vec3 membrane_light(Glance glance, Coat coat, Texel texel, vec3 dye, float vein,
         ball.origin + (coat.around ? ball_span(ball, FAR_SIDE).y : texel.depth) * ball.direction;
     const float wave =
         throb(coat.hide.beat - 0.3 * place.y - 0.06 * sin(4.0 * place.x + 3.0 * place.z));
-    return VEIN_GLOW * vein * vein * (0.04 + wave * wave) * exp2(dye * (1.6 - 0.6 * vein))
+    return VEIN_GLOW * vein * vein * (0.015 + wave * wave) * exp2(dye * (1.6 - 0.6 * vein))
            + (0.4 + wave)
-                 * ((BODY_GLOW * (1.0 - seen.clear) + RIM_GLOW * rim * rim) * exp2(1.6 * dye)
+                 * ((BODY_GLOW * (1.0 - seen.clear) + RIM_GLOW * rim * rim) * (1.0 - vein) * exp2(1.6 * dye)
                     + INNER_GLOW * seen.matte * exp2(0.5 * dye));
 }
 
@@ -139,7 +139,7 @@ void fill(Glance glance)
 
     const float cosine = -dot(normalize(glance.ray.direction), surface.normal), rim = 1.0 - cosine;
     const Gathered seen = gather_all(glance, coat, texel, dye, serial);
-    const float vein = unpackHalf2x16(texel.aside).y * (coat.around ? seen.beyond : 1.0);
+    const float vein = unpackHalf2x16(texel.aside).y * (coat.around ? coat.sunk * seen.beyond : 1.0);
     const vec3 murk =
         HAS(LIGHT_MEDIUM) ? murk_light(glance, coat, texel, seen.inside, serial) : args.sky;
     vec3 light = seen.light + (1.0 - seen.clear) * hue * exp2(0.6 * dye) * murk, glow = vec3(0.0);
@@ -156,7 +156,7 @@ void fill(Glance glance)
             * (1.0 - fresnel(cosine, INDEX));
     texel =
         texel_of(texel.depth, surface.normal,
-                 coat.around ? vec3(0.0) : covered * hue * exp2((0.4 + vein) * dye - 0.5 - vein),
+                 coat.around ? vec3(0.0) : covered * hue * exp2((0.4 + vein) * dye - 0.5 - 1.5 * vein),
                  surface.grain, material_pack(vec3(0.0), 1.0, GLOSS[kind], 0.0, 0.0).finish,
                  texel.owner | (coat.around ? OWNER_RELAYED : 0u));
     texel.hidden = seen.nearest;

@@ -35,9 +35,9 @@ Tissue tissue_at(vec3 place, float seed, float pixel)
     const vec4 twigs = gyroid(12.0 * place + 1.2 * broad.zxy + 0.6 * lumps.yzx + 0.17 * pores.zxy);
 
     const float fine = 1.0 - smoothstep(0.02, 0.06, pixel);
-    const vec4 thick = ridge(trunks, 0.13 + 0.05 * broad.w);
+    const vec4 thick = ridge(trunks, 0.15 + 0.055 * broad.w);
     const float near = 1.0 - smoothstep(0.3, 1.5, abs(trunks.w) + 0.2 * lumps.w);
-    const vec4 thin = ridge(twigs, 0.06 + 0.16 * near) * near;
+    const vec4 thin = ridge(twigs, 0.07 + 0.19 * near) * near;
     const float flush = 0.3 * (1.0 - smoothstep(0.0, 0.7, abs(trunks.w)));
     const vec3 ripples = 0.06 * lumps.xyz * ASKEW + 0.05 * fine * ASKEW * pores.xyz;
     return Tissue(0.04 * broad.xyz + ripples + fine * (0.13 * thick.zxy + 0.07 * thin.xyz),
