@@ -32,6 +32,8 @@ void gap_run(const Renderer *r, const Outlook *o, const Gap *gap, uint32_t pass)
     OpeningArguments arguments = {
         .own = o->record.address,
         .effect = o->effects.address + (size_t)(gap - o->gaps) * EFFECT_BYTES,
+        .claims = o->claims.address + gap->claims,
+        .lighting = encounters[NOW].inner_lights->buffer.address,
         .x = (uint)gap->pixels.min.x,
         .y = (uint)gap->pixels.min.y,
         .width = (uint)size.x + 1,
@@ -44,9 +46,13 @@ void gap_run(const Renderer *r, const Outlook *o, const Gap *gap, uint32_t pass)
         arguments.inner[side] = (gap->inner[side] ? gap->inner[side] : o)->record.address;
         arguments.sides |= gap->inner[side] ? 1u << side : 0;
     }
-    gpu_run(r->gpu,
-            &SHADER_WITH(*effect_of(encounters->opening)->shader,
-                         features_for(r, gap, encounters, pass)),
-            &arguments, sizeof arguments,
-            (size_t)DIVIDE_UP(arguments.width, TILE_SIDE) * DIVIDE_UP(arguments.height, TILE_SIDE));
+    const Effect *effect = effect_of(encounters->opening);
+    const Shader *shader = &SHADER_WITH(*effect->shader, features_for(r, gap, encounters, pass));
+    const Work none = {groups_for(0), 0};
+    if (effect->pieces && pass == OPENING_MARK)
+        gpu_write(r->gpu, &o->claims, gap->claims, &none, sizeof none);
+    if (effect->pieces && pass != OPENING_MARK)
+        gpu_run_indirect(r->gpu, shader, &arguments, sizeof arguments, &o->claims, gap->claims);
+    else
+        gpu_run(r->gpu, shader, &arguments, sizeof arguments, gap_tiles(gap));
 }

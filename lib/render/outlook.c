@@ -5,6 +5,19 @@
 /* Where fog in another view changes, its history is trusted by this much. */
 static const float FOG_TRUST = 0.6f;
 
+/* Returns the bytes that they take. */
+static size_t lay_out_claims(Outlook *o)
+{
+    const Opening *openings = o->plan.realm->stages[NOW].openings;
+    size_t bytes = 0;
+    for (Gap *gap = o->gaps; gap < o->gaps + o->gap_count; gap++) {
+        gap->claims = bytes;
+        if (effect_of(&openings[gap->opening])->pieces)
+            bytes += sizeof(Work) + gap_tiles(gap) * sizeof(uint32_t);
+    }
+    return bytes;
+}
+
 bool outlook_reserve(Outlook *o, Gpu *gpu, Error *err)
 {
     const ImageSize size = o->plan.crop.size;
@@ -26,6 +39,7 @@ bool outlook_reserve(Outlook *o, Gpu *gpu, Error *err)
         {&o->tile_work, TILE_LISTS * sizeof(Work), "tiles"},
         {&o->backdrop, outlook_has_backdrop(o) ? backdrop * sizeof(uint32_t) : 0, "the sky"},
         {&o->effects, o->gap_count * EFFECT_BYTES, "openings"},
+        {&o->claims, lay_out_claims(o), "tiles"},
     };
     for (size_t i = 0; i < COUNT_OF(needs); i++)
         if (needs[i].size > 0

@@ -17,7 +17,8 @@ typedef struct Gap {
     uint32_t opening;             /* its number on the stage */
     Box pixels;                   /* both ends included */
     Outlook *inner[EFFECT_SIDES]; /* NULL where there is no room for one */
-    bool drawn;                   /* see Effect.is_drawn */
+    size_t claims; /* where its list of tiles starts in Outlook.claims, if it has pieces */
+    bool drawn;    /* see Effect.is_drawn */
 } Gap;
 
 typedef struct Fade Fade;
@@ -52,8 +53,15 @@ struct Outlook {
     Veil veil;
     Fades fades;
     ImageSize backdrop_size;
-    GpuBuffer record, marks, starts, texels, sums, tiles, tile_work, horizon, backdrop, effects;
+    GpuBuffer record, marks, starts, texels, sums, tiles, tile_work, horizon, backdrop, effects,
+        claims;
 };
+
+static inline size_t gap_tiles(const Gap *gap)
+{
+    const vec3 size = box_size(gap->pixels);
+    return ((size_t)size.x / TILE_SIDE + 1) * ((size_t)size.y / TILE_SIDE + 1);
+}
 
 static inline const Lights *outlook_lights(const Outlook *outlook)
 {

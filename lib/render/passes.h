@@ -138,7 +138,12 @@ STRUCT(OpeningArguments)
     ADDRESS(Records) own;
     ADDRESS(Records) inner[2]; /* or `own` again, for a side that is not there */
     uint64_t effect;           /* what its Effect describes */
-    uint x;                    /* the rectangle that holds it */
+
+    /* For one that is made of pieces. */
+    ADDRESS(Works) claims;       /* the list of its tiles that hold any; they follow */
+    ADDRESS(Lightings) lighting; /* of its inner view */
+
+    uint x; /* the rectangle that holds it */
     uint y;
     uint width;
     uint height;

@@ -50,16 +50,16 @@ Box skin_box(const Scene *scene, const SceneInstance *instance)
     return box_grown((Box){head->min, head->max}, (float)head->voxel);
 }
 
-static bool place_of(Affine *place, const Scene *scene, const Survey *survey,
-                     const SceneInstance *instance, const Moment *moment, Error *err)
+/* Its `place` is that of a Skin. */
+static bool pose_of(Pose *pose, const Scene *scene, const Survey *survey,
+                    const SceneInstance *instance, const Moment *moment, Error *err)
 {
     const Box box = skin_box(scene, instance);
     const Point half = point_scale(point_from(box_size(box)), 0.5);
     const Affine cube = affine_place(point_add(point_from(box.min), half), (Point){0, 0, 0}, half);
-    Pose pose;
-    if (!stage_pose(&pose, scene, survey, instance, moment, err))
+    if (!stage_pose(pose, scene, survey, instance, moment, err))
         return false;
-    *place = affine_compose(&pose.place, &cube);
+    pose->place = affine_compose(&pose->place, &cube);
     return true;
 }
 
@@ -106,8 +106,10 @@ static bool rank_at(Candidate *all, const Scene *scene, double time, Error *err)
 {
     const Moment moment = {.frame = (int32_t)time, .time = time};
     for (Candidate *c = all; c < all + scene->skin_count; c++) {
-        if (!place_of(&c->place, scene, NULL, c->instance, &moment, err))
+        Pose pose;
+        if (!pose_of(&pose, scene, NULL, c->instance, &moment, err))
             return false;
+        c->place = pose.place;
         c->radius = radius_of(&c->place);
         c->along = point_dot(c->place.at, SWEEP);
     }
@@ -172,13 +174,13 @@ static double beats_of(const Scene *scene, const Statement *line, double time)
            + sum * step / scene->worlds->scenes[0]->text.fps;
 }
 
-static Lamp lamp_of(const Scene *scene, const Skin *skin, double time)
+static Lamp lamp_of(const Scene *scene, const Skin *skin, const Pose *pose, double time)
 {
     const Statement *line = scene->instances[skin->instance].line;
     const double radius = SPILLING * radius_of(&skin->place);
     const double light = SPILL * radius * radius * skin->glow * text_number(line, &key_spill, time)
-                         * text_number(line, &scene_key_opacity, time)
-                         * pow(LET_OUT, skin->rank - 1);
+                         * pose->opacity * (1 - pose->transition.cloak)
+                         * (1 - pose->transition.dissolve) * pow(LET_OUT, skin->rank - 1);
     return (Lamp){skin->place.at,
                   {1, 0, 0},
                   {0, 1, 0},
@@ -195,8 +197,13 @@ static bool add_skin(Stage *stage, const Scene *scene, const Survey *survey, uin
     const SceneInstance *instance = &scene->instances[number];
     const Statement *line = instance->line;
     const double time = moment->time;
+    Pose pose;
+    if (!pose_of(&pose, scene, survey, instance, moment, err)
+        || !RESERVE(stage->lamps, stage->lamp_capacity, stage->lamp_count + 1, err))
+        return false;
     Skin *skin = &stage->skins[stage->skin_count++];
     *skin = (Skin){
+        .place = pose.place,
         .blur = text_number(line, &key_blur, time),
         .refraction = text_number(line, &key_refraction, time),
         .murk = text_number(line, &key_murk, time),
@@ -207,11 +214,8 @@ static bool add_skin(Stage *stage, const Scene *scene, const Survey *survey, uin
         .rank = (uint16_t)instance->skin_rank,
         .substance = (uint16_t)substance_of(line),
     };
-    if (!place_of(&skin->place, scene, survey, instance, moment, err)
-        || !RESERVE(stage->lamps, stage->lamp_capacity, stage->lamp_count + 1, err))
-        return false;
     if (spills(line))
-        stage->lamps[stage->lamp_count++] = lamp_of(scene, skin, time);
+        stage->lamps[stage->lamp_count++] = lamp_of(scene, skin, &pose, time);
     return true;
 }
 

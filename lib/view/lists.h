@@ -69,6 +69,7 @@ STRUCT(Work)
     Groups groups;
     uint count;
 };
+ASSERT_SIZE(Work, 16);
 
 /* A draw starts this afresh. */
 STRUCT(Progress)

@@ -15,13 +15,13 @@ vec2 bend_of(Glance glance, Coat coat, Texel texel, vec3 normal, float thickness
     const vec2 bend = (turn.xy - own.xy * turn.z) * view.focal * coat.hide.refraction
                       * min(reach / texel.depth, 2.0 * WIDEST_BEND);
     const vec2 place = vec2(ivec2(glance.pixel));
-    return !neighbour_at(glance, texel, place + bend).hides         ? bend
-           : !neighbour_at(glance, texel, place + 0.5 * bend).hides ? 0.5 * bend
-                                                                    : vec2(0.0);
+    const bool hidden = neighbour_at(glance, texel, place + bend).hides,
+               half_hidden = neighbour_at(glance, texel, place + 0.5 * bend).hides;
+    return bend * (!hidden ? 1.0 : !half_hidden ? 0.5 : 0.0);
 }
 
 /* Where something else is seen, the skin is taken to go on flat behind it. */
-void look_aside(Glance glance, Coat coat, Texel texel, vec3 normal, vec2 offset)
+void look_aside(Glance glance, Coat coat, Texel texel, vec3 normal, vec2 offset, bool wanted)
 {
     View view = glance.view;
     const vec2 place = vec2(ivec2(glance.pixel)) + offset;
@@ -31,25 +31,13 @@ void look_aside(Glance glance, Coat coat, Texel texel, vec3 normal, vec2 offset)
     const float rise = texel.depth * (closing / min(closing + slant, -0.05) - 1.0);
     const float start = texel.depth + clamp(rise, -coat.radius, 0.1 * coat.radius);
     const float past = there.depth < texel.depth ? there.depth + 0.08 * coat.radius : 0.0;
-    if (!there.skin)
-        unmask(glance, 0u, place, max(start, past));
-}
-
-Texel drawn_texel(Glance glance)
-{
-    Skins skins = own_skins();
-    return skins.around == NO_SKIN
-               ? load_texel(glance.record.texels, glance.index)
-               : texel_of(1e-9 / glance.view.depth_scale, -normalize(glance.ray.direction),
-                          skins.colour, 0.0, 0u, skins.around);
+    unmask(glance, 0u, place, max(start, past), wanted && !there.skin);
 }
 
 /* It leaves the bend in `hidden`; and in `aside`, the thickness in radii and the vein. The far side
  * is never drawn, and is guessed from the box and from how squarely the ray comes in. */
-void wrinkle(Glance glance)
+Texel wrinkled(Glance glance, Coat coat, Texel texel, bool wanted)
 {
-    Texel texel = drawn_texel(glance);
-    const Coat coat = coat_of(glance, texel.owner);
     const bool amber = coat.hide.amber != 0u;
     const vec3 way = normalize(glance.ray.direction), plain = normal_unpack(texel.normal);
     const Ray own = ray_in_ball(coat, glance.ray);
@@ -68,9 +56,9 @@ void wrinkle(Glance glance)
     normal = normalize(normal - way * max(dot(normal, way) + 0.03, 0.0));
 
     const vec2 bend = bend_of(glance, coat, texel, normal, thickness);
-    unmask(glance, 0u, vec2(ivec2(glance.pixel)), texel.depth);
+    unmask(glance, 0u, vec2(ivec2(glance.pixel)), texel.depth, wanted);
     look_aside(glance, coat, texel, plain,
-               bend + blur_of(glance, coat, texel.depth) * in_disc(glance.chance));
+               bend + blur_of(glance, coat, texel.depth) * in_disc(glance.chance), wanted);
 
     const vec3 hue = skin_hue(surface_of(texel, glance.ray).albedo, amber)
                      * (amber ? 1.0 : 1.0 + 0.35 * coat.hide.veins * tissue.mottle);
@@ -80,5 +68,5 @@ void wrinkle(Glance glance)
     texel.hidden = packHalf2x16(bend);
     texel.aside =
         packHalf2x16(vec2(min(thickness, 1e3), amber ? 0.0 : tissue.vein * coat.hide.veins));
-    store_texel(glance.record.texels, glance.index, texel);
+    return texel;
 }

@@ -2,7 +2,10 @@
 #include "fog/sweep.glsl"
 #include "fresnel.glsl"
 
-const int TAPS = 4, RAY_STEPS = 6;
+const int TAPS = 4, RAY_STEPS = 5;
+const mat2 GOLDEN_TURN = mat2(-0.7374, 0.6755, -0.6755, -0.7374);
+/* A ray from the rim may be bent to something that is up to this many radii nearer. */
+const float DEEPEST_RIM = 1.5;
 
 /* Optical depths are for each radius. */
 const vec2 GLOSS = vec2(0.87, 0.93), MURK = vec2(0.55, 0.3), DYE = vec2(0.55, 0.7);
@@ -26,29 +29,32 @@ struct Gathered {
 };
 
 /* Each is dimmed by its own depth before they are blended, which leaves no fringe at an outline. */
-void gather(inout Gathered sum, Glance glance, Coat coat, Texel texel, vec3 dye, vec2 offset)
+void gather(inout Gathered sum, Glance glance, Coat coat, Texel texel, vec3 dye, vec3 sky,
+            vec2 place)
 {
     Record inner = args.inner[0].at[0];
-    const vec2 place = vec2(ivec2(glance.pixel)) + offset;
     const uint index = index_within(glance, 0u, place), kind = coat.hide.amber;
-    Beyond seen = beyond_at(inner, index, glance.chance);
-    const float thickness = unpackHalf2x16(texel.aside).x;
-    const float gone = min(seen.depth - texel.depth, 1e3 * coat.radius)
-                       * length(glance.ray.direction) / coat.radius;
-    if (mark_high_at(inner.views[VIEW_SAMPLE].target, index) == MASKED || gone < -1.5
-        || neighbour_at(glance, texel, place).hides)
-        return;
+    const uint high = mark_high_at(inner.views[VIEW_SAMPLE].target, index);
+    const bool hidden = neighbour_at(glance, texel, place).hides;
+    const vec4 drawn = sum_at(inner.sums, index);
+    Texel met = texel;
+    met.depth += 1e3 * coat.radius;
+    if (mark_is_shown(high))
+        met = load_texel(inner.texels, index);
+
+    const float pace = length(glance.ray.direction), thickness = unpackHalf2x16(texel.aside).x;
+    const float gone = min(met.depth - texel.depth, 1e3 * coat.radius) * pace / coat.radius;
     const float inside = clamp(gone, 0.0, thickness),
                 beyond = smoothstep(thickness, thickness + 0.5, gone);
     const float clear = exp(-coat.hide.murk * (MURK[kind] * inside - log(FAR_WALL[kind]) * beyond));
     const vec3 passed = clear * exp2(dye * DYE[kind] * (0.25 + inside + beyond));
-    sum.light += passed * seen.light;
-    if (HAS(SKIN_MEMBRANES) && beyond < 1.0) {
-        const Surface within = surface_of(load_texel(inner.texels, index), glance.ray);
-        const float facing =
-            dot(within.normal, normalize(vec3(0.0, 0.6, 0.0) - normalize(glance.ray.direction)));
-        sum.matte += passed * within.albedo * ((1.0 - beyond) * (0.15 + max(facing, 0.0)));
-    }
+    const Surface within = surface_of(met, glance.ray);
+    const float facing =
+        dot(within.normal, normalize(vec3(0.0, 0.6 * pace, 0.0) - glance.ray.direction));
+    if (!has_side(0u) || high == MASKED || hidden || gone < -DEEPEST_RIM)
+        return;
+    sum.light += passed * (drawn.rgb + (1.0 - drawn.a) * sky);
+    sum.matte += passed * within.albedo * ((1.0 - beyond) * (0.15 + max(facing, 0.0)));
     sum.clear += clear;
     sum.inside += inside;
     sum.beyond += beyond;
@@ -57,15 +63,24 @@ void gather(inout Gathered sum, Glance glance, Coat coat, Texel texel, vec3 dye,
     sum.least = min(gone, sum.least);
 }
 
-/* The last look-up is straight ahead, for when all the others fail. */
+/* If all the others fail, the last look-up is straight ahead. One of the sky serves for all. */
 Gathered gather_all(Glance glance, Coat coat, Texel texel, vec3 dye, uint serial)
 {
-    const vec2 bend = unpackHalf2x16(texel.hidden), u = sequence_pair(serial, STRIDES_STRAY);
-    const float blur = blur_of(glance, coat, texel.depth);
+    const vec2 own = vec2(ivec2(glance.pixel)), u = sequence_pair(serial, STRIDES_STRAY);
+    const vec2 middle = own + unpackHalf2x16(texel.hidden);
+    const float blur = blur_of(glance, coat, texel.depth), angle = 2.0 * PI * u.y;
+    const vec3 sky = sky_beyond(args.inner[0].at[0], index_within(glance, 0u, own),
+                                (middle + blur * in_disc(u)) * args.inner[0].at[0].zoom
+                                    + args.inner[0].at[0].shift,
+                                glance.chance);
     Gathered sum = Gathered(vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0, 1e-9, 0u, NEVER);
-    for (int i = 0; i <= TAPS && has_side(0u) && (i < TAPS || sum.least == NEVER); i++) {
-        const vec2 spot = in_disc(vec2((float(i) + u.x) / float(TAPS), u.y + 0.382 * float(i)));
-        gather(sum, glance, coat, texel, dye, i < TAPS ? bend + blur * spot : vec2(0.0));
+    vec2 way = vec2(cos(angle), sin(angle));
+    UNROLL
+    for (int i = 0; i < TAPS; i++) {
+        const vec2 place = middle + way * (blur * sqrt((float(i) + u.x) / float(TAPS)));
+        gather(sum, glance, coat, texel, dye, sky,
+               i + 1 == TAPS && sum.least == NEVER ? own : place);
+        way = GOLDEN_TURN * way;
     }
     const float share = 1.0 / sum.weight;
     return Gathered(share * sum.light, share * sum.matte, share * sum.clear, share * sum.inside,
@@ -73,17 +88,16 @@ Gathered gather_all(Glance glance, Coat coat, Texel texel, vec3 dye, uint serial
 }
 
 /* What white murk sends to the eye, by the lights of the inner view. */
-vec3 murk_light(Glance glance, Coat coat, Texel texel, float inside, uint serial)
+vec3 murk_light(Glance glance, Coat coat, Texel texel, float inside, uint serial, bool wanted)
 {
-    Record inner = args.inner[0].at[0];
     const vec3 way = normalize(glance.ray.direction);
     const vec2 u = sequence_pair(serial, STRIDES_SUN);
     const vec3 point = glance.ray.origin + texel.depth * glance.ray.direction
                        + way * (coat.radius * min(inside, 1.0) * (0.15 + 0.5 * u.x));
     const vec3 outwards = coat.around ? vec3(0.0, 1.0, 0.0) : normal_unpack(texel.normal);
-    const Lit lit = light_surface(inner.lighting, inner.views[VIEW_SAMPLE],
+    const Lit lit = light_surface(args.lighting, args.inner[0].at[0].views[VIEW_SAMPLE],
                                   point_in_fog(point, outwards, FORWARD, coat.radius * inside),
-                                  -way, serial, true);
+                                  -way, serial, wanted);
     return SCATTERED[coat.hide.amber] * (2.0 * lit.shadowed + lit.sky * lit.clear);
 }
 
@@ -123,14 +137,13 @@ vec3 membrane_light(Glance glance, Coat coat, Texel texel, vec3 dye, float vein,
         throb(coat.hide.beat - 0.3 * place.y - 0.06 * sin(4.0 * place.x + 3.0 * place.z));
     return VEIN_GLOW * vein * vein * (0.015 + wave * wave) * exp2(dye * (1.6 - 0.6 * vein))
            + (0.4 + wave)
-                 * ((BODY_GLOW * (1.0 - seen.clear) + RIM_GLOW * rim * rim) * (1.0 - vein) * exp2(1.6 * dye)
+                 * ((BODY_GLOW * (1.0 - seen.clear) + RIM_GLOW * rim * rim) * (1.0 - vein)
+                        * exp2(1.6 * dye)
                     + INNER_GLOW * seen.matte * exp2(0.5 * dye));
 }
 
-void fill(Glance glance)
+Texel filled(Glance glance, Coat coat, Texel texel, bool wanted)
 {
-    Texel texel = load_texel(glance.record.texels, glance.index);
-    const Coat coat = coat_of(glance, texel.owner);
     const uint kind = coat.hide.amber, serial = pixel_serial(glance.pixel, glance.view.serial);
     const Surface surface = surface_of(texel, glance.ray);
     const vec3 hue = min(surface.albedo, 1.0);
@@ -139,9 +152,10 @@ void fill(Glance glance)
 
     const float cosine = -dot(normalize(glance.ray.direction), surface.normal), rim = 1.0 - cosine;
     const Gathered seen = gather_all(glance, coat, texel, dye, serial);
-    const float vein = unpackHalf2x16(texel.aside).y * (coat.around ? coat.sunk * seen.beyond : 1.0);
+    const float vein =
+        unpackHalf2x16(texel.aside).y * (coat.around ? coat.sunk * seen.beyond : 1.0);
     const vec3 murk =
-        HAS(LIGHT_MEDIUM) ? murk_light(glance, coat, texel, seen.inside, serial) : args.sky;
+        HAS(LIGHT_MEDIUM) ? murk_light(glance, coat, texel, seen.inside, serial, wanted) : args.sky;
     vec3 light = seen.light + (1.0 - seen.clear) * hue * exp2(0.6 * dye) * murk, glow = vec3(0.0);
     if (HAS(SKIN_AMBERS) && kind == 1u)
         glow = amber_light(glance, coat, texel, dye, seen.inside, serial);
@@ -154,12 +168,12 @@ void fill(Glance glance)
     const float covered = mix(film, 0.85, vein);
     light = (light * (1.0 - covered) + coat.hide.glow * sqrt(brightest) * glow)
             * (1.0 - fresnel(cosine, INDEX));
-    texel =
-        texel_of(texel.depth, surface.normal,
-                 coat.around ? vec3(0.0) : covered * hue * exp2((0.4 + vein) * dye - 0.5 - 1.5 * vein),
-                 surface.grain, material_pack(vec3(0.0), 1.0, GLOSS[kind], 0.0, 0.0).finish,
-                 texel.owner | (coat.around ? OWNER_RELAYED : 0u));
+    texel = texel_of(texel.depth, surface.normal,
+                     coat.around ? vec3(0.0)
+                                 : covered * hue * exp2((0.4 + vein) * dye - 0.5 - 1.5 * vein),
+                     surface.grain, material_pack(vec3(0.0), 1.0, GLOSS[kind], 0.0, 0.0).finish,
+                     texel.owner | (coat.around ? OWNER_RELAYED : 0u));
     texel.hidden = seen.nearest;
     texel.aside = rgb9e5_pack(light);
-    store_texel(glance.record.texels, glance.index, texel);
+    return texel;
 }

@@ -94,6 +94,13 @@ vec3 backdrop_at(Record record, vec2 place, vec2 chance)
         record.backdrop.at[texel.y * int(plane_pitch(record.backdrop_width)) + texel.x]);
 }
 
+/* The backdrop at a place, behind the fog of a pixel. */
+vec3 sky_beyond(Record record, uint index, vec2 place, vec2 chance)
+{
+    const vec4 fog = record.background_share * sum_at(record.background, index);
+    return fog.rgb + (1.0 - fog.a) * backdrop_at(record, place, chance);
+}
+
 /* Of a view that has been lit. */
 Beyond beyond_at(Record record, uint index, vec2 chance)
 {
@@ -101,8 +108,7 @@ Beyond beyond_at(Record record, uint index, vec2 chance)
     const uint row = index / view.width, high = mark_high_at(view.target, index);
     const uvec2 pixel = uvec2(index - row * view.width, row);
     const vec4 drawn = record.share * sum_at(record.sums, index);
-    const vec4 fog = record.background_share * sum_at(record.background, index);
-    const vec3 sky = fog.rgb + (1.0 - fog.a) * backdrop_at(record, vec2(ivec2(pixel)), chance);
+    const vec3 sky = sky_beyond(record, index, vec2(ivec2(pixel)), chance);
     return Beyond(record, pixel, world_ray(view, pixel),
                   high == NO_MARK ? NEVER : record.texels.at[index].depth,
                   drawn.rgb + (1.0 - drawn.a) * sky, sky);
@@ -147,13 +153,13 @@ uint index_within(Glance glance, uint side, vec2 place)
     return has_side(side) ? uint(pixel.y) * view.width + uint(pixel.x) : 0u;
 }
 
-uint unmask(Glance glance, uint side, vec2 place, float start)
+uint unmask(Glance glance, uint side, vec2 place, float start, bool wanted)
 {
     View view = args.inner[side].at[0].views[VIEW_SAMPLE];
     const uint index = index_within(glance, side, place);
-    if (has_side(side))
+    if (wanted && has_side(side))
         view.target.at[index] = ~0ul;
-    if (has_side(side) && uint64_t(view.starts) != 0ul)
+    if (wanted && has_side(side) && uint64_t(view.starts) != 0ul)
         atomicMax(Words(view.starts).at[index], floatBitsToUint(start));
     return index;
 }
@@ -167,8 +173,8 @@ void aim(Glance glance)
         texel_of(depth, face.normal, face.albedo, 0.25 * depth / view.focal,
                  material_pack(vec3(0.0), 1.0, face.gloss, 0.0, -face.shade).finish,
                  (RELAYS ? OWNER_RELAYED : OWNER_OPENING) | (1u << OWNER_INSTANCE_BITS) - 1u);
-    texel.hidden = unmask(glance, 0u, face.places[0], face.start);
-    texel.aside = unmask(glance, 1u, face.places[1], face.start);
+    texel.hidden = unmask(glance, 0u, face.places[0], face.start, true);
+    texel.aside = unmask(glance, 1u, face.places[1], face.start, true);
     store_texel(glance.record.texels, glance.index, texel);
 }
 
@@ -224,12 +230,12 @@ void finish(Glance glance)
         mark_high(min(track.depth, 0.99 * NEVER) * glance.view.depth_scale, own_splat());
 }
 
-/* `inside` is false past the edge of the rectangle. */
-Glance own_glance(out bool inside)
+/* In a tile of the rectangle; `inside` is false past its edge. */
+Glance glance_in(uint tile, out bool inside)
 {
     Record record = args.own.at[0];
     View view = record.views[VIEW_SAMPLE];
-    const uvec2 within = place_in_tiles(args.width);
+    const uvec2 within = place_in_tile(tile, args.width);
     const uvec2 pixel = uvec2(args.x, args.y) + min(within, uvec2(args.width, args.height) - 1u);
     /* Kept from 0 and 1, where rounding could shift a look-up that is meant to be exact. */
     const vec2 chance = 0.01 + 0.98 * dithered_pair(pixel, view.serial, STRIDES_SUN);
@@ -238,11 +244,12 @@ Glance own_glance(out bool inside)
                   chance);
 }
 
+/* One that is made of pieces has passes of its own. */
 #ifndef OWN_MAIN
 void main()
 {
     bool inside;
-    Glance glance = own_glance(inside);
+    Glance glance = glance_in(group_index(), inside);
     if (!inside)
         return;
     if (OWN_PASS == OPENING_MARK)

@@ -30,11 +30,6 @@ void main()
             shown = is_wanted(view, index) ? true : shown;
         }
     }
-    if (!shown)
-        return;
-    const uint count = atomicAdd(args.tile_work.at[0].count, 1u) + 1u;
-    args.tiles.at[count - 1u] = tile.y << 16 | tile.x;
-    atomicMax(args.tile_work.at[0].groups.x, min(count, GROUPS_IN_ROW));
-    if (count > GROUPS_IN_ROW)
-        atomicMax(args.tile_work.at[0].groups.y, (count - 1u) / GROUPS_IN_ROW + 1u);
+    if (shown)
+        list_tile(args.tile_work, args.tiles, tile.y << 16 | tile.x);
 }

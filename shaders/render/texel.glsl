@@ -70,11 +70,26 @@ void add_to_sum(Sums sums, uint index, vec4 more)
 }
 
 /* The invocation's pixel within a rectangle of this width, whose tiles a dispatch takes by rows. */
+uvec2 place_in_tile(uint tile, uint width)
+{
+    const uint across = (width + TILE_SIDE - 1u) / TILE_SIDE, row = tile / across;
+    return TILE_SIDE * uvec2(tile - row * across, row)
+           + uvec2(gl_LocalInvocationIndex % TILE_SIDE, gl_LocalInvocationIndex / TILE_SIDE);
+}
+
 uvec2 place_in_tiles(uint width)
 {
-    const uint across = (width + TILE_SIDE - 1u) / TILE_SIDE, row = group_index() / across;
-    return TILE_SIDE * uvec2(group_index() - row * across, row)
-           + uvec2(gl_LocalInvocationIndex % TILE_SIDE, gl_LocalInvocationIndex / TILE_SIDE);
+    return place_in_tile(group_index(), width);
+}
+
+/* Adds to a list that has a workgroup for each item. */
+void list_tile(Works work, Words tiles, uint tile)
+{
+    const uint count = atomicAdd(work.at[0].count, 1u) + 1u;
+    tiles.at[count - 1u] = tile;
+    atomicMax(work.at[0].groups.x, min(count, GROUPS_IN_ROW));
+    if (count > GROUPS_IN_ROW)
+        atomicMax(work.at[0].groups.y, (count - 1u) / GROUPS_IN_ROW + 1u);
 }
 
 /* Whether a pixel's texel is of this picture: it is that of the last sample that saw anything. */

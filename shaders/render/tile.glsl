@@ -55,9 +55,8 @@ const uint NO_INSTANCE = 0xffffffffu;
 /* Whose a mark is, once texels are resolved. */
 uint instance_shown(uint index, uint64_t mark)
 {
-    const uint slot = mark_splat(mark) >> 8;
     uint number = mark_is_wall(mark) ? mark_instance(mark) : NO_INSTANCE;
-    if (slot < SLOT_LIMIT || slot == SLOT_STROKE || mark_is_bricks(mark))
+    if (mark_is_model(mark))
         number = bits_of(args.texels.at[index].owner, 0u, OWNER_INSTANCE_BITS);
     return number;
 }

@@ -44,6 +44,13 @@ bool mark_is_wall(uint64_t mark)
     return (mark_splat(mark) >> 8 & ~7u) == SLOT_WALLS;
 }
 
+/* A splat, a stroke or bricks: its texel names its instance. */
+bool mark_is_model(uint64_t mark)
+{
+    const uint slot = mark_splat(mark) >> 8;
+    return slot < SLOT_LIMIT || slot == SLOT_STROKE || mark_is_bricks(mark);
+}
+
 /* Of a mark of bricks, or of a wall. */
 uint mark_instance(uint64_t mark)
 {

@@ -1,0 +1,129 @@
+#!/usr/bin/env bats
+# Membrane and amber: what shows through them, how it is lit, and the light that they give.
+
+load common
+load pictures
+
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    model ball 0.04 'add sphere radius=1 color=#fff'
+    model shell 0.04 'add sphere radius=1 hollow=0.1 color=#fff'
+    model block 0.05 'add box size=1,1,1 color=#fff'
+    sdf-eval --voxel 0.08 --emit bricks -o lump.vq <<<'add sphere radius=1 color=#fff'
+}
+
+# A skin with these keys only bends, blurs and dyes.
+CLEAR='material=membrane murk=0 veins=0 glow=0'
+DAY=$'sun from=-1,0,1\nsky intensity=0.2'
+
+# stage LINE...: packs a scene. From its camera, a unit at z=0 is 24 pixels.
+stage() {
+    local name
+    {
+        for name in ball shell block lump; do
+            echo "model $name file=$BATS_FILE_TMPDIR/$name.vq"
+        done
+        printf '%s\n' 'camera at=0,0,8 look=0,0,0 fov=18.925' "$@"
+    } | splat-scene
+}
+
+quickly() {
+    shoot -n 8 --history 0 "$@"
+}
+
+# above GOT LEAST: the second is awk.
+above() {
+    awk "BEGIN { exit !($1 > $2) }" || { echo "got $1; wanted more than $2" && false; }
+}
+
+@test "what a skin holds is seen and lit, whatever the skin is made of" {
+    local skin
+    for skin in ball shell lump 'ball looseness=0.3'; do
+        stage "$DAY" "instance $skin $CLEAR" 'instance block scale=0.8' | quickly
+        # Sun and sky give 0.907, of which the dye keeps all the red, and Fresnel all but 3%.
+        near "$(mean r 'd < 5')" 0.88 0.05
+    done
+}
+
+@test "a skin casts a shadow, and murk hides what it holds" {
+    stage "$DAY" "instance ball $CLEAR scale=0.4 at=-1,0,1" 'instance block scale=4,4,0.1' | quickly
+    above 0.22 "$(mean r 'd < 5')"
+    above "$(mean r 'x > 20')" 0.8
+    stage "$DAY" 'instance ball material=membrane glow=0 murk=10' 'instance block scale=0.8' | quickly
+    above 0.5 "$(mean r 'd < 5')"
+}
+
+@test "a skin magnifies and blurs what it holds" {
+    local card='instance block scale=0.8,0.8,0.1 unlit=1' edge='abs(y) < 4 && x > 0 && x < 20'
+    stage "$DAY" "instance ball $CLEAR blur=0 refraction=0" "$card" | quickly
+    near "$(mean 'r > 0.58' "$edge")" '9.6 / 20' 0.03
+    above 0.11 "$(mean 'r > 0.3 && r < 0.85' "$edge")"
+    stage "$DAY" "instance ball $CLEAR blur=0 refraction=4" "$card" | quickly
+    above "$(mean 'r > 0.58' "$edge")" '12 / 20'
+    stage "$DAY" "instance ball $CLEAR blur=4 refraction=0" "$card" | quickly
+    above "$(mean 'r > 0.3 && r < 0.85' "$edge")" 0.2
+}
+
+@test "what stands before a skin leaves no fringe in it" {
+    local skin="instance ball $CLEAR blur=4 refraction=3"
+    stage "$DAY" "$skin" | quickly
+    local alone beside='d < 20 && abs(x - 8.8) > 3.5 && abs(x - 8.8) < 8'
+    alone=$(mean r "$beside")
+    stage "$DAY" "$skin" 'instance block scale=0.1,3,0.05 at=0.3,0,1.3 unlit=1' | quickly
+    near "$(mean r "$beside")" "$alone" 0.01
+    near "$(mean r 'abs(x - 8.6) < 0.5')" 1 0.01
+}
+
+@test "a membrane pulses, and a frame alone is that frame of the film" {
+    stage "$DAY" 'instance ball material=membrane pulse=2 glow=4 veins=0.3' 'frames 1-9 fps=8' >film.pack
+    splat-render -s 64x64 -n 2 --history 1 film.pack | splat-taa -f pfm -o '#.pfm'
+    shoot -n 2 --history 1 --frames 7 film.pack
+    cmp picture 7.pfm
+    # Half a beat before, and a whole one.
+    above "$(apart 5.pfm)" "3 * $(apart 3.pfm)"
+}
+
+@test "a skin is seen within another, and from within" {
+    local inner='instance ball material=membrane murk=0 veins=0 glow=0 scale=0.6'
+    stage "$DAY" "instance ball $CLEAR" "$inner tint=#f00" 'instance block scale=0.4' | quickly
+    near "$(mean r 'd < 2')" 0.85 0.06
+    above 0.15 "$(mean g 'd < 2')"
+    stage "$DAY" "instance ball $CLEAR scale=12 tint=#f00" 'instance block' | quickly
+    near "$(mean r 'd < 5')" 0.88 0.05
+    above 0.3 "$(mean g 'd < 5')"
+    near "$(mean r 'd > 25')" 0.2 0.02
+}
+
+@test "one view serves skins that are close, and those far apart have their own" {
+    local x skins=()
+    for x in -1 -0.6 -0.2 0.2 0.6 1; do
+        skins+=("instance ball $CLEAR scale=0.15 at=$x,$x,0")
+    done
+    stage "$DAY" "${skins[@]:1:3}" >near.pack
+    run --separate-stderr shoot -n 1 --history 0 --stats near.pack
+    [[ $stderr == *'"views": 2,'* ]]
+    stage "$DAY" "${skins[0]}" "${skins[5]}" >far.pack
+    run --separate-stderr shoot -n 1 --history 0 --stats far.pack
+    [[ $stderr == *'"views": 3,'* ]]
+}
+
+@test "amber is filled with rays, which what it holds cuts short, and it lights what is near" {
+    local wall='instance block scale=4,4,0.1 at=0,0,-1.2' ring='abs(d - 12) < 1' smooth
+    stage 'sky intensity=0' "$wall" 'instance ball material=amber veins=0' | quickly
+    above "$(mean r 'd < 3')" "2 * $(mean r "$ring")"
+    above "$(mean r "$ring")" "4 * $(mean b "$ring")"
+    above "$(mean r 'abs(d - 28) < 2')" "0.05 + $(mean b 'abs(d - 28) < 2')"
+    smooth=$(mean r "$ring")
+    above 0.1 "$(mean "abs(r / $smooth - 1)" "$ring")"
+
+    stage 'sky intensity=0' "$wall" 'instance ball material=amber spill=1e-6' \
+        'instance block scale=0.3,0.3,0.1 at=0,0,0.7' | quickly
+    above "$(mean "abs(r / $smooth - 1)" "$ring")" 0.15
+    above "$smooth / 2" "$(mean r 'd < 2')"
+    near "$(mean r 'd > 28')" 0 0.001
+}
+
+@test "the keys of skins are refused on other materials" {
+    refuses 'stdin:6: blur needs material=membrane or amber' stage 'instance ball blur=2'
+    refuses 'stdin:6: spill needs material=amber' stage 'instance ball material=membrane spill=2'
+}
