@@ -21,10 +21,11 @@ build() {
 @test "the films build, with all their frames" {
     build out/wave.y4m
     [ "$(grep -ac 'FRAME$' out/wave.y4m)" = 24 ]
-    # Packing checks each frame's cameras and lights, so only the ends and the cut are drawn.
-    build films RENDER='-s 32x18 -n 1 --history 0 --frames 1,41,72'
+    # Packing checks each frame's cameras and lights, so only the ends and the cut of one are drawn.
+    build out/worlds.pack out/film.y4m RENDER='-s 32x18 -n 1 --history 0 --frames 1,41,72'
     [ "$(grep -ac 'FRAME$' out/film.y4m)" = 3 ]
     [ "$(fact frames out/film.pack)" = 72 ]
+    [ "$(fact frames out/worlds.pack)" = 240 ]
 }
 
 @test "the fox's arm waves, and comes back" {
