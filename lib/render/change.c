@@ -56,9 +56,11 @@ static bool follow(Trail *trail, Change *change, const World *world, const Scene
     add_light(&recoloured, &whole, now.tint, before.tint);
     const double repainted = manner_change(instance, moments[0].time, moments[1].time);
     recoloured += repainted * whole;
+    recoloured += SAME_BYTES(&now.crystal.density, &before.crystal.density, 1) ? 0 : whole;
     *trail = (Trail){world_transform(world, &now.place), world_transform(world, &before.place),
                      now.unlit == before.unlit ? trust_after(recoloured, whole) : 0};
     change->weighed |= trail->trust < 1 || now.transition.cloak + now.transition.dissolve > 0;
+    change->weighed |= !SAME_BYTES(&now.crystal.now, &now.crystal.earlier, 1);
     change->still &= SAME_BYTES(&now, &before, 1) && repainted == 0
                      && scene_model_frame(scene, instance, moments[0].frame)
                             == scene_model_frame(scene, instance, moments[1].frame);

@@ -15,10 +15,10 @@
 const float INDEX = 1.45; /* of refraction */
 const int WALLS = 3;
 
-const float FACETING = 0.7; /* how far a facet's normal leaves the model's for a flat one */
+const float FACETING = 0.92; /* how far a facet's normal leaves the model's for a flat one */
 const float BEVEL = 0.022;  /* the width of the cut along each edge, in cells */
 const float BEVEL_TILT = 0.55;
-const float FACET_GLOSS = 0.9;
+const float FACET_GLOSS = 0.8;
 
 const float SEAM = 0.05;      /* the width of the bright line where walls meet, in cells */
 const float WALL_SHARE = 0.4; /* of what reaches a wall, it mirrors about this much */
@@ -43,13 +43,13 @@ vec4 chances(uint bits)
     return unpackUnorm4x8(random_hash(bits));
 }
 
-/* The nearest of 26 directions, which each cell turns its own way. */
+/* The nearest of a few dozen directions, which each cell turns its own way. */
 vec3 flattened(Gem cell, vec3 normal)
 {
     const vec3 pole = normalize(chances(gem_bits(cell.home)).xyz - 0.499);
     const Tangents across = tangents_of(pole);
     const Axes axes = Axes(across.u, across.v, pole);
-    return normalize(axes_apply(axes, round(1.25 * axes_project(axes, normal))));
+    return normalize(axes_apply(axes, round(1.7 * axes_project(axes, normal))));
 }
 
 /* Where the model's surface passes through a cell. */
@@ -186,6 +186,7 @@ void main()
         seen.colour = MILK * seen.colour
                       + sheen * mix(outside.albedo, vec3(1.0), 0.3)
                             * (0.3 * grazing * grazing * grazing + 0.2 * facet.edge);
+        texel.owner |= age < 1.0 ? OWNER_FORMING : 0u;
         const float heat = (1.0 - age) * (1.0 - age);
         seen.light += seen.colour * (outside.glow + FLASH * heat);
     }

@@ -52,7 +52,7 @@ Track track_at(Record record, uvec2 pixel, bool seen, float farthest)
         const Trail trail = record.trails.at[number];
         now = transform_apply(trail.now, own);
         before = transform_apply(trail.before, own);
-        trust = trail.trust;
+        trust = (owner & OWNER_FORMING) == OWNER_FORMING ? 0.0 : trail.trust;
     }
     Track track = track_between(record, now, before, depth);
     if ((owner & OWNER_OPENING) != 0u) {
