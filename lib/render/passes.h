@@ -19,7 +19,7 @@ SHARED uint tiles_along(uint pixels)
 #define OWNER_INSTANCE_BITS 21u
 #define OWNER_LEVEL_BITS 6u
 #define OWNER_RESTLESS 0x8000000u /* its look changes from picture to picture */
-#define OWNER_FORMING 0xfc00000u /* in place of a level: a cell of crystal that has no history */
+#define OWNER_FORMING 0xfc00000u  /* in place of a level: a cell of crystal that has no history */
 #define OWNER_UNLIT 0x10000000u
 #define OWNER_GROUND 0x20000000u
 #define OWNER_SHADOWS_ONLY 0x40000000u

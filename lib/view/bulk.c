@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "view/box.h"
 
-enum { MOST_VOXELS = 1 << 21, MARGIN = 3, SURFACE = 128, FARTHEST = 127 };
+enum { MOST_VOXELS = 1 << 21, MARGIN = 3, FARTHEST = 127 };
 
 /* Splats reach so many voxels, which leaves no gap between those that are a voxel apart. */
 static const float REACH = 1.9f;
@@ -14,12 +14,16 @@ static const float REACH = 1.9f;
  */
 static const int STEP = (int)(BULK_STEPS / 1.74f);
 
+/* No line of voxels crosses a sheet without coming this near. */
+static const int SHEET = (int)(0.7f * BULK_STEPS);
+
 typedef struct Mould {
     Bulk *bulk;
     int size[3];
     size_t count;
     uint32_t *words;
-    vec2 *sums; /* of weighted distances, and of weights */
+    int64_t sheets; /* how many more of its splats show from both sides than from one */
+    vec2 *sums;     /* of weighted distances, and of weights */
 } Mould;
 
 /* The finest level whose voxels are few enough. */
@@ -42,7 +46,6 @@ static uint32_t lay_out(Mould *mould, const Outline *outline, float voxel)
     }
 }
 
-/* A splat that shows from both sides is a sheet, with nothing inside. */
 static void add_splat(const Mould *mould, const Splat *splat)
 {
     const vec3 at = scale3(sub3(splat->position, mould->bulk->first), 1 / mould->bulk->voxel);
@@ -64,7 +67,7 @@ static void add_splat(const Mould *mould, const Splat *splat)
 }
 
 /* The clusters that together cover the model at a level. */
-static void add_level(const Mould *mould, const Model *model, const Node *nodes, uint32_t level)
+static void add_level(Mould *mould, const Model *model, const Node *nodes, uint32_t level)
 {
     Splat splats[CLUSTER_SPLATS];
     for (uint32_t i = 0; i < model->outline.clusters; i++) {
@@ -75,24 +78,26 @@ static void add_level(const Mould *mould, const Model *model, const Node *nodes,
             if (nodes[own].level > level && nodes[own].child_count > 0)
                 continue;
             model_decode(splats, model, own);
-            for (uint32_t j = 0; j < nodes[own].splat_count; j++)
+            for (uint32_t j = 0; j < nodes[own].splat_count; j++) {
                 add_splat(mould, &splats[j]);
+                mould->sheets += splats[j].shape & SPLAT_TWO_SIDED ? 1 : -1;
+            }
         }
     }
 }
 
 static uint32_t with_distance(uint32_t word, int steps)
 {
-    return (word & 0xffffffu) | (uint32_t)(SURFACE + steps) << 24;
+    return (word & 0xffffffu) | (uint32_t)(BULK_SURFACE + steps) << 24;
 }
 
-/* A voxel that no splat has reached lies this far from one, and is zero until it has a side. */
+/* The word of a voxel that no splat reached is zero until it takes one. */
 static void take_from(const Mould *mould, size_t voxel, size_t neighbour)
 {
     const uint32_t own = mould->words[voxel], other = mould->words[neighbour];
-    const int steps = (int)(other >> 24) - SURFACE;
+    const int steps = (int)(other >> 24) - BULK_SURFACE;
     const int further = LESSER(abs(steps) + STEP, FARTHEST);
-    if (other != 0 && (own == 0 || further < abs((int)(own >> 24) - SURFACE)))
+    if (other != 0 && (own == 0 || further < abs((int)(own >> 24) - BULK_SURFACE)))
         mould->words[voxel] = with_distance(other, steps < 0 ? -further : further);
 }
 
@@ -109,6 +114,34 @@ static void spread(const Mould *mould, size_t stride, size_t length)
     }
 }
 
+static bool is_sheet(const Mould *mould, size_t voxel)
+{
+    return (int)(mould->words[voxel] >> 24) - BULK_SURFACE <= SHEET;
+}
+
+/* Marks the voxels of a line that can be reached from either end, by a weight below zero. */
+static void open_line(const Mould *mould, size_t first, size_t stride, size_t length)
+{
+    for (size_t i = 0; i < length && !is_sheet(mould, first + i * stride); i++)
+        mould->sums[first + i * stride].y = -1;
+    for (size_t i = length; i-- > 0 && !is_sheet(mould, first + i * stride);)
+        mould->sums[first + i * stride].y = -1;
+}
+
+/* Scans and meshes have no inside of their own. It is what they shut in along all three axes. */
+static void enclose(const Mould *mould)
+{
+    size_t stride = 1;
+    for (size_t axis = 0; axis < COUNT_OF(mould->size); stride *= (size_t)mould->size[axis++])
+        for (size_t slab = 0; slab < mould->count; slab += stride * (size_t)mould->size[axis])
+            for (size_t first = slab; first < slab + stride; first++)
+                open_line(mould, first, stride, (size_t)mould->size[axis]);
+    for (size_t i = 0; i < mould->count; i++)
+        if (mould->sums[i].y >= 0)
+            mould->words[i] =
+                with_distance(mould->words[i], BULK_SURFACE - (int)(mould->words[i] >> 24));
+}
+
 static void fill(const Mould *mould)
 {
     for (size_t i = 0; i < mould->count; i++) {
@@ -120,6 +153,8 @@ static void fill(const Mould *mould)
     size_t stride = 1;
     for (size_t axis = 0; axis < COUNT_OF(mould->size); stride *= (size_t)mould->size[axis++])
         spread(mould, stride, (size_t)mould->size[axis]);
+    if (mould->sheets > 0)
+        enclose(mould);
 }
 
 bool bulk_send(Bulk *bulk, GpuBuffer *buffer, Gpu *gpu, const Model *model, float voxel, Error *err)

@@ -306,7 +306,7 @@ bool draw_camera(Rasteriser *r, const World *world, const View *view, const GpuB
     return (view->detail > 0 ? draw_unhidden(r, world, view, horizon, err)
                              : draw_finest(r, world, view, err))
            && march_view(&r->marcher, world, view, err)
-           && walls_draw(&r->marcher, world, view, err);
+           && walls_draw(&r->marcher, world, view, 0, err);
 }
 
 static bool draw_crowd(Rasteriser *r, const World *world, const View *view, Error *err)
@@ -326,7 +326,7 @@ bool draw_discs(Rasteriser *r, const World *world, const View *views, size_t cou
     for (size_t i = 0; ok && i < count; i++)
         ok = (!crowded || draw_crowd(r, world, &views[i], err))
              && march_view(&r->marcher, world, &views[i], err)
-             && walls_draw(&r->marcher, world, &views[i], err);
+             && walls_draw(&r->marcher, world, &views[i], 0, err);
     return ok;
 }
 
@@ -360,7 +360,10 @@ bool draw_voxels(Rasteriser *rasteriser, const World *world, const View *views, 
 bool draw_paraboloids(Rasteriser *rasteriser, const World *world, const View *views, size_t count,
                       Error *err)
 {
-    return draw(rasteriser, world, views, count, TARGET_PARABOLOIDS, err);
+    bool ok = draw(rasteriser, world, views, count, TARGET_PARABOLOIDS, err);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = walls_draw(&rasteriser->marcher, world, &views[i], DRAW_PARABOLOIDS, err);
+    return ok;
 }
 
 void draw_copy_totals(const Rasteriser *rasteriser, const GpuBuffer *to, size_t offset)

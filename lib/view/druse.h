@@ -17,7 +17,8 @@ STRUCT(Front)
 };
 
 /* Where a model is solid, roughly. A word for each voxel holds the sRGB of the surface near it,
- * under a byte of distance to that: 128 on the surface, and BULK_STEPS more for each voxel outside.
+ * under a byte of distance to that: BULK_SURFACE on the surface, and BULK_STEPS more for each voxel
+ * outside.
  */
 STRUCT(Bulk)
 {
@@ -28,6 +29,7 @@ STRUCT(Bulk)
     uint spare;
 };
 
+#define BULK_SURFACE 128
 #define BULK_STEPS 8.0f
 
 STRUCT(Druse)

@@ -41,21 +41,24 @@ static Box revealed_box(const Druse *druse)
     return box_overlap(box, (Box){bulk->first, add3(bulk->first, scale3(bulk->size, bulk->voxel))});
 }
 
-static void draw_one(const Marcher *m, const World *world, const View *view, size_t guise)
+static void draw_one(const Marcher *m, const World *world, const View *view, size_t guise,
+                     uint32_t features)
 {
     const uint number = world->wearers[guise];
     const Box box = revealed_box(&world->guises[guise].druse);
-    Sighting seen;
-    if (box_is_empty(box) || !march_sight(&seen, world, view, number, box))
+    Sighting seen = {.last = (view->height - 1) << 16 | (view->width - 1)};
+    if (box_is_empty(box)
+        || !(features & DRAW_PARABOLOIDS || march_sight(&seen, world, view, number, box)))
         return;
     const WallArguments arguments = {m->view.address, world->buffer.address, number, seen.first,
                                      .last = seen.last};
     const uint span = seen.last - seen.first;
-    gpu_run(world->gpu, &shader_draw_walls, &arguments, sizeof arguments,
+    features |= cut_features(world->instances[number].flags & ~INSTANCE_SWEPT);
+    gpu_run(world->gpu, &SHADER_WITH(shader_draw_walls, features), &arguments, sizeof arguments,
             (size_t)((span & 0xffffu) / WALL_TILE + 1) * ((span >> 16) / WALL_TILE + 1));
 }
 
-bool walls_draw(Marcher *m, const World *world, const View *view, Error *err)
+bool walls_draw(Marcher *m, const World *world, const View *view, uint32_t features, Error *err)
 {
     if (!(world->all.flags & INSTANCE_SWEPT))
         return true;
@@ -66,7 +69,7 @@ bool walls_draw(Marcher *m, const World *world, const View *view, Error *err)
         const uint32_t number = world->wearers[i];
         if (number - world->all.first < world->all.count
             && world->instances[number].flags & INSTANCE_SWEPT)
-            draw_one(m, world, view, i);
+            draw_one(m, world, view, i, features);
     }
     return true;
 }

@@ -6,5 +6,7 @@
 
 Druse walls_druse(const Crystal *crystal);
 
-/* Records the drawing of a world's walls into a view's marks, after all that could hide them. */
-bool walls_draw(Marcher *marcher, const World *world, const View *view, Error *err);
+/* Records the drawing of a world's walls into a view's marks, after all that could hide them.
+ * `features` is DRAW_PARABOLOIDS for a lamp's view, or else zero. */
+bool walls_draw(Marcher *marcher, const World *world, const View *view, uint32_t features,
+                Error *err);

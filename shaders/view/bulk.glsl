@@ -11,6 +11,13 @@ uint bulk_word(Bulk bulk, ivec3 voxel)
     return bulk.words.at[(voxel.z * int(bulk.size.y) + voxel.y) * int(bulk.size.x) + voxel.x];
 }
 
+/* The nearest voxel's distance. */
+float bulk_roughly(Bulk bulk, vec3 place)
+{
+    const uint word = bulk_word(bulk, ivec3(clamp(place + 0.5, vec3(0.0), bulk.size - 1.0)));
+    return float(int(word >> 24) - BULK_SURFACE) / BULK_STEPS;
+}
+
 /* The linear colour, and the distance in voxels, which is never much more than the true one. */
 vec4 bulk_at(Bulk bulk, vec3 place)
 {
@@ -25,5 +32,5 @@ vec4 bulk_at(Bulk bulk, vec3 place)
                * unpackUnorm4x8(bulk_word(bulk, ivec3(place) + corner));
     }
     return vec4(srgb_to_linear(sum.r), srgb_to_linear(sum.g), srgb_to_linear(sum.b),
-                (255.0 * sum.a - 128.0) / BULK_STEPS);
+                (255.0 * sum.a - BULK_SURFACE) / BULK_STEPS);
 }

@@ -11,6 +11,7 @@ const float SITE_STRAY = 0.4;
 /* A cell grows during this share of the time between the two fronts, and then only cools. */
 const float GROWING_SHARE = 0.5;
 
+/* One cell. */
 struct Gem {
     vec3 home; /* its point of the lattice */
     vec3 site;
@@ -19,7 +20,8 @@ struct Gem {
 uint gem_bits(vec3 home)
 {
     const uvec3 mixed = uvec3(ivec3(home)) * uvec3(0x8da6b343u, 0xd8163841u, 0xcb1ab31fu);
-    return random_hash(mixed.x + mixed.y + mixed.z);
+    const uint sum = mixed.x + mixed.y + mixed.z, bits = (sum ^ sum >> 15) * 0x846ca68bu;
+    return bits ^ bits >> 16;
 }
 
 Gem gem_of(vec3 home)
@@ -28,11 +30,13 @@ Gem gem_of(vec3 home)
     return Gem(home, home + stray * (SITE_STRAY / 2147483648.0));
 }
 
-/* The 27 cells about a point of the lattice lie in 9 rows. A search that is not `wanted` takes
+const int ROWS = 9; /* of the 27 cells about a point of the lattice */
+
+/* A search that is not `wanted` takes
  * none, which saves lavapipe the work as a branch would not. */
 int rows_if(bool wanted)
 {
-    return wanted ? 9 : 0;
+    return wanted ? ROWS : 0;
 }
 
 Gem gem_beside(vec3 home, int row, int x)
@@ -63,15 +67,15 @@ struct Wall {
     float gauge; /* the least size of the cell that holds the point: 1 on the wall */
 };
 
-Wall wall_near(Gem cell, vec3 point, bool wanted)
+Wall wall_near(Gem gem, vec3 point, bool wanted)
 {
     vec4 best = vec4(0.0, 1.0, 0.0, 0.0);
     [[dont_unroll]] for (int row = 0; row < rows_if(wanted); row++)
     {
         UNROLL
         for (int x = -1; x <= 1; x++) {
-            const vec3 apart = gem_beside(cell.home, row, x).site - cell.site;
-            const float gauge = 2.0 * dot(point - cell.site, apart) / max(dot(apart, apart), 1e-6);
+            const vec3 apart = gem_beside(gem.home, row, x).site - gem.site;
+            const float gauge = 2.0 * dot(point - gem.site, apart) / max(dot(apart, apart), 1e-6);
             best = gauge > best.w ? vec4(apart, gauge) : best;
         }
     }
@@ -86,19 +90,19 @@ struct Chord {
     Gem next;
 };
 
-Chord chord_through(Gem cell, float size, vec3 point, vec3 way, bool wanted)
+Chord chord_through(Gem gem, float size, vec3 point, vec3 way)
 {
     vec2 ends = vec2(-1e9, 1e9);
-    vec4 first = vec4(cell.home, 4.0);
+    vec4 first = vec4(gem.home, 4.0);
     float second = 4.0;
-    [[dont_unroll]] for (int row = 0; row < rows_if(wanted); row++)
+    [[dont_unroll]] for (int row = 0; row < ROWS; row++)
     {
         UNROLL
         for (int x = -1; x <= 1; x++) {
-            const Gem other = gem_beside(cell.home, row, x);
-            const vec3 apart = other.site - cell.site;
+            const Gem other = gem_beside(gem.home, row, x);
+            const vec3 apart = other.site - gem.site;
             const float rise = dot(way, apart), pace = 1.0 / (abs(rise) > 1e-9 ? rise : 1e-9);
-            const float wall = 0.5 * dot(apart, apart) + 1e-6, past = dot(point - cell.site, apart);
+            const float wall = 0.5 * dot(apart, apart) + 1e-6, past = dot(point - gem.site, apart);
             const float shrunk = (size * wall - past) * pace,
                         exit = pace > 0.0 ? (wall - past) * pace : 4.0;
             ends =
@@ -118,10 +122,10 @@ float depth_within(Front front, vec3 site)
 }
 
 /* The share of the time between the two fronts for which a cell has been there. */
-float gem_age(Druse druse, Gem cell)
+float gem_age(Druse druse, Gem gem)
 {
-    const float now = depth_within(druse.now, cell.site),
-                earlier = depth_within(druse.earlier, cell.site);
+    const float now = depth_within(druse.now, gem.site),
+                earlier = depth_within(druse.earlier, gem.site);
     return min(now, earlier) > 0.0 ? 1.0
                                    : max(max(now, earlier), 0.0) / max(abs(now - earlier), 1e-20);
 }
@@ -145,9 +149,9 @@ bool cells_hold(Druse druse, vec3 model_point, bool wanted)
     const vec3 point = axes_apply(druse.to_cells, model_point);
     const vec2 depths = depths_within(druse, point);
     const bool unsure = wanted && depths.x < CELL_REACH && depths.y > -CELL_REACH;
-    const Gem cell = gem_at(point, unsure);
-    const float size = unsure ? gem_size(gem_age(druse, cell)) : float(depths.x > 0.0);
-    return wall_near(cell, point, size > 0.0 && size < 1.0).gauge < size;
+    const Gem gem = gem_at(point, unsure);
+    const float size = unsure ? gem_size(gem_age(druse, gem)) : float(depths.x > 0.0);
+    return wall_near(gem, point, size > 0.0 && size < 1.0).gauge < size;
 }
 
 #endif
