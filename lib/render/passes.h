@@ -101,9 +101,8 @@ BUFFER_ALIGNED(Records, Record, 16);
 /* A feature of resolve_splats. */
 #define RESOLVE_MANY_INSTANCES 1u
 
-/* Features of the crystal's pass, beside those of lighting.h. */
+/* A feature of the crystal's pass, beside those of lighting.h: the picture's pass is beauty. */
 #define CRYSTAL_LIT 0x1000000u
-#define CRYSTAL_SWEPT 0x2000000u
 
 STRUCT(SampleArguments)
 {

@@ -60,11 +60,14 @@ static size_t tile_count(const Outlook *o)
     return (size_t)tiles_along(o->sample.width) * tiles_along(o->sample.height);
 }
 
-static void list_tiles(const Renderer *r, const Outlook *o, const SampleArguments *arguments)
+/* Those that show an instance with one of the flags; with none, those that show anything. */
+static void list_tiles(const Renderer *r, const Outlook *o, const SampleArguments *arguments,
+                       uint32_t flags)
 {
     const Work none = {groups_for(0), 0};
-    gpu_write(r->gpu, &o->tile_work, 0, &none, sizeof none);
-    gpu_run(r->gpu, &shader_list_tiles, arguments, sizeof *arguments,
+    const size_t offset = arguments->tile_work - o->tile_work.address;
+    gpu_write(r->gpu, &o->tile_work, offset, &none, sizeof none);
+    gpu_run(r->gpu, &SHADER_WITH(shader_list_tiles, flags), arguments, sizeof *arguments,
             DIVIDE_UP(tile_count(o), PASS_GROUP));
 }
 
@@ -77,24 +80,20 @@ static void finish_marks(const Renderer *r, const Outlook *o, const SampleArgume
         gpu_run(r->gpu, &shader_mark_ground, arguments, sizeof *arguments, tile_count(o));
     const World world = outlook_world(o);
     painter_draw(&realm->painter, &world, &o->sample, arguments, r->rasteriser.tally.address);
-    list_tiles(r, o, arguments);
+    list_tiles(r, o, arguments, 0);
 }
 
 /* The sky's shadows and baked light are left to the pass that lights every surface. */
 static void resolve_crystal(const Renderer *r, const Outlook *o, SampleArguments arguments)
 {
-    const Realm *realm = o->plan.realm;
-    const uint32_t light = CRYSTAL_LIT | (realm->lights.features & ~(LIGHT_GRIDS | LIGHT_PROBES));
-    const uint32_t features = (r->options->pass == PASS_BEAUTY ? light : 0)
-                              | (realm->world.all.flags & INSTANCE_SWEPT ? CRYSTAL_SWEPT : 0);
-    const Work none = {groups_for(0), 0};
-    arguments.tile_work += sizeof none;
+    const uint32_t light =
+        CRYSTAL_LIT | (outlook_lights(o)->features & ~(LIGHT_GRIDS | LIGHT_PROBES));
+    const uint32_t features = r->options->pass == PASS_BEAUTY ? light : 0;
+    arguments.tile_work += sizeof(Work);
     arguments.tiles += tile_count(o) * sizeof(uint32_t);
-    gpu_write(r->gpu, &o->tile_work, sizeof none, &none, sizeof none);
-    gpu_run(r->gpu, &SHADER_WITH(shader_list_tiles, INSTANCE_CRYSTAL), &arguments, sizeof arguments,
-            DIVIDE_UP(tile_count(o), PASS_GROUP));
+    list_tiles(r, o, &arguments, INSTANCE_CRYSTAL);
     gpu_run_indirect(r->gpu, &SHADER_WITH(shader_crystal, features), &arguments, sizeof arguments,
-                     &o->tile_work, sizeof none);
+                     &o->tile_work, sizeof(Work));
 }
 
 void shade_resolve(const Renderer *r, const Outlook *o)
@@ -115,7 +114,7 @@ void shade_resolve(const Renderer *r, const Outlook *o)
     if (world->all.flags & INSTANCE_CRYSTAL)
         resolve_crystal(r, o, arguments);
     if (fades_resolve(r, o))
-        list_tiles(r, o, &arguments);
+        list_tiles(r, o, &arguments, 0);
 }
 
 void shade_light(const Renderer *r, const Outlook *o, int index)

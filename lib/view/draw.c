@@ -152,6 +152,13 @@ static void empty_queue(const Rasteriser *r)
     gpu_write(r->gpu, &r->tally, PROGRESS_OF(queue), none, sizeof none);
 }
 
+static void fill_queue(const Rasteriser *r, const World *world, const Shader *sieve,
+                       const DrawArguments *arguments)
+{
+    const uint32_t swept = cut_features(world->all.flags & INSTANCE_SWEPT);
+    run(r, &SHADER_WITH(*sieve, sieve->features | swept), arguments, PROGRESS_OF(visible));
+}
+
 static void draw_queue(const Rasteriser *r, const DrawArguments *arguments, uint32_t features)
 {
     run(r,
@@ -184,7 +191,7 @@ static void draw_cut(const Rasteriser *r, const World *world, DrawArguments argu
     arguments.cut = 1;
     arguments.sift = SIFT_GUESS;
     empty_queue(r);
-    run(r, sieve, &arguments, PROGRESS_OF(visible));
+    fill_queue(r, world, sieve, &arguments);
     drawer(r, &arguments, features | cut_features(world->all.flags));
 }
 
@@ -218,7 +225,7 @@ static bool draw(Rasteriser *r, const World *world, const View *views, size_t co
             return false;
         arguments.omitted |= target == TARGET_MARKS ? INSTANCE_BRICKS : 0;
         cull(&arguments, r, world, &bundle);
-        run(r, &shader_cull_none, &arguments, PROGRESS_OF(visible));
+        fill_queue(r, world, &shader_cull_none, &arguments);
         drawer(r, &arguments, bundle.features);
         draw_cut(r, world, arguments, &shader_cull_none, drawer, bundle.features);
         if (target != TARGET_VOXELS)
@@ -245,7 +252,7 @@ static bool sketch(Rasteriser *r, const World *world, const View *view, GpuBuffe
     arguments.horizon = horizon->address;
     arguments.sift = SIFT_SKETCH;
     cull(&arguments, r, world, &bundle);
-    run(r, &shader_cull_none, &arguments, PROGRESS_OF(visible));
+    fill_queue(r, world, &shader_cull_none, &arguments);
     draw_queue(r, &arguments, bundle.features);
     gpu_run(r->gpu, &shader_horizon, &arguments, sizeof arguments,
             DIVIDE_UP(horizon_tiles(view->width, view->height), CULL_BLOCK));
@@ -264,14 +271,14 @@ static bool draw_unhidden(Rasteriser *r, const World *world, const View *view,
     cull(&arguments, r, world, &bundle);
 
     arguments.sift = SIFT_GUESS;
-    run(r, &shader_cull_hidden, &arguments, PROGRESS_OF(visible));
+    fill_queue(r, world, &shader_cull_hidden, &arguments);
     draw_queue(r, &arguments, bundle.features);
 
     empty_queue(r);
     gpu_run(r->gpu, &shader_horizon, &arguments, sizeof arguments,
             DIVIDE_UP(horizon_tiles(view->width, view->height), CULL_BLOCK));
     arguments.sift = SIFT_CHECK;
-    run(r, &shader_cull_hidden, &arguments, PROGRESS_OF(visible));
+    fill_queue(r, world, &shader_cull_hidden, &arguments);
     draw_queue(r, &arguments, bundle.features);
     draw_cut(r, world, arguments, &shader_cull_hidden, draw_queue, bundle.features);
     return true;
@@ -287,7 +294,7 @@ static bool draw_finest(Rasteriser *r, const World *world, const View *view, Err
         return false;
     arguments.omitted |= INSTANCE_BRICKS;
     cull(&arguments, r, world, &bundle);
-    run(r, &SHADER_WITH(shader_cull_none, DRAW_SPECKS), &arguments, PROGRESS_OF(visible));
+    fill_queue(r, world, &SHADER_WITH(shader_cull_none, DRAW_SPECKS), &arguments);
     draw_queue(r, &arguments, bundle.features);
     draw_cut(r, world, arguments, &shader_cull_none, draw_queue, bundle.features & ~DRAW_SPECKS);
     return true;

@@ -165,7 +165,7 @@ Texel cut_gem(View view, Instance instance, Place place, uint64_t mark)
 {
     Druse druse = guise_of(args.instances, instance).druse;
     const Ray ray = world_ray(view, place.pixel);
-    const bool on_wall = HAS(CRYSTAL_SWEPT) && mark_is_wall(mark);
+    const bool on_wall = mark_is_wall(mark);
     Texel texel = on_wall ? wall_texel(view, instance, druse.bulk, ray, mark)
                           : load_texel(args.texels, place.index);
     const Surface outside = surface_of(texel, ray);
@@ -178,7 +178,7 @@ Texel cut_gem(View view, Instance instance, Place place, uint64_t mark)
         axes_apply(to_cells, ray.origin + texel.depth * ray.direction - instance.to_world.at);
     const Gem gem = gem_at(point + (on_wall ? PAST_WALL : 0.0) * way, true);
     const Wall wall = wall_near(gem, point, true);
-    const float age = HAS(CRYSTAL_SWEPT) ? gem_age(druse, gem) : 1.0;
+    const float age = gem_age(druse, gem);
     const Facet facet = on_wall ? Facet(gem, point, normalize(wall.apart), 0.0)
                                 : cut_facet(gem, wall, age > 0.0 ? gem_size(age) : 1.0, point,
                                             normalize(axes_apply(to_cells, outside.normal)));

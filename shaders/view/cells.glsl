@@ -143,6 +143,15 @@ vec2 depths_within(Druse druse, vec3 point)
     return vec2(min(now, earlier), max(now, earlier));
 }
 
+/* Bounds on those for the sites of all cells that a ball of the model touches. */
+vec2 ball_depths(Druse druse, vec3 centre, float radius)
+{
+    const Axes axes = druse.to_cells;
+    const float reach =
+        CELL_REACH + radius * max(length(axes.x), max(length(axes.y), length(axes.z)));
+    return depths_within(druse, axes_apply(axes, centre)) + vec2(-reach, reach);
+}
+
 /* Whether a point of the model lies in a cell that is there, as far as that has grown. */
 bool cells_hold(Druse druse, vec3 model_point, bool wanted)
 {

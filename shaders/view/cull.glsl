@@ -1,5 +1,6 @@
 /* What the culling passes share. They add up two counts at once, in the halves of 64 bits. */
-#include "view/lists.h"
+#include "guise.glsl"
+#include "load.glsl"
 
 layout(local_size_x = CULL_BLOCK) in;
 ARGUMENTS(DrawArguments, args);
@@ -43,6 +44,17 @@ uint64_t sum_before(uint64_t count)
 
 shared uint queue_start;
 
+/* The least and the most depth_within() of the cells that a cluster touches. Only one that lies
+ * across a crystal's front needs to be cut; the rest are drawn as usual, or not at all. */
+vec2 cluster_depths(Entry entry, uint flags)
+{
+    if (!HAS(DRAW_CRYSTAL) || (flags & INSTANCE_SWEPT) == 0u)
+        return vec2(1.0);
+    Instance instance = load_instance(args.instances, entry.owner >> VIEW_BITS);
+    const Cluster cluster = load_cluster(instance.clusters, entry.cluster);
+    return ball_depths(guise_of(args.instances, instance).druse, cluster.centre, cluster.radius);
+}
+
 /* Adds a slot to the queue of clusters to draw, whose order does not matter, if its instance is of
  * the kind that is being drawn. All of the workgroup must call it, once. */
 void enqueue(uint slot, bool wanted)
@@ -52,7 +64,10 @@ void enqueue(uint slot, bool wanted)
         const Entry entry = args.visible.at[slot];
         const uint number = entry.owner >> VIEW_BITS;
         const uint counts = args.instances.at[number].clusters.at[entry.cluster].counts;
-        wanted = uint((args.instances.at[number].flags & INSTANCE_CUT) != 0u) == args.cut;
+        uint flags = args.instances.at[number].flags;
+        const vec2 depths = cluster_depths(entry, flags);
+        flags &= depths.x > 0.0 ? ~INSTANCE_SWEPT : ~0u;
+        wanted = uint((flags & INSTANCE_CUT) != 0u) == args.cut && depths.y > 0.0;
         own = wanted ? uvec2(1u, bits_of(counts, 0u, 8u) + 1u) : own;
     }
     const uvec2 before = unpackUint2x32(sum_before(packUint2x32(own))), all = before + own;
