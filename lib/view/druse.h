@@ -42,16 +42,4 @@ STRUCT(Druse)
 };
 ASSERT_SIZE(Druse, 128);
 
-#define WALL_TILE 8u /* pixels; a workgroup draws a square */
-
-STRUCT(WallArguments)
-{
-    ADDRESS(Views) views;
-    ADDRESS(Instances) instances;
-    uint instance;
-    uint first; /* pixels, as in a Sighting */
-    uint last;
-    uint spare;
-};
-
 #endif

@@ -51,4 +51,17 @@ STRUCT(MarchArguments)
     uint pane_count;
 };
 
+#define WALL_TILE 8u /* pixels; a workgroup draws a square of a crystal's walls */
+
+STRUCT(WallArguments)
+{
+    ADDRESS(Views) views;
+    ADDRESS(Instances) instance; /* the one to draw, and its guise */
+    ADDRESS(Guises) guise;
+    uint number;
+    uint first; /* pixels, as in a Sighting */
+    uint last;
+    uint spare;
+};
+
 #endif

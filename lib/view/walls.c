@@ -50,8 +50,14 @@ static void draw_one(const Marcher *m, const World *world, const View *view, siz
     if (box_is_empty(box)
         || !(features & DRAW_PARABOLOIDS || march_sight(&seen, world, view, number, box)))
         return;
-    const WallArguments arguments = {m->view.address, world->buffer.address, number, seen.first,
-                                     .last = seen.last};
+    const WallArguments arguments = {
+        .views = m->view.address,
+        .instance = world->buffer.address + number * sizeof(Instance),
+        .guise = world->buffer.address + (uint64_t)world->instances[number].guise * GUISE_UNIT,
+        .number = number,
+        .first = seen.first,
+        .last = seen.last,
+    };
     const uint span = seen.last - seen.first;
     features |= cut_features(world->instances[number].flags & ~INSTANCE_SWEPT);
     gpu_run(world->gpu, &SHADER_WITH(shader_draw_walls, features), &arguments, sizeof arguments,

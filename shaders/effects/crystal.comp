@@ -49,7 +49,7 @@ vec4 chances(uint bits)
 /* The nearest of 26 directions, which each cell turns its own way. */
 vec3 flattened(Gem gem, vec3 normal)
 {
-    const vec3 pole = normalize(chances(gem_bits(gem.home)).xyz - 0.499);
+    const vec3 pole = normalize(chances(seed_at(gem.home)).xyz - 0.499);
     const Tangents across = tangents_of(pole);
     const Axes axes = Axes(across.u, across.v, pole);
     return normalize(axes_apply(axes, round(1.4 * axes_project(axes, normal))));
@@ -101,9 +101,9 @@ Interior look_inside(View view, Surface outside, Axes to_cells, Facet facet, vec
     {
         const Chord chord = chord_through(gem, 1.0, facet.point + travelled * way, way);
         const vec3 normal = normalize(chord.next.site - gem.site + 1e-6);
-        const vec4 own = chances(gem_bits(gem.home) + gem_bits(chord.next.home));
+        const vec4 own = chances(seed_at(gem.home) + seed_at(chord.next.home));
         const float cosine = abs(dot(normal, way));
-        travelled += max(chord.exit, 0.0);
+        travelled += chord.exit;
 
         const vec3 mirrored = normalize(axes_project(to_cells, reflect(way, normal)));
         const Lit lit = light_from(view, outside.position, mirrored,
@@ -153,7 +153,7 @@ Texel gem_texel(Texel texel, vec3 normal, Interior seen)
 Interior under_facet(Interior seen, Surface outside, Facet facet, vec3 way, float age)
 {
     const float grazing = 1.0 - abs(dot(facet.normal, way)), youth = (1.0 - age) * (1.0 - age);
-    const vec3 sheen = film_colour(1.5 * grazing + chances(gem_bits(facet.gem.home)).w)
+    const vec3 sheen = film_colour(1.5 * grazing + chances(seed_at(facet.gem.home)).w)
                        * mix(outside.albedo, vec3(1.0), SHEEN_PALLOR);
     seen.colour =
         MILK * seen.colour + SHEEN * sheen * (grazing * grazing * grazing + 0.7 * facet.edge);
@@ -179,7 +179,7 @@ Texel cut_gem(View view, Instance instance, Place place, uint64_t mark)
     const Gem gem = gem_at(point + (on_wall ? PAST_WALL : 0.0) * way, true);
     const Wall wall = wall_near(gem, point, true);
     const float age = gem_age(druse, gem);
-    const Facet facet = on_wall ? Facet(gem, point, normalize(wall.apart), 0.0)
+    const Facet facet = on_wall ? Facet(gem, point, normalize(wall.apart + 1e-6), 0.0)
                                 : cut_facet(gem, wall, age > 0.0 ? gem_size(age) : 1.0, point,
                                             normalize(axes_apply(to_cells, outside.normal)));
 

@@ -17,48 +17,68 @@ struct Gem {
     vec3 site;
 };
 
-uint gem_bits(vec3 home)
+/* A cell's seed is the dot product of its home with these, so that of a neighbour costs one sum. */
+const uvec3 SEED_STEPS = uvec3(0x8da6b343u, 0xd8163841u, 0xcb1ab31fu);
+
+uint seed_at(vec3 home)
 {
-    const uvec3 mixed = uvec3(ivec3(home)) * uvec3(0x8da6b343u, 0xd8163841u, 0xcb1ab31fu);
-    const uint sum = mixed.x + mixed.y + mixed.z, bits = (sum ^ sum >> 15) * 0x846ca68bu;
-    return bits ^ bits >> 16;
+    const uvec3 parts = uvec3(ivec3(home)) * SEED_STEPS;
+    return parts.x + parts.y + parts.z;
+}
+
+vec3 site_stray(uint seed)
+{
+    const uint mixed = (seed ^ seed >> 15) * 0x846ca68bu;
+    return vec3(ivec3(mixed ^ mixed >> 16) << ivec3(0, 10, 20)) * (SITE_STRAY / 2147483648.0);
 }
 
 Gem gem_of(vec3 home)
 {
-    const vec3 stray = vec3(ivec3(gem_bits(home)) << ivec3(0, 10, 20));
-    return Gem(home, home + stray * (SITE_STRAY / 2147483648.0));
+    return Gem(home, home + site_stray(seed_at(home)));
 }
 
-const int ROWS = 9; /* of the 27 cells about a point of the lattice */
-
-/* A search that is not `wanted` takes
- * none, which saves lavapipe the work as a branch would not. */
-int rows_if(bool wanted)
+/* The 27 cells about a point of the lattice are searched in layers of 9. A search that is not
+ * `wanted` takes none, which saves lavapipe work as a branch would not. */
+int last_layer(bool wanted)
 {
-    return wanted ? ROWS : 0;
+    return wanted ? 1 : -2;
 }
 
-Gem gem_beside(vec3 home, int row, int x)
+/* Where one of their sites lies, from that point. */
+vec3 site_about(uint seed, int layer, int i)
 {
-    const int z = row * 11 >> 5;
-    return gem_of(home + vec3(x, row - 3 * z - 1, z - 1));
+    const vec3 step = vec3(i % 3 - 1, i / 3 - 1, 0.0);
+    return step + vec3(0.0, 0.0, layer)
+           + site_stray(seed + uint(layer) * SEED_STEPS.z + seed_at(step));
+}
+
+/* A number with the place of one of the 27 in its last five bits. So the
+ * least or greatest of them brings its cell along. */
+float tagged(float number, int layer, int i)
+{
+    return intBitsToFloat(floatBitsToInt(number) & ~31 | 9 * layer + 9 + i);
+}
+
+Gem gem_tagged(vec3 home, float number)
+{
+    const int tag = floatBitsToInt(number) & 31, row = tag * 11 >> 5, layer = row * 11 >> 5;
+    return gem_of(home + vec3(tag - 3 * row, row - 3 * layer, layer) - 1.0);
 }
 
 Gem gem_at(vec3 point, bool wanted)
 {
     const vec3 home = round(point);
-    vec4 best = vec4(home, 1e9);
-    [[dont_unroll]] for (int row = 0; row < rows_if(wanted); row++)
+    const uint seed = seed_at(home);
+    float least = 9.0;
+    [[dont_unroll]] for (int layer = -1; layer <= last_layer(wanted); layer++)
     {
         UNROLL
-        for (int x = -1; x <= 1; x++) {
-            const Gem other = gem_beside(home, row, x);
-            const float away = dot(other.site - point, other.site - point);
-            best = away < best.w ? vec4(other.home, away) : best;
+        for (int i = 0; i < 9; i++) {
+            const vec3 apart = site_about(seed, layer, i) - (point - home);
+            least = min(least, tagged(dot(apart, apart) + 1e-9, layer, i));
         }
     }
-    return gem_of(best.xyz);
+    return gem_tagged(home, least);
 }
 
 /* The wall of a cell that a point is most nearly beyond. */
@@ -69,20 +89,21 @@ struct Wall {
 
 Wall wall_near(Gem gem, vec3 point, bool wanted)
 {
-    vec4 best = vec4(0.0, 1.0, 0.0, 0.0);
-    [[dont_unroll]] for (int row = 0; row < rows_if(wanted); row++)
+    const uint seed = seed_at(gem.home);
+    float most = 1e-9;
+    [[dont_unroll]] for (int layer = -1; layer <= last_layer(wanted); layer++)
     {
         UNROLL
-        for (int x = -1; x <= 1; x++) {
-            const vec3 apart = gem_beside(gem.home, row, x).site - gem.site;
-            const float gauge = 2.0 * dot(point - gem.site, apart) / max(dot(apart, apart), 1e-6);
-            best = gauge > best.w ? vec4(apart, gauge) : best;
+        for (int i = 0; i < 9; i++) {
+            const vec3 apart = site_about(seed, layer, i) - (gem.site - gem.home);
+            most = max(most, tagged(dot(point - gem.site, apart) / max(dot(apart, apart), 0.01),
+                                    layer, i));
         }
     }
-    return Wall(best.xyz, best.w);
+    return Wall(gem_tagged(gem.home, most).site - gem.site, 2.0 * most);
 }
 
-/* A line's way through a cell, in lengths of `way` from its point. */
+/* A line's way through a cell, in lengths of `way` from a point in that. */
 struct Chord {
     vec2 ends;   /* where it enters and leaves the cell at the size asked for; empty if it misses */
     float exit;  /* where it leaves the whole cell */
@@ -92,26 +113,28 @@ struct Chord {
 
 Chord chord_through(Gem gem, float size, vec3 point, vec3 way)
 {
-    vec2 ends = vec2(-1e9, 1e9);
-    vec4 first = vec4(gem.home, 4.0);
-    float second = 4.0;
-    [[dont_unroll]] for (int row = 0; row < ROWS; row++)
+    const float NO_EXIT = 4.0;
+    const uint seed = seed_at(gem.home);
+    vec2 ends = vec2(-NO_EXIT, NO_EXIT);
+    float first = NO_EXIT, second = NO_EXIT;
+    [[dont_unroll]] for (int layer = -1; layer <= 1; layer++)
     {
         UNROLL
-        for (int x = -1; x <= 1; x++) {
-            const Gem other = gem_beside(gem.home, row, x);
-            const vec3 apart = other.site - gem.site;
+        for (int i = 0; i < 9; i++) {
+            const vec3 apart = site_about(seed, layer, i) - (gem.site - gem.home);
             const float rise = dot(way, apart), pace = 1.0 / (abs(rise) > 1e-9 ? rise : 1e-9);
-            const float wall = 0.5 * dot(apart, apart) + 1e-6, past = dot(point - gem.site, apart);
-            const float shrunk = (size * wall - past) * pace,
-                        exit = pace > 0.0 ? (wall - past) * pace : 4.0;
+            const float wall = 0.5 * max(dot(apart, apart), 0.01),
+                        past = dot(point - gem.site, apart);
+            const float shrunk = (size * wall - past) * pace;
+            const float exit =
+                tagged(pace > 0.0 ? max((wall - past) * pace, 1e-9) : NO_EXIT, layer, i);
             ends =
                 pace > 0.0 ? vec2(ends.x, min(ends.y, shrunk)) : vec2(max(ends.x, shrunk), ends.y);
-            second = min(second, max(exit, first.w));
-            first = exit < first.w ? vec4(other.home, exit) : first;
+            second = min(second, max(exit, first));
+            first = min(first, exit);
         }
     }
-    return Chord(ends, first.w, second - first.w, gem_of(first.xyz));
+    return Chord(ends, first, second - first, gem_tagged(gem.home, first));
 }
 
 /* How far a site lies within what a front leaves there. Below zero if it does not. */

@@ -90,7 +90,7 @@ float first_wall(Druse druse, Course course, vec2 span)
         walk.outside = walk.outside || size < 1.0;
         if (walk.outside && size > 0.0 && chord.ends.x < chord.ends.y && entry > span.x)
             met = bulk_at(druse.bulk, along(course.voxels, entry)).w < OVERHANG ? entry : NEVER;
-        walk.travelled += max(chord.exit, 0.0) + NUDGE * (1.0 + 1e-3 * walk.travelled);
+        walk.travelled += chord.exit + NUDGE * (1.0 + 1e-3 * walk.travelled);
         known = walk.travelled;
         gem = chord.next;
         approach(walk, druse, course, span.y);
@@ -121,14 +121,14 @@ void mark_wall(View view, uint index, float depth)
     if (HAS(DRAW_PARABOLOIDS))
         Floats(view.target).at[2u * index] = 1.0 / max(depth, 1e-20);
     else
-        view.target.at[index] = mark_of(high, SLOT_WALLS << 8) | uint64_t(args.instance);
+        view.target.at[index] = mark_of(high, SLOT_WALLS << 8) | uint64_t(args.number);
 }
 
 void main()
 {
     View view = args.views.at[0];
-    Instance instance = args.instances.at[args.instance];
-    Guise guise = guise_of(args.instances, instance);
+    Instance instance = args.instance.at[0];
+    Guise guise = args.guise.at[0];
     const uvec2 first = pixel_unpack(args.first), last = pixel_unpack(args.last);
     const uint across = (last.x - first.x) / WALL_TILE + 1u, lane = gl_LocalInvocationIndex;
     const uvec2 pixel = first + WALL_TILE * uvec2(group_index() % across, group_index() / across)
@@ -144,6 +144,6 @@ void main()
     const vec2 span = vec2(max(box.x, open.x), min(box.y, open.y));
     const float met = first_wall(guise.druse, course, span), depth = met / course.speed;
     if (met < span.y && is_there(guise, instance.flags, along(ray, depth))
-        && !sees_through(args.instance, pixel, view.serial, instance.opacity))
+        && !sees_through(args.number, pixel, view.serial, instance.opacity))
         mark_wall(view, index, depth);
 }
