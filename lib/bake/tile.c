@@ -16,7 +16,8 @@ typedef struct Flake {
     vec3 at, normal;
     float radius, opacity;
     vec3 albedo, glow;
-    bool unlit, broad;
+    bool unlit;
+    const Pool *pool; /* that it is part of, or NULL */
 } Flake;
 
 /* The sums of the flakes of one kind that touch a cell, weighed by area. */
@@ -78,7 +79,9 @@ static Heap *heap_for(Workbench *bench, uint32_t *head, uint32_t kind, Error *er
 static void heap_add(Heap *heap, const Flake *flake, vec3 at)
 {
     const float area = PI * flake->radius * flake->radius + 1e-20f;
-    const vec3 reach = all_three(flake->radius * (heap->kind >= FACINGS ? GLOWING_RADIUS : 1));
+    const float radius = flake->radius * (heap->kind >= FACINGS ? GLOWING_RADIUS : 1);
+    /* Sheer facets that overlapped would give a ray two chances. */
+    const vec3 reach = flake->pool ? vec3(0, 0.01f, 0) : all_three(radius);
     heap->area += area;
     heap->opacity += area * flake->opacity;
     heap->squares += area * dot(at, at);
@@ -94,7 +97,7 @@ static void heap_add(Heap *heap, const Flake *flake, vec3 at)
 static uint32_t kind_of(const Flake *flake)
 {
     const vec3 n = flake->normal;
-    if (flake->broad)
+    if (flake->pool && flake->pool->broad)
         return POOL_KINDS + (n.y > 0);
     const float x = absf(n.x), y = absf(n.y), z = absf(n.z);
     const int facing = x >= y && x >= z ? n.x > 0 : y >= z ? 2 + (n.y > 0) : 4 + (n.z > 0);
@@ -198,7 +201,7 @@ static void drop_ground(Workbench *bench, float height, vec3 colour, Error *err)
 static void drop_pool(Workbench *bench, const Pool *pool, vec3 corner, float cell, Error *err)
 {
     const float height = (pool->box.min.y - corner.y) / cell;
-    Flake flake = {.radius = 1, .glow = scale3(pool->glow, 1 / POOL_OPACITY), .broad = pool->broad};
+    Flake flake = {.radius = 1, .glow = scale3(pool->glow, 1 / POOL_OPACITY), .pool = pool};
     for (int z = 0; z < bench->size[2] && holds_height(bench, height); z++)
         for (int x = 0; x < bench->size[0]; x++) {
             const vec3 least = add3(corner, scale3(vec3((float)x, 0, (float)z), cell));

@@ -33,6 +33,8 @@ const float MARGIN = 2.0;
 /* History is trusted by half where reflections slide by four pixels. */
 const float SLIP_DOUBT = 1.0 / 16.0;
 
+/* The first guess stands, with this much doubt, if it leads to a pixel that was not drawn. */
+const float UNSEEN_MISS = 0.1;
 const float GUESSES[3] = float[](0.0, 0.3, 1.0);
 const int TAPS = 3;
 
@@ -153,7 +155,8 @@ float follow(View outer, Record inner, Path path, int guesses)
         const Spot hint = spot_at(outer, inner, path, path.start + GUESSES[i] * path.bend);
         const float share = hint.drawn ? hint.share : 0.5 * GUESSES[i];
         const Spot spot = spot_at(outer, inner, path, path.start + share * path.bend);
-        const float doubt = spot.drawn ? abs(spot.share - share) + 0.2 * share : NEVER;
+        const float miss = spot.drawn ? abs(spot.share - share) : i == 0 ? UNSEEN_MISS : NEVER;
+        const float doubt = miss + 0.2 * share;
         best = doubt < least ? share : best;
         least = min(doubt, least);
     }

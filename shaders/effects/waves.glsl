@@ -99,8 +99,9 @@ void add_laps(inout Chop chop, Sheet sheet, Coast coast, float height, mat2 foot
 }
 
 /* Each cell of a grid has a site, as for a Voronoi diagram, and a time of its own. Rings spread
- * from the site for one cell's width, and then it moves for the next drop. */
-void add_drop(inout Chop chop, Sheet sheet, ivec2 cell, vec2 place, mat2 footprint)
+ * from the site for one cell's width, and then it moves for the next drop. Only a `share` of
+ * the drops fall. */
+void add_drop(inout Chop chop, Sheet sheet, float share, ivec2 cell, vec2 place, mat2 footprint)
 {
     const uint own = random_hash(uint(cell.x) * 0x9e3779b9u + uint(cell.y) * 0x85ebca6bu);
     const float all = repeats(sheet, DROP_RATE), time = sheet.lap * all + random_fraction(own);
@@ -110,9 +111,9 @@ void add_drop(inout Chop chop, Sheet sheet, ivec2 cell, vec2 place, mat2 footpri
     const float distance = length(offset) + 1e-6, size = 0.6 + 0.4 * draws.w;
     const float behind = DROP_RINGS * (size * sqrt(age) * (0.4 + 0.6 * sqrt(age)) - distance);
     const float ring = clamp(2.0 * behind, 0.0, 1.0) * max(1.0 - 0.4 * behind, 0.0);
-    const float steepness = DROP_STEEPNESS * ring * (1.0 - age) * (1.0 - age)
+    const float steepness = DROP_STEEPNESS * ring * (1.0 - age) * (1.0 - 0.6 * age)
                             * min(DROP_RINGS * distance, 1.0)
-                            * clamp(10.0 * (1.1 * sheet.rain - draws.z), 0.0, 1.0);
+                            * clamp(10.0 * (1.1 * share - draws.z), 0.0, 1.0);
     const vec2 away = offset / distance;
     const float rate = rate_of(away * DROP_RINGS, footprint);
     chop.slope += away * (steepness * share_seen(rate) * swing(behind).y);
@@ -120,15 +121,18 @@ void add_drop(inout Chop chop, Sheet sheet, ivec2 cell, vec2 place, mat2 footpri
         0.5 * steepness * steepness * (1.0 - share_seen(rate)) * share_seen(rate / 20.0);
 }
 
+/* Heavy rain takes a second grid, of smaller drops. */
 void add_rain(inout Chop chop, Sheet sheet, vec2 place, mat2 footprint)
 {
-    place *= sheet.drops;
-    footprint *= sheet.drops;
-    const ivec2 first = ivec2(floor(clamp(place, -1e9, 1e9))) - 1;
-    for (int i = 0; i < (sheet.rain > 0.0 ? 9 : 0); i++) {
-        const int row = i * 11 >> 5;
-        add_drop(chop, sheet, first + ivec2(i - 3 * row, row), place, footprint);
+    for (int i = 0; i < 9 * int(ceil(2.0 * sheet.rain)); i++) {
+        const int grid = int(i >= 9), own = i - 9 * grid, row = own * 11 >> 5;
+        const float scale = sheet.drops * (1.0 + 0.37 * grid);
+        const vec2 at = place * scale + 99.5 * grid;
+        add_drop(chop, sheet, 2.0 * sheet.rain - grid,
+                 ivec2(floor(clamp(at, -1e9, 1e9))) + ivec2(own - 3 * row, row) - 1, at,
+                 footprint * scale);
     }
+    footprint *= sheet.drops;
     /* Too far off for single drops, they only dull it. */
     const float far =
         1.0 - share_seen(DROP_RINGS * DROP_RINGS / 20.0 * dot(footprint[1], footprint[1]));
