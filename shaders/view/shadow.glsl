@@ -56,7 +56,8 @@ void shadow_texel(Job job, Disc disc, Cover cover, float away, ivec2 texel)
         disc_meet(disc, Ray(job.sight.eye, axes_apply(job.sight.axes, ray.direction)), away);
     const bool cased = clip_passes(job.clip, disc, ray, meeting.x);
     const uint index = 2u * (uint(texel.y) * view.width + uint(texel.x)) + uint(cover.veil);
-    const uint nearness = floatBitsToUint(1.0 / max(meeting.x, 1e-20));
+    /* The mask changes nothing, but on arm64 lavapipe 22.3 aborts at an atomic on a bare float. */
+    const uint nearness = floatBitsToUint(1.0 / max(meeting.x, 1e-20)) & 0x7fffffffu;
     const uint word = cover.veil ? nearness & ~0xffu | quantise(cover.opacity, 255.0) : nearness;
     const bool passes = !cover.veil && lets_through(job, uvec2(texel), cover.opacity);
     if (meeting.y <= 1.0 && meeting.x * view.focal > view.blur && cased && !passes

@@ -6,7 +6,8 @@
 load ../cli/common
 
 PIPE='echo add torus radius=1 tube=0.4 color=#c64 gloss=0.6 | sdf-eval -r 100 | splat-cluster \
-    | splat-vq | tee ring.vq | splat-render -s 96x54 -n 2 --history 1 | splat-taa >ring.png'
+    | splat-vq | tee ring.vq | splat-render -s 48x27 -n 1 --history 1 -e "set instance looseness=0.5" \
+    -e ground -e "lamp at=1,2,1" -e "sun from=1,1,1" -e "fog density=0.05" | splat-taa --bloom >ring.png'
 
 setup_file() {
     export SYSTEM=$BATS_FILE_TMPDIR/builder BARE=$BATS_FILE_TMPDIR/bare
