@@ -1,7 +1,7 @@
 /* An invocation turns its pixel's texel, if that is of crystal, into one facet of a gem. The eye's
  * ray is refracted there and passes a few walls of cells, each of which mirrors the scene's light
  * in the colours of a thin film. All that becomes the texel's colour and glow; the common pass then
- * adds the facet's own reflection, the sky's shadows and the fog. Nothing here is left to chance.
+ * adds the facet's own reflection, the sky's shadows and the fog.
  */
 #version 460
 #include "prelude.glsl"
@@ -25,7 +25,7 @@ const float WALL_SHARE = 0.4; /* of what reaches a wall, it mirrors about this m
 const float WALL_GLOSS = 0.62, WALL_METAL = 0.7;
 const float IRIDESCENCE = 0.4;
 const float DEEPENING = 0.7; /* of the colour, for each cell that the ray has passed */
-const float SOAK = 1.0;      /* about how many cells deep light gets */
+const float SOAK = 1.0;      /* cells that light passes to the first wall; more to the later ones */
 const float MILK = 0.65;     /* how much light is scattered just under the facet */
 const float SHEEN = 0.3, SHEEN_PALLOR = 0.3;
 const float FLASH = 20.0; /* radiance */
@@ -49,7 +49,7 @@ vec4 chances(uint bits)
 /* The nearest of 26 directions, which each cell turns its own way. */
 vec3 flattened(Gem gem, vec3 normal)
 {
-    const vec3 pole = normalize(chances(seed_at(gem.home)).xyz - 0.499);
+    const vec3 pole = normalize(chances(seed_of(gem.home)).xyz - 0.499);
     const Tangents across = tangents_of(pole);
     const Axes axes = Axes(across.u, across.v, pole);
     return normalize(axes_apply(axes, round(1.4 * axes_project(axes, normal))));
@@ -77,7 +77,8 @@ struct Interior {
     float level; /* about how much light there is */
 };
 
-/* The light that comes from one direction, through some depth of crystal. */
+/* The light that comes from about one direction. The depth stands as the grain, so that nothing
+ * nearer than that casts a shadow. */
 Lit light_from(View view, vec3 position, vec3 direction, float depth, uint serial)
 {
     const Surface wall = Surface(position, direction, vec3(1.0), WALL_GLOSS, WALL_METAL, 0.0, depth,
@@ -85,7 +86,8 @@ Lit light_from(View view, vec3 position, vec3 direction, float depth, uint seria
     return light_surface(args.lighting, view, wall, direction, serial, true);
 }
 
-/* `to_cells` is from the world, in which `outside` is. */
+/* `to_cells` is from the world, in which `outside` is. Each wall has its own strength and film,
+ * and both shade off across it. */
 Interior look_inside(View view, Surface outside, Axes to_cells, Facet facet, vec3 way, uint serial)
 {
     const SkyLight sky = args.lighting.at[0].sky;
@@ -101,7 +103,7 @@ Interior look_inside(View view, Surface outside, Axes to_cells, Facet facet, vec
     {
         const Chord chord = chord_through(gem, 1.0, facet.point + travelled * way, way);
         const vec3 normal = normalize(chord.next.site - gem.site + 1e-6);
-        const vec4 own = chances(seed_at(gem.home) + seed_at(chord.next.home));
+        const vec4 own = chances(seed_of(gem.home) + seed_of(chord.next.home));
         const float cosine = abs(dot(normal, way));
         travelled += chord.exit;
 
@@ -153,7 +155,7 @@ Texel gem_texel(Texel texel, vec3 normal, Interior seen)
 Interior under_facet(Interior seen, Surface outside, Facet facet, vec3 way, float age)
 {
     const float grazing = 1.0 - abs(dot(facet.normal, way)), youth = (1.0 - age) * (1.0 - age);
-    const vec3 sheen = film_colour(1.5 * grazing + chances(seed_at(facet.gem.home)).w)
+    const vec3 sheen = film_colour(1.5 * grazing + chances(seed_of(facet.gem.home)).w)
                        * mix(outside.albedo, vec3(1.0), SHEEN_PALLOR);
     seen.colour =
         MILK * seen.colour + SHEEN * sheen * (grazing * grazing * grazing + 0.7 * facet.edge);

@@ -13,16 +13,16 @@ const float GROWING_SHARE = 0.5;
 
 /* One cell. */
 struct Gem {
-    vec3 home; /* its point of the lattice */
+    ivec3 home; /* its point of the lattice */
     vec3 site;
 };
 
 /* A cell's seed is the dot product of its home with these, so that of a neighbour costs one sum. */
 const uvec3 SEED_STEPS = uvec3(0x8da6b343u, 0xd8163841u, 0xcb1ab31fu);
 
-uint seed_at(vec3 home)
+uint seed_of(ivec3 home)
 {
-    const uvec3 parts = uvec3(ivec3(home)) * SEED_STEPS;
+    const uvec3 parts = uvec3(home) * SEED_STEPS;
     return parts.x + parts.y + parts.z;
 }
 
@@ -32,50 +32,58 @@ vec3 site_stray(uint seed)
     return vec3(ivec3(mixed ^ mixed >> 16) << ivec3(0, 10, 20)) * (SITE_STRAY / 2147483648.0);
 }
 
-Gem gem_of(vec3 home)
+Gem gem_of(ivec3 home)
 {
-    return Gem(home, home + site_stray(seed_at(home)));
+    return Gem(home, home + site_stray(seed_of(home)));
 }
 
-/* The 27 cells about a point of the lattice are searched in layers of 9. A search that is not
- * `wanted` takes none, which saves lavapipe work as a branch would not. */
-int last_layer(bool wanted)
+/* The 27 cells about a point of the lattice are searched in rows of three. */
+const int ROWS = 9;
+
+/* A search that is not `wanted` takes none, which saves lavapipe work as a branch would not. */
+int rows_if(bool wanted)
 {
-    return wanted ? 1 : -2;
+    return wanted ? ROWS : 0;
 }
 
-/* Where one of their sites lies, from that point. */
-vec3 site_about(uint seed, int layer, int i)
+/* From that point to one of them. Lavapipe is slow to divide. */
+ivec3 step_to(int row, int i)
 {
-    const vec3 step = vec3(i % 3 - 1, i / 3 - 1, 0.0);
-    return step + vec3(0.0, 0.0, layer)
-           + site_stray(seed + uint(layer) * SEED_STEPS.z + seed_at(step));
+    const int layer = row * 11 >> 5;
+    return ivec3(i, row - 3 * layer, layer) - 1;
+}
+
+/* From that point, whose seed is given, to one of their sites. */
+vec3 site_about(uint seed, int row, int i)
+{
+    const ivec3 step = step_to(row, i);
+    return vec3(step) + site_stray(seed + seed_of(step));
 }
 
 /* A number with the place of one of the 27 in its last five bits. So the
  * least or greatest of them brings its cell along. */
-float tagged(float number, int layer, int i)
+float tagged(float number, int row, int i)
 {
-    return intBitsToFloat(floatBitsToInt(number) & ~31 | 9 * layer + 9 + i);
+    return intBitsToFloat(floatBitsToInt(number) & ~31 | 3 * row + i);
 }
 
-Gem gem_tagged(vec3 home, float number)
+Gem gem_tagged(ivec3 home, float number)
 {
-    const int tag = floatBitsToInt(number) & 31, row = tag * 11 >> 5, layer = row * 11 >> 5;
-    return gem_of(home + vec3(tag - 3 * row, row - 3 * layer, layer) - 1.0);
+    const int tag = floatBitsToInt(number) & 31, row = tag * 11 >> 5;
+    return gem_of(home + step_to(row, tag - 3 * row));
 }
 
 Gem gem_at(vec3 point, bool wanted)
 {
-    const vec3 home = round(point);
-    const uint seed = seed_at(home);
+    const ivec3 home = ivec3(round(point));
+    const uint seed = seed_of(home);
     float least = 9.0;
-    [[dont_unroll]] for (int layer = -1; layer <= last_layer(wanted); layer++)
+    [[dont_unroll]] for (int row = 0; row < rows_if(wanted); row++)
     {
         UNROLL
-        for (int i = 0; i < 9; i++) {
-            const vec3 apart = site_about(seed, layer, i) - (point - home);
-            least = min(least, tagged(dot(apart, apart) + 1e-9, layer, i));
+        for (int i = 0; i < 3; i++) {
+            const vec3 apart = site_about(seed, row, i) - (point - home);
+            least = min(least, tagged(dot(apart, apart) + 1e-9, row, i));
         }
     }
     return gem_tagged(home, least);
@@ -89,15 +97,15 @@ struct Wall {
 
 Wall wall_near(Gem gem, vec3 point, bool wanted)
 {
-    const uint seed = seed_at(gem.home);
+    const uint seed = seed_of(gem.home);
     float most = 1e-9;
-    [[dont_unroll]] for (int layer = -1; layer <= last_layer(wanted); layer++)
+    [[dont_unroll]] for (int row = 0; row < rows_if(wanted); row++)
     {
         UNROLL
-        for (int i = 0; i < 9; i++) {
-            const vec3 apart = site_about(seed, layer, i) - (gem.site - gem.home);
-            most = max(most, tagged(dot(point - gem.site, apart) / max(dot(apart, apart), 0.01),
-                                    layer, i));
+        for (int i = 0; i < 3; i++) {
+            const vec3 apart = site_about(seed, row, i) - (gem.site - gem.home);
+            most = max(most,
+                       tagged(dot(point - gem.site, apart) / max(dot(apart, apart), 0.01), row, i));
         }
     }
     return Wall(gem_tagged(gem.home, most).site - gem.site, 2.0 * most);
@@ -114,20 +122,20 @@ struct Chord {
 Chord chord_through(Gem gem, float size, vec3 point, vec3 way)
 {
     const float NO_EXIT = 4.0;
-    const uint seed = seed_at(gem.home);
+    const uint seed = seed_of(gem.home);
     vec2 ends = vec2(-NO_EXIT, NO_EXIT);
     float first = NO_EXIT, second = NO_EXIT;
-    [[dont_unroll]] for (int layer = -1; layer <= 1; layer++)
+    [[dont_unroll]] for (int row = 0; row < ROWS; row++)
     {
         UNROLL
-        for (int i = 0; i < 9; i++) {
-            const vec3 apart = site_about(seed, layer, i) - (gem.site - gem.home);
+        for (int i = 0; i < 3; i++) {
+            const vec3 apart = site_about(seed, row, i) - (gem.site - gem.home);
             const float rise = dot(way, apart), pace = 1.0 / (abs(rise) > 1e-9 ? rise : 1e-9);
             const float wall = 0.5 * max(dot(apart, apart), 0.01),
                         past = dot(point - gem.site, apart);
             const float shrunk = (size * wall - past) * pace;
             const float exit =
-                tagged(pace > 0.0 ? max((wall - past) * pace, 1e-9) : NO_EXIT, layer, i);
+                tagged(pace > 0.0 ? max((wall - past) * pace, 1e-9) : NO_EXIT, row, i);
             ends =
                 pace > 0.0 ? vec2(ends.x, min(ends.y, shrunk)) : vec2(max(ends.x, shrunk), ends.y);
             second = min(second, max(exit, first));

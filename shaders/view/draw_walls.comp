@@ -79,7 +79,7 @@ float first_wall(Druse druse, Course course, vec2 span)
     Walk walk = Walk(span.x, false, 0);
     approach(walk, druse, course, span.y);
     float met = NEVER, known = -1.0; /* where the ray is in `gem` */
-    Gem gem = gem_of(vec3(0.0));
+    Gem gem = gem_of(ivec3(0));
     while (walk.travelled < span.y && walk.steps++ < WALL_STEPS && met == NEVER) {
         const vec3 point = along(course.cells, walk.travelled);
         const Gem found = gem_at(point, walk.travelled != known);

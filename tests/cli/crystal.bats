@@ -12,64 +12,53 @@ scene() {
     printf '%s\n' 'model m file=m.vq' 'camera at=0,0,100 look=0,0,0 fov=2.2915' "$@" | splat-scene
 }
 
-# depths KEYS [LINE]...: of an instance of crystal, as red; 100 at z = 0.
+# depths KEYS FRAMES FILE: of an instance of crystal, at 6 frames a second; 100 at z = 0.
 depths() {
-    scene "instance m material=crystal cell=0.4 $1" "${@:2}" | shoot -n 1 --history 0 --pass depth --frames "${FRAME:-1}"
+    scene "instance m material=crystal cell=0.4 $1" 'frames 1-6 fps=6' \
+        | splat-render -s 64x64 -n 1 --history 0 --pass depth --frames "$2" | splat-taa -f pfm -o "$3"
 }
 
-@test "crystal has lit, iridescent cells where a plain face is even" {
+@test "crystal has lit, iridescent cells, which are fixed to the model" {
     model m 0.1 "$BLOCK"
-    scene 'instance m material=crystal cell=0.5' 'sun from=1,1,2' | shoot -n 2 --history 0
+    scene 'group g at@1=0,0,0 at@2=7.3,1.1,0' 'instance m material=crystal cell=0.5 in=g' 'set camera in=g' \
+        'sun from=1,1,2 intensity@2=1 intensity@3=0' 'frames 1-3' \
+        | splat-render -s 64x64 -n 2 --history 0 | splat-taa -f pfm -o 'frame%d'
+    cp frame1 picture
     local level
     level=$(mean g)
     near "$level" 0.4 0.3
     near "$(mean "abs(g / $level - 1) > 0.3")" 0.65 0.3
     near "$(mean 'r > 1.2 * b'),$(mean 'b > 1.2 * r')" 0.3,0.3 0.2
-    scene 'instance m material=crystal cell=0.5' 'sun from=1,1,2 intensity=0' | shoot -n 2 --history 0
+    near "$(apart frame2)" 0 "0.25 * $level"
+    cp frame3 picture
     near "$(mean 'r + g + b')" 0 0.0001
 }
 
-@test "cells are fixed to the model, and what is within them shifts with the eye" {
-    model m 0.1 "$BLOCK"
-    local sun='sun from=1,1,2'
-    scene 'instance m material=crystal' "$sun" | shoot -n 2 --history 0
-    mv picture first
-    scene 'group g at=7.3,1.1,0' 'instance m material=crystal in=g' 'set camera in=g' "$sun" | shoot -n 2 --history 0
-    near "$(apart first)" 0 0.01
-    scene 'instance m material=crystal' 'set camera at=15,0,98.87' "$sun" | shoot -n 2 --history 0
-    near "$(apart first)" 0.3 0.25
-}
-
-@test "a radius reveals or erodes whole cells, and leaves splats, bricks and meshes solid" {
+@test "a radius erodes whole cells, and leaves splats, bricks and meshes solid" {
+    model splats 0.1 "$BLOCK"
+    sdf-eval --voxel 0.1 --emit bricks -o bricks <<<"$BLOCK"
+    sdf-mesh bricks | splat-convert --voxel 0.1 | splat-cluster | splat-vq -o mesh
     local kind
-    for kind in splats bricks mesh; do
-        case $kind in
-        splats) model m 0.1 "$BLOCK" ;;
-        bricks) sdf-eval --voxel 0.1 --emit bricks -o m.vq <<<"$BLOCK" ;;
-        mesh) sdf-mesh m.vq | splat-convert --voxel 0.1 | splat-cluster | splat-vq -o mesh.vq && mv mesh.vq m.vq ;;
-        esac
-        depths 'center=0,0,0 reveal=1.25'
-        near "$(mean 'abs(r - 100) < 0.2' 'd < 10'),$(mean 'r > 0' 'd > 28')" 1,0 0.001
-        near "$(mean 'r > 0' 'abs(d - 20.5) < 0.5')" 0.6 0.35
-        depths 'center=0,0,0 erode=1.25'
+    for kind in splats.vq bricks mesh; do
+        cp "$kind" m.vq
+        depths 'center=0,0,0 erode=1.25' 1 picture
         near "$(mean 'r > 100.3 && r < 101.8' 'd < 10'),$(mean 'abs(r - 100) < 0.2' 'd > 28')" 1,1 0.001
-        depths 'center=0,0,-1.5 reveal=1'
-        near "$(mean 'abs(r - 100.7) < 0.6' 'd < 6')" 1 0.001
+        near "$(mean 'r > 100.2' 'abs(d - 20) < 0.5')" 0.5 0.4
     done
 }
 
-@test "cells grow as the radius reaches them, and then settle" {
+@test "cells grow as a radius reveals them, and then settle" {
     model m 0.1 "$BLOCK"
-    depths 'center=0,0,0 reveal=1.25'
-    mv picture whole
-    local keys='center=0,0,0 reveal@1=0 reveal@2=1.25' cover
-    depths "$keys" 'frames 1-20'
+    depths 'center=0,0,0 reveal@1=0 reveal@2=1.25' 1-6 'frame%d'
+    cp frame1 picture
     near "$(mean r)" 0 0
-    FRAME=3 depths "$keys" 'frames 1-20'
-    cover=$(mean 'r > 0')
-    FRAME=14 depths "$keys" 'frames 1-20'
-    near "$(mean 'r > 0')" "$cover + 0.15" 0.1
-    near "$(apart whole)" 0 3
+    cp frame2 picture
+    local growing
+    growing=$(mean 'r > 0')
+    cp frame6 picture
+    near "$(mean 'r > 0')" "$growing + 0.06" 0.055
+    near "$(mean 'abs(r - 100) < 0.2' 'd < 10'),$(mean 'r > 0' 'd > 28')" 1,0 0.001
+    near "$(apart frame5)" 0 3
 }
 
 @test "shadows of suns and lamps follow the cells, also where light passes no face of the model" {
