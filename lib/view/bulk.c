@@ -58,7 +58,7 @@ static void add_splat(const Mould *mould, const Splat *splat)
                 const vec3 apart = sub3(vec3((float)x, (float)y, (float)z), at);
                 const float near = maxf(1 - dot(apart, apart) / (REACH * REACH), 0);
                 const float weight = near * near * near * near, above = dot(apart, normal);
-                const size_t i = (size_t)((z * mould->size[1] + y) * mould->size[0] + x);
+                const int i = (z * mould->size[1] + y) * mould->size[0] + x;
                 vec2 *sum = &mould->sums[i];
                 mould->words[i] = 3 * weight > sum->y ? splat->material.colour : mould->words[i];
                 sum->x += weight * (splat->shape & SPLAT_TWO_SIDED ? absf(above) : above);

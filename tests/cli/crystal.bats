@@ -22,7 +22,7 @@ depths() {
     model m 0.1 "$BLOCK"
     scene 'group g at@1=0,0,0 at@2=7.3,1.1,0' 'instance m material=crystal cell=0.5 in=g' 'set camera in=g' \
         'sun from=1,1,2 intensity@2=1 intensity@3=0' 'frames 1-3' \
-        | splat-render -s 64x64 -n 2 --history 0 | splat-taa -f pfm -o 'frame%d'
+        | splat-render -s 64x64 -n 8 --history 0 | splat-taa -f pfm -o 'frame%d'
     cp frame1 picture
     local level
     level=$(mean g)
