@@ -10,6 +10,9 @@ static const double CHOPPY = 0.5, COARSE = 0.5;
  */
 static const float SKY_RETURNED = 0.5f, SUN_RETURNED = 0.15f;
 
+/* But for its suns, a panorama is at most this many times as bright as its mean. */
+static const float SUNLESS_SKY = 8;
+
 /* 1 above, or -1 below. */
 static double side_of(const Encounter *e)
 {
@@ -77,6 +80,15 @@ static vec3 absorption(const Water *water)
                   (float)(1 / water->clarity));
 }
 
+/* The suns that are found in a panorama glint, and must not be mirrored as well. */
+static float brightest_sky(const Encounter *e)
+{
+    const Lighting *lighting = &e->lights->sent;
+    return e->inner == e->world && panorama_image(e->world->scene) && lighting->sun_count > 0
+               ? SUNLESS_SKY * length(lighting->sky.above)
+               : NEVER;
+}
+
 static size_t describe(void *out, const Encounter encounters[WHENS])
 {
     const Encounter *e = &encounters[INSTANT];
@@ -96,6 +108,7 @@ static size_t describe(void *out, const Encounter encounters[WHENS])
         .drops = (float)(water->wavelength / water->drop),
         .mirror = (float)water->mirror,
         .blur = (float)water->blur,
+        .brightest = brightest_sky(e),
         .colour = colour,
         .absorbed = side_of(e) > 0 ? absorption(water) : vec3(0, 0, 0),
         .glow = scale3(colour, (float)water->glow),

@@ -53,6 +53,7 @@ STRUCT(Sheet)
     float drops; /* along a wavelength */
     float mirror;
     float blur;
+    float brightest; /* of the sky that it mirrors */
     vec3 colour;
     vec3 absorbed; /* of each colour, for each unit of depth */
     vec3 glow;

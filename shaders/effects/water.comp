@@ -37,6 +37,8 @@ const float SLIP_DOUBT = 1.0 / 16.0;
 const float UNSEEN_MISS = 0.1;
 const float GUESSES[3] = float[](0.0, 0.3, 1.0);
 const int TAPS = 3;
+/* A ray has passed by what lies at less than this share of its way. */
+const float PASSED = 0.25;
 
 /* A bent ray, in the outer view's pixels. At the share `s` of its way it is at start + s * bend,
  * and its depth is the sheet's over 1 - s. */
@@ -157,14 +159,14 @@ float follow(View outer, Record inner, Path path, int guesses)
         const Spot spot = spot_at(outer, inner, path, path.start + share * path.bend);
         const float miss = spot.drawn ? abs(spot.share - share) : i == 0 ? UNSEEN_MISS : NEVER;
         const float doubt = miss + 0.2 * share;
-        best = doubt < least ? share : best;
+        best = doubt < least ? (spot.drawn ? min(share, spot.share) : share) : best;
         least = min(doubt, least);
     }
     return best;
 }
 
 /* The mean of a view's pixels about a share of a path's way. The pixel `own` stands in for those
- * that were not drawn. */
+ * that it cannot meet. */
 Sight gather(Glance glance, Record inner, Path path, float share, uint own)
 {
     const mat2 spread = share * path.spread + mat2(0.9 * (1.0 / inner.zoom - 1.0));
@@ -175,10 +177,11 @@ Sight gather(Glance glance, Record inner, Path path, float share, uint own)
         const float angle = 2.0 * PI * i / TAPS, out_by = sqrt((i + glance.chance.x) / TAPS);
         const vec2 way = mat2(turn, -turn.y, turn.x) * vec2(cos(angle), sin(angle)) * out_by;
         const Spot spot = spot_at(glance.view, inner, path, sight.place + spread * way);
-        sight.index = spot.drawn ? spot.index : sight.index;
+        const bool met = spot.drawn && spot.share >= PASSED * share;
+        sight.index = met ? spot.index : sight.index;
         const vec4 drawn = sum_at(inner.sums, sight.index) / TAPS;
         sight.drawn += drawn;
-        sight.share += drawn.a * (spot.drawn ? spot.share : share);
+        sight.share += drawn.a * (met ? spot.share : share);
     }
     sight.share /= max(sight.drawn.a, 1e-9);
     return sight;
@@ -200,7 +203,8 @@ vec3 seen_along(Glance glance, Texel texel, uint side, vec2 bend, mat2 spread)
     const vec4 fog = inner.background_share * sum_at(inner.background, sight.index);
     const vec3 behind =
         submerged ? sheet.deep
-                  : backdrop_at(inner, sight.place * inner.zoom + inner.shift, glance.chance);
+                  : min(backdrop_at(inner, sight.place * inner.zoom + inner.shift, glance.chance),
+                        mirror ? sheet.brightest : NEVER);
     const vec3 bare = fog.rgb + (1.0 - fog.a) * behind;
     const float sunk =
         abs(glance.ray.direction.y) * texel.depth * sight.share / max(1.0 - sight.share, 1e-6);
