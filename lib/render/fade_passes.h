@@ -4,10 +4,9 @@
 
 #include "render/passes.h"
 
-/* In a texel's owner, beside its instance: no cluster has this level. */
-#define OWNER_MOTE (OWNER_OPENING | 63u << OWNER_INSTANCE_BITS)
+#define LIST_RUN 16u /* pixels that an invocation of fade_list looks at */
 
-/* A feature of fade_stash. */
+/* A feature of fade_stash. fade_scar and fade_track take DRAW_CLOAK and DRAW_DISSOLVE. */
 #define STASH_BACK 1u
 
 STRUCT(FadeArguments)
@@ -18,6 +17,7 @@ STRUCT(FadeArguments)
     ADDRESS(FogGrids) fog;
     ADDRESS(Sieves) sieves;
     ADDRESS(Sums) stash; /* the sums of the samples before this one */
+    ADDRESS(Works) work; /* then the pixels that motes have won: y above 16 bits of x */
     Axes to_model;
     uint x; /* the rectangle that holds it */
     uint y;

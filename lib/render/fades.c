@@ -5,8 +5,8 @@
 #include "render/fade_passes.h"
 #include "view/fade.h"
 
-extern const Shader shader_fade_scar, shader_fade_motes, shader_fade_stash, shader_fade_fog,
-    shader_fade_track;
+extern const Shader shader_fade_scar, shader_fade_list, shader_fade_motes, shader_fade_stash,
+    shader_fade_fog, shader_fade_track;
 
 /* In seconds. Fog wavers in a loop, so that late frames lose no precision. */
 static const double WAVERING_PERIOD = 200;
@@ -72,7 +72,7 @@ bool fades_aim(Renderer *r, Outlook *o, Error *err)
     for (size_t i = 0; i < world->guise_count; i++) {
         const uint flags = world->instances[world->wearers[i]].flags;
         const Fading *fading = &world->guises[i].fading;
-        if (!(flags & INSTANCE_FADES))
+        if (!(flags & INSTANCE_FADES) || flags & o->plan.framing.omitted)
             continue;
         Fade fade = {i, pixels_of(&o->sample, fade_body(fading)),
                      flags & INSTANCE_DISSOLVE ? pixels_of(&o->sample, fade_cloud(fading))
@@ -91,17 +91,19 @@ bool fades_aim(Renderer *r, Outlook *o, Error *err)
     qsort(fades->list, fades->count, sizeof *fades->list, farthest_first);
     return gpu_reserve(&fades->fadings, r->gpu, sizeof fades->list->fadings, GPU_LOCAL,
                        "transitions", err)
+           && (!(world->all.flags & INSTANCE_DISSOLVE)
+               || gpu_reserve(&fades->work, r->gpu,
+                              sizeof(Work) + image_area(o->plan.crop.size) * sizeof(uint32_t),
+                              GPU_LOCAL, "motes", err))
            && (box_is_empty(fades->fog)
                || gpu_reserve(&fades->stash, r->gpu, o->sums.size, GPU_LOCAL, "colours", err));
 }
 
-/* Over some pixels, unless there are none. `fade` may be NULL. */
-static void run(const Renderer *r, const Outlook *o, const Shader *shader, const Fade *fade,
-                Box pixels)
+/* For some pixels. Unless `fade` is NULL, it records the sending of that. */
+static FadeArguments arguments_for(const Renderer *r, const Outlook *o, const Fade *fade,
+                                   Box pixels)
 {
-    const Realm *realm = o->plan.realm;
-    if (box_is_empty(pixels))
-        return;
+    const World *world = &o->plan.realm->world;
     FadeArguments a = {
         .own = o->record.address,
         .fadings = o->fades.fadings.address,
@@ -109,41 +111,67 @@ static void run(const Renderer *r, const Outlook *o, const Shader *shader, const
         .fog = o->veil.froxels.grid,
         .sieves = o->veil.sieves.address,
         .stash = o->fades.stash.address,
+        .work = o->fades.work.address,
         .x = (uint)pixels.min.x,
         .y = (uint)pixels.min.y,
         .width = (uint)box_size(pixels).x + 1,
         .height = (uint)box_size(pixels).y + 1,
     };
     if (fade) {
-        a.instance = realm->world.wearers[fade->guise];
-        a.to_model = realm->world.instances[a.instance].to_model;
+        a.instance = world->wearers[fade->guise];
+        a.to_model = world->instances[a.instance].to_model;
         a.flags = flags_of(o, fade);
         a.time = fade->time;
         gpu_write(r->gpu, &o->fades.fadings, 0, fade->fadings, sizeof fade->fadings);
     }
-    gpu_run(r->gpu, shader, &a, sizeof a, (size_t)tiles_along(a.width) * tiles_along(a.height));
+    return a;
+}
+
+/* Over one's body; or if it is NULL, over the fog of all. */
+static void run(const Renderer *r, const Outlook *o, const Shader *shader, uint32_t features,
+                const Fade *fade)
+{
+    const Box pixels = fade ? fade->body : o->fades.fog;
+    if (box_is_empty(pixels))
+        return;
+    const FadeArguments a = arguments_for(r, o, fade, pixels);
+    gpu_run(r->gpu, &SHADER_WITH(*shader, features), &a, sizeof a,
+            (size_t)tiles_along(a.width) * tiles_along(a.height));
+}
+
+static uint32_t own_features(const Outlook *o, const Fade *fade)
+{
+    return cut_features(flags_of(o, fade) & INSTANCE_FADES);
+}
+
+static void add_motes(const Renderer *r, const Outlook *o, const Fade *fade)
+{
+    const World *world = &o->plan.realm->world;
+    const FadeArguments a = arguments_for(r, o, fade, fade->cloud);
+    const Work none = {groups_for(0), 0};
+    fade_draw_motes(world, fade->guise, o->record.address, 1,
+                    (o->sample.blur > 0 ? DRAW_BLUR : 0) | (world->all.sheer ? DRAW_SHEER : 0)
+                        | (view_is_clipped(&o->sample) ? DRAW_CLIPPED : 0));
+    gpu_write(r->gpu, &o->fades.work, 0, &none, sizeof none);
+    gpu_run(r->gpu, &shader_fade_list, &a, sizeof a,
+            DIVIDE_UP((size_t)DIVIDE_UP(a.width, LIST_RUN) * a.height, PASS_GROUP));
+    gpu_run_indirect(r->gpu, &shader_fade_motes, &a, sizeof a, &o->fades.work, 0);
 }
 
 bool fades_resolve(const Renderer *r, const Outlook *o)
 {
-    const World *world = &o->plan.realm->world;
-    const uint32_t features = (o->sample.blur > 0 ? DRAW_BLUR : 0)
-                              | (world->all.sheer ? DRAW_SHEER : 0)
-                              | (view_is_clipped(&o->sample) ? DRAW_CLIPPED : 0);
     for (size_t i = 0; i < o->fades.count; i++) {
         const Fade *fade = &o->fades.list[i];
-        run(r, o, &shader_fade_scar, fade, fade->body);
-        if (box_is_empty(fade->cloud))
-            continue;
-        fade_draw_motes(world, fade->guise, o->record.address, 1, features);
-        run(r, o, &shader_fade_motes, fade, fade->cloud);
+        run(r, o, &shader_fade_scar, own_features(o, fade), fade);
+        if (!box_is_empty(fade->cloud))
+            add_motes(r, o, fade);
     }
     return o->fades.count > 0;
 }
 
 void fades_before_light(const Renderer *r, const Outlook *o)
 {
-    run(r, o, &shader_fade_stash, NULL, o->fades.fog);
+    run(r, o, &shader_fade_stash, 0, NULL);
 }
 
 void fades_after_light(const Renderer *r, const Outlook *o)
@@ -151,19 +179,13 @@ void fades_after_light(const Renderer *r, const Outlook *o)
     const uint32_t features = outlook_lights(o)->features | LIGHT_MEDIUM | o->veil.features;
     for (size_t i = 0; i < o->fades.count; i++)
         if (has_fog(r, o, &o->fades.list[i]))
-            run(r, o, &SHADER_WITH(shader_fade_fog, features), &o->fades.list[i],
-                o->fades.list[i].body);
-    run(r, o, &SHADER_WITH(shader_fade_stash, STASH_BACK), NULL, o->fades.fog);
+            run(r, o, &shader_fade_fog, features, &o->fades.list[i]);
+    run(r, o, &shader_fade_stash, STASH_BACK, NULL);
 }
 
 void fades_track(const Renderer *r, const Outlook *o, int index)
 {
-    const bool read = o->plan.outer || (!r->change.still && index + 1 == r->options->samples);
-    for (size_t i = 0; read && i < o->fades.count; i++) {
-        const Fade *fade = &o->fades.list[i];
-        run(r, o, &shader_fade_track, fade,
-            box_is_empty(fade->body)    ? fade->cloud
-            : box_is_empty(fade->cloud) ? fade->body
-                                        : box_join(fade->body, fade->cloud));
-    }
+    const bool read = !r->change.still && (o->plan.outer || index + 1 == r->options->samples);
+    for (size_t i = 0; read && i < o->fades.count; i++)
+        run(r, o, &shader_fade_track, own_features(o, &o->fades.list[i]), &o->fades.list[i]);
 }

@@ -28,7 +28,7 @@ typedef struct Fades {
     Fade *list;
     size_t count, capacity;
     Box fog; /* the pixels that may see theirs */
-    GpuBuffer fadings, stash;
+    GpuBuffer fadings, stash, work;
 } Fades;
 
 /* What an outlook is to show in a picture. */

@@ -28,6 +28,9 @@ SHARED uint tiles_along(uint pixels)
     (OWNER_OPENING | OWNER_UNLIT) /* it adds nothing to what is seen through it \
                                    */
 
+/* A mote of a dissolve: no cluster has this level. See fade_motes.comp. */
+#define OWNER_MOTE (OWNER_OPENING | 63u << OWNER_INSTANCE_BITS)
+
 /* What one sample saw at a pixel that holds a mark: the surface buffer. */
 STRUCT(Texel)
 {

@@ -124,13 +124,14 @@ Transform fade_body(const Fading *f)
 static Box cloud_box(const Fading *f)
 {
     const float age = clampf(mote_age(f->front, 0) / MOTE_BRIEFEST, 0, 1), pull = mote_pull(age);
-    const Box cloud = box_overlap(
-        box_grown(box_of(fade_body(f)), f->radius * age * (3 * MOTE_STRAY + MOTE_TURN * age)),
-        box_grown((Box){f->centre, f->centre}, CLOUD_REACH * f->radius));
+    const Box cloud =
+        box_overlap(box_grown(box_of(fade_body(f)),
+                              f->radius * age * (4 * MOTE_STRAY + CLOUD_REACH * MOTE_TURN * age)),
+                    box_grown((Box){f->centre, f->centre}, CLOUD_REACH * f->radius));
     const vec3 towards = scale3(f->into, pull);
     const Box drawn = {add3(scale3(cloud.min, 1 - pull), towards),
                        add3(scale3(cloud.max, 1 - pull), towards)};
-    return box_grown(box_join(cloud, drawn), 2 * f->mote_radius);
+    return box_grown(box_join(cloud, drawn), MOTE_LARGEST * f->mote_radius);
 }
 
 Transform fade_cloud(const Fading *f)
@@ -147,7 +148,8 @@ void fade_draw_motes(const World *world, size_t guise, uint64_t views, size_t co
                      uint32_t features)
 {
     const uint32_t number = world->wearers[guise];
-    if (!(world->instances[number].flags & INSTANCE_DISSOLVE))
+    const uint flags = world->instances[number].flags;
+    if (!(flags & INSTANCE_DISSOLVE) || flags & world->omitted)
         return;
     const DrawArguments arguments = {
         .views = views, .instances = world->buffer.address, .first_instance = number};

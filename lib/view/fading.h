@@ -10,19 +10,19 @@
 #define INSTANCE_FADES (INSTANCE_CLOAK | INSTANCE_DISSOLVE)
 
 #define MOTE_COUNT 24576u
-#define MOTE_BATCH 256u /* that a workgroup draws */
+#define MOTE_BATCH 64u /* that a workgroup draws */
 
 /* The share of a dissolve that a mote can last. */
 #define MOTE_LIFE 0.55f
 /* In the model's radii: how far a mote lifts and strays, and how far its cloud then reaches. */
-#define MOTE_STRAY 0.85f
+#define MOTE_STRAY 1.0f
 #define CLOUD_REACH (1.0f + MOTE_STRAY)
 /* In radians: how far it turns about the cloud's axis, at the most. */
-#define MOTE_TURN 10.0f
-/* The radius of a mote in flight, in that which it starts with. */
-#define MOTE_SHRUNK 0.42f
-/* Where motes would have a smaller radius than this, in pixels, there are fewer and larger ones. */
-#define MOTE_PIXELS 0.9f
+#define MOTE_TURN 9.0f
+/* The most that its radius can be, in that which it starts with. */
+#define MOTE_LARGEST 5.0f
+/* The share of MOTE_LIFE that the briefest lasts. */
+#define MOTE_BRIEFEST 0.85f
 
 /* What a surface breaks into. Any run of them from the first is spread over all of it. */
 STRUCT(Mote)
@@ -87,8 +87,7 @@ SHARED float mote_pull(float age)
     return late * late * (2.0f - late);
 }
 
-/* Of the oldest mote that there can be. Some live only this share of MOTE_LIFE. */
-#define MOTE_BRIEFEST 0.8f
+/* Of a mote that lasts all of MOTE_LIFE. */
 SHARED float mote_age(float front, float crumbling)
 {
     return (front - crumbling) * ((1.0f - MOTE_LIFE) / MOTE_LIFE);

@@ -9,6 +9,8 @@ layout(local_size_x = PASS_GROUP) in;
 ARGUMENTS(FadeArguments, args);
 
 const uint FADE_SPLAT = SLOT_FADE << 8;
+const uint FADES =
+    (HAS(DRAW_CLOAK) ? INSTANCE_CLOAK : 0u) | (HAS(DRAW_DISSOLVE) ? INSTANCE_DISSOLVE : 0u);
 
 struct Spot {
     uvec2 pixel;
@@ -37,6 +39,17 @@ Spot own_spot(View view, Fading fading)
     return Spot(pixel, index, high != MASKED, high, ray,
                 Ray(axes_apply(args.to_model, ray.origin - fading.to_world.at),
                     axes_apply(args.to_model, ray.direction)));
+}
+
+/* Its number; MOTE_COUNT or more if the mark is not a mote's. */
+uint mote_of(uint64_t mark)
+{
+    return mark_splat(mark) - (SLOT_MOTES << 8);
+}
+
+Words listed_pixels()
+{
+    return Words(uint64_t(args.work) + Work_bytes);
 }
 
 vec3 point_on(Ray ray, float depth)

@@ -1,5 +1,5 @@
-/* An invocation writes the texel of the mote that won its pixel. Like an opening's, that holds its
- * own light in `aside`, and its own motion in `hidden`. */
+/* An invocation writes the texel of the mote that won a listed pixel. Like an opening's, that holds
+ * its own light in `aside`, and its own motion in `hidden`. */
 #version 460
 #include "prelude.glsl"
 
@@ -21,19 +21,21 @@ void main()
     Record record = args.own.at[0];
     View view = record.views[VIEW_SAMPLE];
     Fading fading = args.fadings.at[VIEW_SAMPLE];
-    const Spot spot = own_spot(view, fading);
-    if (!spot.wanted)
-        return;
-    const uint number = mark_splat(view.target.at[spot.index]) - (SLOT_MOTES << 8);
-    if (number >= MOTE_COUNT)
+    const uint count = args.work.at[0].count,
+               listed = listed_pixels().at[min(THREAD_INDEX, count - 1u)];
+    const uvec2 pixel = uvec2(listed & 0xffffu, listed >> 16);
+    const uint index = pixel.y * view.width + pixel.x;
+    if (THREAD_INDEX >= count)
         return;
 
+    const uint number = mote_of(view.target.at[index]);
+    const Ray ray = world_ray(view, pixel);
     const Mote mote = fading.likeness.motes.at[number];
     const Flight flight = flight_of(fading, mote, number);
     const float depth = dot(flight.place - view.eye, view.axes.z);
     Disc disc = mote_disc(fading, mote, number, flight, view, depth / view.focal);
-    disc.radius = max(disc.radius, 0.02 * depth / view.focal);
-    const vec3 normal = disc_face(disc, spot.ray, disc_meet(disc, spot.ray, depth));
+    disc.radius = max(disc.radius, MOTE_LEAST_PIXELS * depth / view.focal);
+    const vec3 normal = disc_face(disc, ray, disc_meet(disc, ray, depth));
     const uint unlit = (args.flags & INSTANCE_UNLIT) != 0u ? OWNER_UNLIT : 0u;
 
     Texel texel =
@@ -44,7 +46,6 @@ void main()
         track_between(record, flight_of(args.fadings.at[VIEW_NOW], mote, number).place,
                       flight_of(args.fadings.at[VIEW_BEFORE], mote, number).place, depth)
             .motion);
-    store_texel(record.texels, spot.index, texel);
-    view.target.at[spot.index] =
-        mark_of(mark_high(depth * view.depth_scale, FADE_SPLAT), FADE_SPLAT);
+    store_texel(record.texels, index, texel);
+    view.target.at[index] = mark_of(mark_high(depth * view.depth_scale, FADE_SPLAT), FADE_SPLAT);
 }

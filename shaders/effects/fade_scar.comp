@@ -8,7 +8,7 @@
 
 /* In the model's radii: the widths of the bright line at an edge, and of the glow that leads it. */
 const float LINE = 0.012, AURA = 0.07;
-const float LINE_HEAT = 5.0, AURA_HEAT = 0.8, FACE_HEAT = 0.7;
+const float LINE_HEAT = 5.0, AURA_HEAT = 0.8, FACE_HEAT = 0.5;
 
 /* In cells. A face is surely in the solid at the first distance. Its true outline is that of the
  * backs of the splats, which are seen through it; but those are believed only within the second. */
@@ -46,7 +46,7 @@ Texel face_texel(View view, Fading fading, vec3 point, float depth, float distan
         eddies(place + 0.4 * eddies(1.7 * place.yzx + waves(vec3(13.0, 17.0, 23.0) * args.time)));
     const float vein = 1.0 - min(abs(swirl.x + swirl.y + swirl.z), 1.0);
     const float rim = smoothstep(-1.4, 0.2, distance);
-    const float heat = FACE_HEAT * (0.6 + 1.8 * vein * vein * vein) + 0.6 * LINE_HEAT * rim * rim;
+    const float heat = FACE_HEAT * (0.6 + 3.0 * vein * vein * vein) + 0.6 * LINE_HEAT * rim * rim;
     return heated(texel_of(depth, -fading.sweep, 0.3 * fading.spark, 0.25 * depth / view.focal, 0u,
                            args.instance | OWNER_UNLIT),
                   fading, heat * fading.cut_heat);
@@ -70,22 +70,21 @@ void main()
     const float rise = dot(fading.way, spot.own.direction);
     const float depth =
         (min(fading.cut, 4.0) - height_at(fading, spot.own.origin)) / max(rise, 1e-20);
-    const bool crosses = (args.flags & INSTANCE_CLOAK) != 0u && rise > 1e-20
+    const bool crosses = (FADES & INSTANCE_CLOAK) != 0u && rise > 1e-20
                          && depth > view_start(view, spot.pixel) && depth < depth_of(view, spot);
     const vec3 point = point_on(spot.own, crosses ? depth : 0.0);
     const float distance =
         (field_at(fading.likeness.distances, fading.likeness, point) - 128.0) / DISTANCE_STEPS;
 
     if (crosses && distance < (backwards ? PERHAPS_IN : SURELY_IN)
-        && solidity_at(fading, args.flags, point).y > 0.0
+        && solidity_at(fading, FADES, point).y > 0.0
         && !sees_through(args.instance, spot.pixel, view.serial, fading.opacity)) {
         store_texel(record.texels, spot.index, face_texel(view, fading, point, depth, distance));
         view.target.at[spot.index] =
             mark_of(mark_high(depth * view.depth_scale, FADE_SPLAT), FADE_SPLAT);
     } else if (is_solid(texel)) {
-        const vec2 solidity = solidity_at(fading, args.flags, point_on(spot.own, texel.depth));
-        const float inside =
-            (args.flags & INSTANCE_DISSOLVE) != 0u ? smoothstep(0.3, 0.5, away) : 0.0;
+        const vec2 solidity = solidity_at(fading, FADES, point_on(spot.own, texel.depth));
+        const float inside = (FADES & INSTANCE_DISSOLVE) != 0u ? smoothstep(0.3, 0.5, away) : 0.0;
         texel.normal = inside > 0.0 ? normal_pack(-normal) : texel.normal;
         texel.hidden = inside > 0.0 ? 0u : texel.hidden;
         const float heat =

@@ -5,8 +5,7 @@
 
 #include "fade.glsl"
 
-const float MOTE_TRUST = 0.5;
-const int STEPS = 16;
+const int STEPS = 12;
 /* In the model's radii: how far from a front its glow changes too quickly for history. */
 const float GLOW_REACH = 0.1;
 /* History is trusted by half where fog slides this many pixels over what is behind it. */
@@ -16,8 +15,8 @@ const float HALF_SLIDE = 1.0;
 float upheaval(Fading now, Fading before, vec3 point)
 {
     const float radii = now.span / now.radius;
-    const vec2 a = clamp(solidity_at(now, args.flags, point), -9.0, 9.0) * radii,
-               b = clamp(solidity_at(before, args.flags, point), -9.0, 9.0) * radii;
+    const vec2 a = clamp(solidity_at(now, FADES, point), -9.0, 9.0) * radii,
+               b = clamp(solidity_at(before, FADES, point), -9.0, 9.0) * radii;
     const vec2 moved = abs(a - b), away = max(abs(a + b) - moved, 0.0) * 0.5;
     const vec2 change = min(moved * 400.0, 1.0) * (1.0 - smoothstep(0.0, GLOW_REACH, away));
     return max(change.x, change.y);
@@ -35,10 +34,8 @@ void main()
     Texel texel = sky_texel();
     if (seen)
         texel = load_texel(record.texels, spot.index);
-    if ((texel.owner & OWNER_MOTE) == OWNER_MOTE) {
-        record.texels.at[spot.index].aside = packHalf2x16(vec2(0.0, MOTE_TRUST * record.trust));
+    if ((texel.owner & OWNER_MOTE) == OWNER_MOTE)
         return;
-    }
 
     Track track = track_at(record, spot.pixel, seen, NEVER);
     float change = is_solid(texel) ? upheaval(now, before, point_on(spot.own, texel.depth)) : 0.0;

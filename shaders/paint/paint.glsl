@@ -95,8 +95,8 @@ float lasting_of(Subject subject, Stroke stroke)
     const vec2 spacings =
         min(solidity_at(fading, fades_among(subject.instance.flags), stroke.centre), 9.0)
         / (stroke.spacing * length(fading.way));
-    const vec2 left = smoothstep(YIELDING.x * vec2(fading.cut_heat, fading.front_heat) - 0.01,
-                                 YIELDING.y * vec2(fading.cut_heat, fading.front_heat), spacings);
+    const vec2 heat = vec2(fading.cut > 0.5 ? 1.0 : fading.cut_heat, fading.front_heat);
+    const vec2 left = smoothstep(YIELDING.x * heat - 0.01, YIELDING.y * heat, spacings);
     return left.x * left.y;
 }
 

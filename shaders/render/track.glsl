@@ -3,6 +3,9 @@
 
 const float RESTLESS_TRUST = 0.3;
 
+/* A mote has its true motion, but it changes as it goes. */
+const float MOTE_TRUST = 0.5;
+
 struct Track {
     vec2 motion;    /* in pixels */
     float approach; /* log2 of its depth then over its depth now */
@@ -56,7 +59,9 @@ Track track_at(Record record, uvec2 pixel, bool seen, float farthest)
     }
     Track track = track_between(record, now, before, depth);
     if ((owner & OWNER_OPENING) != 0u) {
-        const vec2 halves = unpackHalf2x16(record.texels.at[index].aside);
+        const vec2 halves = (owner & OWNER_MOTE) == OWNER_MOTE
+                                ? vec2(0.0, MOTE_TRUST * record.trust)
+                                : unpackHalf2x16(record.texels.at[index].aside);
         track = Track(unpackHalf2x16(record.texels.at[index].hidden), halves.x + record.shrinking,
                       halves.y, depth);
     }

@@ -9,8 +9,14 @@
 
 /* Ages: it grows under the surface from the first, and has shrunk by the second. */
 const float MOTE_SEED = -0.015, MOTE_GRAIN = 0.2;
-/* Near the eye it is no wider than this share of the view, so that it hides little. */
-const float MOTE_WIDEST = 0.03, MOTE_MOST_PIXELS = 40.0;
+/* Near the eye its radius is at most this angle, so that it hides little; and this many pixels,
+ * which keeps a batch within lavapipe's limit on loops. */
+const float MOTE_WIDEST = 0.015, MOTE_MOST_PIXELS = 28.0;
+/* Below this radius in pixels, it is not drawn. */
+const float MOTE_LEAST_PIXELS = 0.02;
+/* Where grains would have a smaller radius than this, in pixels, there are fewer and wider ones. */
+const float MOTE_PIXELS = 0.85;
+const float MOTE_SHRUNK = 0.42, MOST_WIDENING = 6.0;
 
 struct Flight {
     vec4 chance; /* from 0 to 1 */
@@ -25,28 +31,33 @@ vec3 turned_about(vec3 v, vec3 axis, float angle)
     return along + cos(angle) * (v - along) + sin(angle) * cross(axis, v);
 }
 
-/* fade.c bounds this. Motes spread from the cloud's axis and gather in arms, which wind up as they
- * turn; neighbours share their eddies, which draws the arms out into wisps. */
-vec3 mote_place(Fading fading, vec3 home, vec3 normal, vec4 chance, float age)
+/* Motes spread from the cloud's axis, rise, and gather in three arms. Places are in the model's
+ * radii, about its centre. */
+vec3 spread_out(Fading fading, vec3 start, vec3 normal, float chance, float loose)
 {
-    const float loose = smoothstep(0.0, 0.6, age), pull = mote_pull(age);
-    const vec3 start = (transform_apply(fading.to_world, home) - fading.centre) / fading.radius;
-    const vec3 eddy = eddies(1.5 * start + 1.3 * age * fading.sweep);
     const Tangents level = tangents_of(fading.sweep);
-    const vec2 around =
-        vec2(dot(start + 0.1 * normal, level.u), dot(start + 0.1 * normal, level.v));
-    const vec2 outwards = around * inversesqrt(dot(around, around) + 1e-3);
+    const vec3 off = start + 0.1 * normal;
+    const vec2 around = vec2(dot(off, level.u), dot(off, level.v));
+    const vec2 way = around * inversesqrt(dot(around, around) + 1e-3);
+    const float outwards = (0.12 + 0.3 * chance) * (1.0 - 0.7 * min(length(around), 1.0));
+    const vec3 spread = outwards * (way.x * level.u + way.y * level.v) - 0.2 * fading.sweep;
+    const float to_arm = way.y * (4.0 * way.y * way.y - 3.0); /* -sin(3 a) */
+    return turned_about(start + loose * spread, fading.sweep, 0.33 * loose * to_arm);
+}
 
-    const vec3 spread = (outwards.x * level.u + outwards.y * level.v) * (0.12 + 0.26 * chance.w)
-                            * (1.0 - 0.7 * min(length(around), 1.0))
-                        - 0.2 * fading.sweep;
-    const vec3 stray = 0.06 * normal + 0.2 * chance.w * chance.w * (chance.xyz - 0.5) + 0.1 * eddy;
-    const float to_arm = outwards.y * (4.0 * outwards.y * outwards.y - 3.0); /* -sin(3 a) */
-    const float angle =
-        0.3 * loose * to_arm
-        + (MOTE_TURN - 1.0) * age * age * (1.0 - 0.3 * min(dot(around, around), 1.0));
-    const vec3 swirled = turned_about(start + loose * spread, fading.sweep, angle) + loose * stray;
-    return mix(fading.centre + fading.radius * swirled, fading.into, pull);
+/* The arms wind up as they turn, and swing wide before they are drawn in. Neighbours share their
+ * eddies, and their `age`, which draws the arms out into wisps; `own_age` differs. fade.c bounds
+ * where this can put them. */
+vec3 mote_place(Fading fading, vec3 start, vec3 normal, vec4 chance, float age, float own_age)
+{
+    const float loose = smoothstep(0.0, 0.55, own_age);
+    const vec3 swing = 0.28 * smoothstep(0.25, 0.8, age) * tangents_of(fading.sweep).u;
+    const vec3 swirled = turned_about(spread_out(fading, start, normal, chance.w, loose) + swing,
+                                      fading.sweep, MOTE_TURN * age * age);
+    const vec3 stray = 0.04 * normal + 0.2 * chance.w * chance.w * chance.w * (chance.xyz - 0.5)
+                       + 0.1 * eddies(1.5 * start + 1.3 * age * fading.sweep);
+    return mix(fading.centre + fading.radius * (swirled + loose * stray), fading.into,
+               mote_pull(own_age));
 }
 
 /* By cofactors, which turn a mirrored surface inside out. */
@@ -63,9 +74,12 @@ Flight flight_of(Fading fading, Mote mote, uint number)
 {
     const vec4 chance = unpackUnorm4x8(random_hash(number));
     const float life = mix(MOTE_BRIEFEST, 1.0, random_fraction(random_hash(~number)));
-    const float age = mote_age(fading.front, crumbling_at(fading, mote.home)) / life;
+    const float age = mote_age(fading.front, crumbling_at(fading, mote.home));
+    const vec3 start =
+        (transform_apply(fading.to_world, mote.home) - fading.centre) / fading.radius;
     const vec3 normal = world_normal(fading, normal_unpack(mote.normal));
-    return Flight(chance, age, mote_place(fading, mote.home, normal, chance, clamp(age, 0.0, 1.0)),
+    const vec2 ages = clamp(vec2(age, age / life), 0.0, 1.0);
+    return Flight(chance, age / life, mote_place(fading, start, normal, chance, ages.x, ages.y),
                   normal);
 }
 
@@ -79,14 +93,16 @@ Disc mote_disc(Fading fading, Mote mote, uint number, Flight flight, View view, 
                        * sqrt(smoothstep(0.0, 0.12, 1.0 - flight.age));
 
     /* Far off, the later motes shrink away one after another, and the rest make up their area. */
-    const float widening = max(MOTE_PIXELS * pixel / (MOTE_SHRUNK * fading.mote_radius), 1.0);
+    const float least = (view.parallel > 0.0 ? 0.5 : 1.0) * MOTE_PIXELS * pixel;
+    const float widening = max(least / (MOTE_SHRUNK * fading.mote_radius), 1.0);
     const float rank = float(int(number)) / float(MOTE_COUNT);
     const float kept = clamp(1.5 - rank * widening * widening, 0.0, 1.0);
-    const float thinning =
-        mix(1.0, min(widening, 6.0) * sqrt(kept), shrunk * min(4.0 * (widening - 1.0), 1.0));
+    const float thinning = mix(1.0, min(widening, MOST_WIDENING) * sqrt(kept),
+                               shrunk * min(4.0 * (widening - 1.0), 1.0));
 
-    const float widest =
-        pixel * min(MOTE_WIDEST * float(int(max(view.width, view.height))), MOTE_MOST_PIXELS);
+    const float widest = pixel
+                         * (view.parallel > 0.0 ? MOTE_MOST_PIXELS
+                                                : min(MOTE_WIDEST * view.focal, MOTE_MOST_PIXELS));
     const float radius = min(fading.mote_radius * size * thinning, widest);
     const bool solid = height_at(fading, mote.home) > fading.cut;
     return Disc(flight.place, flight.normal, solid ? radius : 0.0,

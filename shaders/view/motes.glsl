@@ -16,7 +16,6 @@ void main()
     instance.to_model = unturned;
     const uint view_number = HAS(DRAW_MANY_VIEWS) ? which : 0u;
     Job job = job_for(args.views.at[view_number], instance, args.first_instance, 0u);
-    job.view.blend = 0.0;
 
     const uint first = group_index() % batches * MOTE_BATCH;
     for (uint i = first + gl_LocalInvocationIndex; i < first + MOTE_BATCH;
@@ -25,7 +24,7 @@ void main()
         const Flight flight = flight_of(fading, mote, i);
         const float pixel = pixel_at(job.view, sight_see(job.sight, flight.place));
         const Disc disc = mote_disc(fading, mote, i, flight, job.view, pixel);
-        if (disc.radius > 0.02 * pixel && pixel > 0.0)
+        if (disc.radius > MOTE_LEAST_PIXELS * pixel && pixel > 0.0)
             draw_mote(job, disc, i, fading.opacity * material_opacity(mote.material));
     }
 }
