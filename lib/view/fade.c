@@ -126,7 +126,7 @@ static Box cloud_box(const Fading *f)
     const float age = clampf(mote_age(f->front, 0) / MOTE_BRIEFEST, 0, 1), pull = mote_pull(age);
     const Box cloud =
         box_overlap(box_grown(box_of(fade_body(f)),
-                              f->radius * age * (4 * MOTE_STRAY + CLOUD_REACH * MOTE_TURN * age)),
+                              f->radius * age * (5 * MOTE_STRAY + CLOUD_REACH * MOTE_TURN * age)),
                     box_grown((Box){f->centre, f->centre}, CLOUD_REACH * f->radius));
     const vec3 towards = scale3(f->into, pull);
     const Box drawn = {add3(scale3(cloud.min, 1 - pull), towards),

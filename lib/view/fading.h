@@ -15,10 +15,10 @@
 /* The share of a dissolve that a mote can last. */
 #define MOTE_LIFE 0.55f
 /* In the model's radii: how far a mote lifts and strays, and how far its cloud then reaches. */
-#define MOTE_STRAY 1.0f
+#define MOTE_STRAY 0.9f
 #define CLOUD_REACH (1.0f + MOTE_STRAY)
 /* In radians: how far it turns about the cloud's axis, at the most. */
-#define MOTE_TURN 9.0f
+#define MOTE_TURN 7.0f
 /* The most that its radius can be, in that which it starts with. */
 #define MOTE_LARGEST 5.0f
 /* The share of MOTE_LIFE that the briefest lasts. */

@@ -11,6 +11,8 @@
 const float MOST_STEPS = 28.0, STEP_CELLS = 2.5;
 const float USUAL_DEPTH = 1.1; /* optical, along a usual line through it */
 const float WAVER_CELLS = 1.15;
+/* The grain that is left tells splat-taa that the rest of the noise is no change. */
+const float POOLING = 0.65;
 const float FORWARD = 0.35;
 /* Light that is scattered more than once makes it this much brighter. */
 const float SCATTERINGS = 2.4;
@@ -90,7 +92,7 @@ vec3 pooled(vec3 light, float opacity)
         barrier();
         lights[lane] = sum;
     }
-    return lights[lane].rgb / max(lights[lane].a, 1e-20);
+    return mix(light, lights[lane].rgb / max(lights[lane].a, 1e-20), POOLING);
 }
 
 void main()
@@ -114,7 +116,7 @@ void main()
         light_surface(args.lighting, view, point, -normalize(spot.ray.direction), serial, met);
     const vec3 light = pooled(lit.shadowed + lit.sky * lit.clear, cloud.opacity);
 
-    const vec3 albedo = mix(vec3(1.0), fading.spark, 0.35) * SCATTERINGS;
+    const vec3 albedo = mix(vec3(1.0), fading.spark, 0.5) * SCATTERINGS;
     vec4 fog = vec4(cloud.opacity * albedo * light
                         + spark_light(fading, 1.0) * (1.6 * fading.cut_heat * cloud.glow),
                     cloud.opacity);

@@ -25,39 +25,41 @@ struct Flight {
     vec3 normal;
 };
 
-vec3 turned_about(vec3 v, vec3 axis, float angle)
+vec2 turned(vec2 v, float angle)
 {
-    const vec3 along = axis * dot(v, axis);
-    return along + cos(angle) * (v - along) + sin(angle) * cross(axis, v);
+    return cos(angle) * v + sin(angle) * vec2(-v.y, v.x);
 }
 
-/* Motes spread from the cloud's axis, rise, and gather in three arms. Places are in the model's
- * radii, about its centre. */
-vec3 spread_out(Fading fading, vec3 start, vec3 normal, float chance, float loose)
+/* Turns a place that has been swirled most of the way to the nearer of two arms, which wind up the
+ * cloud's axis. Motes pass through them as cars do through a jam. */
+vec2 gathered(vec2 around, float phase, float share)
 {
-    const Tangents level = tangents_of(fading.sweep);
-    const vec3 off = start + 0.1 * normal;
-    const vec2 around = vec2(dot(off, level.u), dot(off, level.v));
-    const vec2 way = around * inversesqrt(dot(around, around) + 1e-3);
-    const float outwards = (0.12 + 0.3 * chance) * (1.0 - 0.7 * min(length(around), 1.0));
-    const vec3 spread = outwards * (way.x * level.u + way.y * level.v) - 0.2 * fading.sweep;
-    const float to_arm = way.y * (4.0 * way.y * way.y - 3.0); /* -sin(3 a) */
-    return turned_about(start + loose * spread, fading.sweep, 0.33 * loose * to_arm);
+    UNROLL
+    for (int i = 0; i < 2; i++) {
+        const vec2 own = turned(around, -phase);
+        around = turned(around, -share * own.x * own.y / (dot(own, own) + 1e-3));
+    }
+    return around;
 }
 
-/* The arms wind up as they turn, and swing wide before they are drawn in. Neighbours share their
- * eddies, and their `age`, which draws the arms out into wisps; `own_age` differs. fade.c bounds
- * where this can put them. */
+/* Motes spread from the cloud's axis, rise and turn about it, before they are drawn in. Neighbours
+ * share their `age` and their eddies; `own_age` differs. `start` is in the model's radii, about its
+ * centre. fade.c bounds where this can put them. */
 vec3 mote_place(Fading fading, vec3 start, vec3 normal, vec4 chance, float age, float own_age)
 {
-    const float loose = smoothstep(0.0, 0.55, own_age);
-    const vec3 swing = 0.28 * smoothstep(0.25, 0.8, age) * tangents_of(fading.sweep).u;
-    const vec3 swirled = turned_about(spread_out(fading, start, normal, chance.w, loose) + swing,
-                                      fading.sweep, MOTE_TURN * age * age);
-    const vec3 stray = 0.04 * normal + 0.2 * chance.w * chance.w * chance.w * (chance.xyz - 0.5)
-                       + 0.1 * eddies(1.5 * start + 1.3 * age * fading.sweep);
-    return mix(fading.centre + fading.radius * (swirled + loose * stray), fading.into,
-               mote_pull(own_age));
+    const float loose = smoothstep(0.0, 0.5, own_age), pull = mote_pull(own_age);
+    const Tangents level = tangents_of(fading.sweep);
+    const Axes axes = Axes(level.u, level.v, fading.sweep);
+    const vec3 own = axes_project(axes, start + 0.08 * loose * normal);
+    const float wide = sqrt(dot(own.xy, own.xy) + 1e-4), along = own.z - 0.25 * loose;
+    const vec2 spread = own.xy * mix(1.0, (0.55 + 0.2 * chance.w) / wide, 0.7 * loose);
+    const vec2 swirled = gathered(turned(spread, MOTE_TURN * age * age),
+                                  2.4 * along - 4.5 * pull + 2.0 * fading.front, 0.95 * loose);
+    const vec3 stray = 0.3 * chance.w * chance.w * chance.w * (chance.xyz - 0.5)
+                       + 0.06 * eddies(1.5 * start + 1.3 * age * fading.sweep);
+    return mix(fading.centre
+                   + fading.radius * (axes_apply(axes, vec3(swirled, along)) + loose * stray),
+               fading.into, pull);
 }
 
 /* By cofactors, which turn a mirrored surface inside out. */
