@@ -11,9 +11,9 @@ enum { CUBE_CELLS = 56, MOST_CELLS = 160, MARGIN = 6 };
 static const float BAND = 1.5f;
 /* The share of a splat's radius that is surely on the surface. */
 static const float SURE_RADIUS = 0.65f;
-/* A point is within the solid if it sees the back of the surface along this many of the six ways,
- * so a scan that is open underneath is filled too. */
-enum { ENCLOSING_WAYS = 5 };
+/* A point is within the solid if it sees the backs of splats along five of the six ways. Two-sided
+ * ones have no back, and must close all but the way down, where a scan is often open. */
+enum { WAYS = 6, ENCLOSING_WAYS = 5 };
 /* The fog within, where that at the surface is 1. */
 static const float CORE_DENSITY = 0.22f;
 
@@ -22,7 +22,8 @@ typedef struct Sample {
     float side;     /* below zero behind the surface */
     float sheet;    /* above zero if that is mostly two-sided */
     uint8_t backs;  /* the ways along which it sees the back of the surface */
-    bool by_core;   /* a far point within the solid is close by */
+    uint8_t closed; /* and that, or a two-sided one */
+    bool within;
 } Sample;
 
 typedef struct Lattice {
@@ -81,11 +82,6 @@ static bool is_far(const Sample *s)
     return s->distance >= BAND;
 }
 
-static bool is_core(const Sample *s)
-{
-    return is_far(s) && s->backs >= ENCLOSING_WAYS;
-}
-
 /* Where a line along an axis starts. There are count / size[axis] of them. */
 static size_t line_start(const Lattice *l, int axis, size_t line)
 {
@@ -93,25 +89,33 @@ static size_t line_start(const Lattice *l, int axis, size_t line)
     return line % stride + line / stride * stride * (size_t)l->size[axis];
 }
 
-typedef void Sweep(Sample *first, ptrdiff_t stride, int count);
+/* Along one line. `rising` is whether that runs upwards. */
+typedef void Sweep(Sample *first, ptrdiff_t stride, int count, bool rising);
 
-static void count_backs(Sample *first, ptrdiff_t stride, int count)
+static void count_ways(Sample *first, ptrdiff_t stride, int count, bool rising)
 {
-    bool behind = false;
+    bool behind = false, sheet = false;
     for (int i = 0; i < count; i++) {
         Sample *s = first + i * stride;
-        behind = is_far(s) ? behind : s->side < 0;
+        sheet = is_far(s) ? sheet : s->sheet > 0;
+        behind = is_far(s) ? behind : !sheet && s->side < 0;
+        const bool closed = behind || sheet || rising;
         s->backs += behind;
+        s->closed += closed;
+        s->within = is_far(s) ? s->backs >= ENCLOSING_WAYS || s->closed == WAYS : behind;
     }
 }
 
-static void find_cores(Sample *first, ptrdiff_t stride, int count)
+/* Carries the inside on to a two-sided surface. That cannot lie between two neighbours whose
+ * distances add up to more than a cell. */
+static void reach_sheets(Sample *first, ptrdiff_t stride, int count, bool rising)
 {
-    float since = INFINITY;
-    for (int i = 0; i < count; i++) {
+    (void)rising;
+    for (int i = 1; i < count; i++) {
         Sample *s = first + i * stride;
-        since = is_core(s) ? 0 : since + 1;
-        s->by_core |= since <= 2 * BAND;
+        const Sample *last = s - stride;
+        s->within |= s->sheet > 0 && last->within && s->distance < last->distance
+                     && s->distance + last->distance > 1;
     }
 }
 
@@ -122,17 +126,15 @@ static void sweep_six_ways(const Lattice *l, Sweep *sweep)
         const ptrdiff_t stride = (ptrdiff_t)l->strides[axis];
         for (size_t line = 0; line < l->count / (size_t)size; line++) {
             Sample *first = l->samples + line_start(l, axis, line);
-            sweep(first, stride, size);
-            sweep(first + (size - 1) * stride, -stride, size);
+            sweep(first, stride, size, axis == 1);
+            sweep(first + (size - 1) * stride, -stride, size, false);
         }
     }
 }
 
-/* A two-sided surface has an inside only where it encloses something. */
 static float signed_distance(const Sample *s)
 {
-    const bool within = is_far(s) ? is_core(s) : s->side < 0 && (s->sheet < 0 || s->by_core);
-    return within ? -s->distance : s->distance;
+    return s->within ? -s->distance : s->distance;
 }
 
 /* By the binomial kernel of five. The ends of each line are in the margin, and stay empty. */
@@ -206,8 +208,8 @@ bool fields_make(Fields *fields, Likeness *likeness, const Splat *splats, size_t
             l.samples[i] = (Sample){.distance = BAND};
         for (size_t i = 0; i < count; i++)
             stamp(&l, &splats[i], voxel);
-        sweep_six_ways(&l, count_backs);
-        sweep_six_ways(&l, find_cores);
+        sweep_six_ways(&l, count_ways);
+        sweep_six_ways(&l, reach_sheets);
         fill(fields->cells, values, likeness, &l);
     }
     free(l.samples);

@@ -51,3 +51,8 @@ from_above() {
     printf '%s\n' 'ground at=0,0,0 color=#fff' 'camera at=0,1000,0 look=0,0,0 fov=0.22918' "$@" \
         | splat-scene | shoot -n 32
 }
+
+# above GOT LEAST: the second is awk.
+above() {
+    awk "BEGIN { exit !($1 > $2) }" || { echo "got $1; wanted more than $2" && false; }
+}

@@ -31,11 +31,6 @@ quickly() {
     shoot -n 8 --history 0 "$@"
 }
 
-# above GOT LEAST: the second is awk.
-above() {
-    awk "BEGIN { exit !($1 > $2) }" || { echo "got $1; wanted more than $2" && false; }
-}
-
 @test "what a skin holds is seen and lit, whatever the skin is made of" {
     local skin
     for skin in ball shell lump 'ball looseness=0.3'; do
