@@ -109,7 +109,7 @@ static bool prepare(Oven *oven, Error *err)
     Exhibit *exhibits = memory_array(scene->instance_count, sizeof *exhibits, err);
     size_t count = 0; /* light passes through skins */
     for (size_t i = 0; exhibits && i < scene->instance_count; i++)
-        if (scene->instances[i].skin_rank == 0)
+        if (!scene->instances[i].is_skin)
             exhibits[count++] = (Exhibit){
                 &scene->store->held[scene->store->assets[scene->instances[i].asset].frames->slot]
                      .model,

@@ -14,8 +14,6 @@ static const double OVERHANG = 0.06;
 /* Behind this much blur, a view needs only half the pixels each way. */
 static const double HIDING_BLUR = 0.5;
 static const float MARGIN = 0.06f;
-/* Amber's rays turn once in so many beats. */
-static const double BEATS_IN_TURN = 24;
 /* History is trusted by half where the look changes by this share from one picture to the next; and
  * one beat changes it by this much. */
 static const double HALF_TRUST = 0.08, BEAT_CHANGE = 2;
@@ -33,7 +31,7 @@ static Hide hide_of(const Scene *scene, const Skin *skin, const Skin *before)
         (change_of(skin->blur, before->blur) + change_of(skin->murk, before->murk)
          + change_of(skin->refraction, before->refraction) + change_of(skin->veins, before->veins)
          + change_of(skin->glow, before->glow)
-         + BEAT_CHANGE * fabs(skin->beats - before->beats) * fmin(skin->glow, 1))
+         + BEAT_CHANGE * fabs(remainder(skin->beats - before->beats, 1)) * fmin(skin->glow, 1))
         / HALF_TRUST;
     return (Hide){
         .centre = scale3(add3(box.min, box.max), 0.5f),
@@ -44,7 +42,7 @@ static Hide hide_of(const Scene *scene, const Skin *skin, const Skin *before)
         .veins = (float)skin->veins,
         .glow = (float)skin->glow,
         .beat = (float)(skin->beats - floor(skin->beats)),
-        .turn = (float)(2 * M_PI * fmod(skin->beats / BEATS_IN_TURN, 1)),
+        .turn = (float)(2 * M_PI * fmod(skin->turns, 1)),
         .trust = (float)(1 / (1 + change * change)),
         .seed = random_fraction(random_hash(~(uint32_t)(instance->line - scene->text.statements))),
         .amber = skin->substance == SUBSTANCE_AMBER,

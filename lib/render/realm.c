@@ -12,8 +12,10 @@ bool realm_stage(Realm *realm, When when, const Moment *moment, Error *err)
 bool realm_place(Realm *realm, const Moment *moment, ImageSize size, Error *err)
 {
     const Moment own = stage_moment_in(realm->world.scene, moment);
-    return world_set(&realm->world, &own, err)
-           && painter_set(&realm->painter, &realm->world, &own, size, err);
+    if (!world_set(&realm->world, &own, err))
+        return false;
+    world_rank_skins(&realm->world, &realm->stages[NOW]);
+    return painter_set(&realm->painter, &realm->world, &own, size, err);
 }
 
 static bool set_lights(Lights *lights, Painter *painter, Rasteriser *rasteriser,

@@ -31,10 +31,11 @@ static bool set_fog(Renderer *r, Error *err)
     return true;
 }
 
+/* One that is drawn is marked later, and has only its motion to finish. */
 static void run_gaps(const Renderer *r, const Outlook *o, uint32_t pass)
 {
     for (size_t i = 0; i < o->gap_count; i++)
-        if (pass != OPENING_MARK || !o->gaps[i].drawn)
+        if (!o->gaps[i].drawn || (pass == OPENING_FINISH && !r->change.still))
             gap_run(r, o, &o->gaps[i], pass);
 }
 

@@ -11,8 +11,9 @@ enum { SCENE_NO_ASSET = UINT32_MAX };
 typedef struct SceneInstance {
     const Statement *line;
     uint32_t asset;
-    uint32_t brush;     /* a built-in one, or BRUSH_BUILT_IN more than an asset */
-    uint32_t skin_rank; /* zero unless it is of membrane or amber; see skin.h */
+    uint32_t brush; /* a built-in one, or BRUSH_BUILT_IN more than an asset */
+    bool is_skin;   /* it is of membrane or amber */
+    bool spills;    /* it is amber, and lights what is near */
 } SceneInstance;
 
 typedef struct SceneOpening {
@@ -48,7 +49,6 @@ typedef struct Scene {
 
     SceneInstance *instances; /* those that may change from frame to frame come first */
     size_t instance_count, changing_count, skin_count;
-    uint32_t skin_ranks;
     Shot *shots; /* in order; there is at least one */
     size_t shot_count;
     const Statement **lights; /* the suns */

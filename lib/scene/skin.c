@@ -5,9 +5,7 @@
 #include "scene/stage.h"
 #include "scene/worlds.h"
 
-/* Skins are ranked by where they are at so many moments, and a keyed pulse is summed in so many
- * steps. */
-enum { MOMENTS = 48, PULSE_STEPS = 32 };
+enum { PULSE_STEPS = 32 }; /* over which a keyed pulse is summed */
 
 /* A skin lies in another only if it is no more than this share of its size. */
 static const double SMALLER = 0.9;
@@ -15,6 +13,8 @@ static const double SMALLER = 0.9;
 static const double SPILL = 0.9, SPILLING = 0.8;
 /* Each skin that it lies in lets out this share of that light. */
 static const double LET_OUT = 0.25;
+/* Its rays turn once in so many beats. */
+static const double BEATS_IN_TURN = 24;
 
 static const Key key_blur = {"blur", KEY_NUMBER, RANGE_BETWEEN, 0, 4, .fallback = 1};
 static const Key key_refraction = {"refraction", KEY_NUMBER, RANGE_BETWEEN, 0, 4, .fallback = 1};
@@ -27,10 +27,13 @@ static const Key key_spill = {"spill", KEY_NUMBER, RANGE_BETWEEN, 0, 100, .fallb
 const Key *const skin_keys[] = {&key_blur, &key_refraction, &key_murk,  &key_veins,
                                 &key_glow, &key_pulse,      &key_spill, NULL};
 
-static bool spills(const Statement *line)
+static bool ever_spills(const Scene *scene, const Statement *line)
 {
-    return substance_of(line) == SUBSTANCE_AMBER
-           && (text_is_keyed(line) || text_number(line, &key_spill, 0) > 0);
+    const int32_t last = text_is_keyed(line) ? scene->last : scene->first;
+    for (int32_t frame = scene->first; frame <= last; frame++)
+        if (text_number(line, &key_spill, frame) > 0)
+            return true;
+    return false;
 }
 
 static bool check_keys(const Statement *line, Error *err)
@@ -69,10 +72,9 @@ static double radius_of(const Affine *place)
 }
 
 typedef struct Candidate {
-    Affine place;
+    Skin *skin;
     double radius;
     double along; /* its centre, in the order of a sweep */
-    SceneInstance *instance;
 } Candidate;
 
 /* It is askew, so that rows of skins do not lie across it. */
@@ -87,57 +89,37 @@ static int compare_along(const void *first, const void *second)
 /* Puts below one candidate all the smaller ones whose centres are in its cube. */
 static void rank_within(const Candidate *outer, const Candidate *all, size_t count)
 {
-    const Affine *place = &outer->place, own = affine_inverse(place);
+    const Affine *place = &outer->skin->place, own = affine_inverse(place);
     const double reach = fabs(point_dot(place->x, SWEEP)) + fabs(point_dot(place->y, SWEEP))
                          + fabs(point_dot(place->z, SWEEP));
     const Candidate *inner = outer;
     while (inner > all && inner[-1].along >= outer->along - reach)
         inner--;
+    const uint16_t rank = (uint16_t)LESSER(outer->skin->rank + 1, SKIN_RANKS);
     for (; inner < all + count && inner->along <= outer->along + reach; inner++) {
-        const Point at = affine_apply(&own, inner->place.at);
-        const uint32_t rank = LESSER(outer->instance->skin_rank + 1, SKIN_RANKS);
-        if (inner->radius <= SMALLER * outer->radius
-            && fmax(fabs(at.x), fmax(fabs(at.y), fabs(at.z))) < 1)
-            inner->instance->skin_rank = GREATER(inner->instance->skin_rank, rank);
+        if (inner->radius > SMALLER * outer->radius || inner->skin->rank >= rank)
+            continue;
+        const Point at = affine_apply(&own, inner->skin->place.at);
+        if (fmax(fabs(at.x), fmax(fabs(at.y), fabs(at.z))) < 1)
+            inner->skin->rank = rank;
     }
 }
 
-static bool rank_at(Candidate *all, const Scene *scene, double time, Error *err)
+static bool rank_skins(Skin *skins, size_t count, Error *err)
 {
-    const Moment moment = {.frame = (int32_t)time, .time = time};
-    for (Candidate *c = all; c < all + scene->skin_count; c++) {
-        Pose pose;
-        if (!pose_of(&pose, scene, NULL, c->instance, &moment, err))
-            return false;
-        c->place = pose.place;
-        c->radius = radius_of(&c->place);
-        c->along = point_dot(c->place.at, SWEEP);
-    }
-    qsort(all, scene->skin_count, sizeof *all, compare_along);
-    for (int round = 1; round < SKIN_RANKS; round++)
-        for (size_t i = 0; i < scene->skin_count; i++)
-            rank_within(&all[i], all, scene->skin_count);
-    return true;
-}
-
-static bool rank_skins(Scene *scene, Error *err)
-{
-    Candidate *all = memory_array(scene->skin_count, sizeof *all, err);
+    Candidate *all = memory_array(count, sizeof *all, err);
     if (!all)
         return false;
-    bool keyed = false;
-    for (size_t i = 0, count = 0; i < scene->instance_count; i++)
-        if (scene->instances[i].skin_rank > 0) {
-            all[count++].instance = &scene->instances[i];
-            keyed |= text_is_keyed(scene->instances[i].line);
-        }
-    const int span = scene->last - scene->first, steps = keyed ? LESSER(span, MOMENTS) : 0;
-    for (int i = 0; i <= steps && !err->failed; i++)
-        rank_at(all, scene, scene->first + floor((double)span * i / GREATER(steps, 1)), err);
-    for (size_t i = 0; i < scene->skin_count; i++)
-        scene->skin_ranks = GREATER(scene->skin_ranks, all[i].instance->skin_rank);
+    for (size_t i = 0; i < count; i++)
+        all[i] =
+            (Candidate){&skins[i], radius_of(&skins[i].place), point_dot(skins[i].place.at, SWEEP)};
+    qsort(all, count, sizeof *all, compare_along);
+    for (int rank = 1; rank < SKIN_RANKS; rank++)
+        for (size_t i = 0; i < count; i++)
+            if (all[i].skin->rank == rank)
+                rank_within(&all[i], all, count);
     free(all);
-    return !err->failed;
+    return true;
 }
 
 bool skins_find(Scene *scene, Error *err)
@@ -146,41 +128,48 @@ bool skins_find(Scene *scene, Error *err)
     for (SceneInstance *own = scene->instances; own < scene->instances + scene->instance_count;
          own++) {
         const Substance substance = substance_of(own->line);
-        own->skin_rank = substance == SUBSTANCE_MEMBRANE || substance == SUBSTANCE_AMBER;
+        own->is_skin = substance == SUBSTANCE_MEMBRANE || substance == SUBSTANCE_AMBER;
+        own->spills = substance == SUBSTANCE_AMBER && ever_spills(scene, own->line);
         if (!check_keys(own->line, err))
             return false;
-        if ((scene->skin_count += own->skin_rank) > SCENE_SKIN_LIMIT)
+        if ((scene->skin_count += own->is_skin) > SCENE_SKIN_LIMIT)
             return text_fail(own->line, err,
                              "the scene passes the limit of %d membranes and ambers",
                              SCENE_SKIN_LIMIT);
-        if ((lamps += spills(own->line)) > SCENE_LAMP_LIMIT)
+        if ((lamps += own->spills) > SCENE_LAMP_LIMIT)
             return text_fail(own->line, err,
                              "the scene passes the limit of %d lamps, spots and ambers that spill "
                              "light; give some spill=0",
                              SCENE_LAMP_LIMIT);
     }
-    return scene->skin_count == 0 || rank_skins(scene, err);
+    return true;
 }
 
-/* Each skin starts at its own point of a beat. */
-static double beats_of(const Scene *scene, const Statement *line, double time)
+static double beats_by(const Scene *scene, const Statement *line, double time)
 {
     const int steps = text_is_keyed(line) ? PULSE_STEPS : 1;
     const double step = (time - scene->first) / steps;
     double sum = 0;
     for (int i = 0; i < steps; i++)
         sum += text_number(line, &key_pulse, scene->first + (i + 0.5) * step);
-    return random_fraction(random_hash((uint32_t)(line - scene->text.statements)))
-           + sum * step / scene->worlds->scenes[0]->text.fps;
+    return sum * step / scene->worlds->scenes[0]->text.fps;
 }
 
+/* A turntable's loop has a whole number of them. */
+static double beats_of(const Scene *scene, const Statement *line, const Moment *moment)
+{
+    return scene->turntable ? round(beats_by(scene, line, scene->last + 1)) * moment->turn / 360
+                            : beats_by(scene, line, moment->time);
+}
+
+/* At full strength; its rank is not yet known. */
 static Lamp lamp_of(const Scene *scene, const Skin *skin, const Pose *pose, double time)
 {
     const Statement *line = scene->instances[skin->instance].line;
     const double radius = SPILLING * radius_of(&skin->place);
     const double light = SPILL * radius * radius * skin->glow * text_number(line, &key_spill, time)
                          * pose->opacity * (1 - pose->transition.cloak)
-                         * (1 - pose->transition.dissolve) * pow(LET_OUT, skin->rank - 1);
+                         * (1 - pose->transition.dissolve);
     return (Lamp){skin->place.at,
                   {1, 0, 0},
                   {0, 1, 0},
@@ -197,6 +186,8 @@ static bool add_skin(Stage *stage, const Scene *scene, const Survey *survey, uin
     const SceneInstance *instance = &scene->instances[number];
     const Statement *line = instance->line;
     const double time = moment->time;
+    const double beats = beats_of(scene, line, moment);
+    const double start = random_fraction(random_hash((uint32_t)(line - scene->text.statements)));
     Pose pose;
     if (!pose_of(&pose, scene, survey, instance, moment, err)
         || !RESERVE(stage->lamps, stage->lamp_capacity, stage->lamp_count + 1, err))
@@ -209,14 +200,24 @@ static bool add_skin(Stage *stage, const Scene *scene, const Survey *survey, uin
         .murk = text_number(line, &key_murk, time),
         .veins = text_number(line, &key_veins, time),
         .glow = text_number(line, &key_glow, time),
-        .beats = beats_of(scene, line, time),
+        .beats = start + beats,
+        .turns = scene->turntable ? 0 : beats / BEATS_IN_TURN,
         .instance = number,
-        .rank = (uint16_t)instance->skin_rank,
+        .rank = 1,
         .substance = (uint16_t)substance_of(line),
     };
-    if (spills(line))
+    if (instance->spills)
         stage->lamps[stage->lamp_count++] = lamp_of(scene, skin, &pose, time);
     return true;
+}
+
+static void dim_lamps(Lamp *lamp, const Stage *stage, const Scene *scene)
+{
+    for (const Skin *skin = stage->skins; skin < stage->skins + stage->skin_count; skin++)
+        if (scene->instances[skin->instance].spills) {
+            lamp->colour = point_scale(lamp->colour, pow(LET_OUT, skin->rank - 1));
+            lamp++;
+        }
 }
 
 bool skins_set(Stage *stage, const Scene *scene, const Survey *survey, const Moment *moment,
@@ -229,10 +230,14 @@ bool skins_set(Stage *stage, const Scene *scene, const Survey *survey, const Mom
         || !RESERVE(stage->openings, stage->opening_capacity, stage->opening_count + SKIN_RANKS + 1,
                     err))
         return false;
+    const size_t first_lamp = stage->lamp_count;
     for (uint32_t i = 0; i < scene->instance_count; i++)
-        if (scene->instances[i].skin_rank > 0 && !add_skin(stage, scene, survey, i, moment, err))
+        if (scene->instances[i].is_skin && !add_skin(stage, scene, survey, i, moment, err))
             return false;
-    for (uint32_t rank = 1; rank <= scene->skin_ranks; rank++) {
+    if (!rank_skins(stage->skins, stage->skin_count, err))
+        return false;
+    dim_lamps(stage->lamps + first_lamp, stage, scene);
+    for (uint32_t rank = 1; rank <= SKIN_RANKS; rank++) {
         Opening *opening = memset(&stage->openings[stage->opening_count++], 0, sizeof *opening);
         opening->kind = OPENING_SKINS;
         opening->world = scene->number;

@@ -172,6 +172,13 @@ static uint coarseness(const Scene *scene, const SceneInstance *instance, const 
                           : 0;
 }
 
+/* A skin keeps its rank until world_rank_skins() gives it another. */
+static uint skin_flag_of(const World *world, size_t number)
+{
+    const uint kept = world->instances[number].flags & INSTANCE_SKINS;
+    return kept ? kept : skin_flag(world->scene->instances[number].is_skin);
+}
+
 /* `guise` is zeroed, or NULL if it wears none. */
 static bool place(Instance *out, Guise *guise, Summary *summary, World *world, size_t number,
                   const Moment *moment, Error *err)
@@ -199,7 +206,7 @@ static bool place(Instance *out, Guise *guise, Summary *summary, World *world, s
         .stretch = stretch_of(axes_of(&pose.place)),
         .tint = point_narrow(pose.tint),
         .opacity = (float)pose.opacity,
-        .flags = (pose.unlit > 0 ? INSTANCE_UNLIT : 0) | skin_flag(instance->skin_rank)
+        .flags = (pose.unlit > 0 ? INSTANCE_UNLIT : 0) | skin_flag_of(world, number)
                  | coarseness(scene, instance, moment) << INSTANCE_COARSE_SHIFT,
     };
     world->geometries[number] = slot;
@@ -300,6 +307,19 @@ bool world_set(World *world, const Moment *moment, Error *err)
     const bool ok = place_all(&world->all, world, 0, changing, moment, err);
     world->version += world->all.shapes != shapes;
     return ok;
+}
+
+void world_rank_skins(World *world, const Stage *stage)
+{
+    for (const Skin *skin = stage->skins; skin < stage->skins + stage->skin_count; skin++) {
+        uint *flags = &world->instances[skin->instance].flags;
+        if (*flags & skin_flag(skin->rank))
+            continue;
+        *flags = (*flags & ~INSTANCE_SKINS) | skin_flag(skin->rank);
+        gpu_write(world->gpu, &world->buffer,
+                  skin->instance * sizeof(Instance) + offsetof(Instance, flags), flags,
+                  sizeof *flags);
+    }
 }
 
 World world_without(const World *world, uint32_t flags)

@@ -68,7 +68,11 @@ typedef struct World {
 /* Brings the device up to a moment. Frames never go back. */
 bool world_set(World *world, const Moment *moment, Error *err);
 
-/* The same, to be drawn without the instances that have any of some flags. It shares its memory. */
+/* Then gives its skins the ranks that they have on a stage. No shadow depends on those. */
+void world_rank_skins(World *world, const Stage *stage);
+
+/* The same world, to be drawn without the instances that have any of some flags. It shares its
+ * memory. */
 World world_without(const World *world, uint32_t flags);
 
 /* Two worlds to draw, which together show what this one does: the splats that never change, and all

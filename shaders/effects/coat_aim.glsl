@@ -63,8 +63,8 @@ Texel wrinkled(Glance glance, Coat coat, Texel texel, bool wanted)
     const vec3 hue = skin_hue(surface_of(texel, glance.ray).albedo, amber)
                      * (amber ? 1.0 : 1.0 + 0.35 * coat.hide.veins * tissue.mottle);
     const float grain = unpackHalf2x16(texel.blue_grain).y * texel.depth;
-    texel =
-        texel_of(texel.depth, normal, hue, grain, 0u, texel.owner & ~OWNER_UNLIT | OWNER_OPENING);
+    texel = texel_of(texel.depth, normal, hue, grain, texel.finish,
+                     texel.owner & ~OWNER_UNLIT | OWNER_OPENING);
     texel.hidden = packHalf2x16(bend);
     texel.aside =
         packHalf2x16(vec2(min(thickness, 1e3), amber ? 0.0 : tissue.vein * coat.hide.veins));

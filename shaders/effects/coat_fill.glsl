@@ -162,12 +162,14 @@ Texel filled(Glance glance, Coat coat, Texel texel, bool wanted)
     if (HAS(SKIN_MEMBRANES) && kind == 0u)
         glow = membrane_light(glance, coat, texel, dye, vein, rim, seen);
 
-    /* The film on the outside is lit as a surface, under its wet coat. */
+    /* The model's own glow throbs too. The film on the outside is lit as a surface, under its wet
+     * coat. */
     const float film =
         coat.around ? 0.0 : min(coat.hide.murk, 1.0) * (FILM[kind] + RIM_FILM[kind] * rim * rim);
     const float covered = mix(film, 0.85, vein);
     light = (light * (1.0 - covered) + coat.hide.glow * sqrt(brightest) * glow)
-            * (1.0 - fresnel(cosine, INDEX));
+                * (1.0 - fresnel(cosine, INDEX))
+            + surface.albedo * (surface.glow * (0.6 + 0.8 * throb(coat.hide.beat)));
     texel = texel_of(texel.depth, surface.normal,
                      coat.around ? vec3(0.0)
                                  : covered * hue * exp2((0.4 + vein) * dye - 0.5 - 1.5 * vein),

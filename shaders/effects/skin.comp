@@ -69,7 +69,7 @@ Texel followed(Glance glance, Coat coat, Texel texel, bool own)
     const float slip = shown * distance(within.motion, track.motion)
                        / (1.0 + 0.5 * blur_of(glance, coat, texel.depth));
     track.trust = min(track.trust, mix(1.0, within.trust, shown)) / (1.0 + slip * slip);
-    if (coat.around)
+    if (coat.around && has_side(0u))
         track = within;
     track.trust *= coat.hide.trust;
     if (own && coat.around)
