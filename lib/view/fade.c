@@ -151,8 +151,10 @@ void fade_draw_motes(const World *world, size_t guise, uint64_t views, size_t co
     const uint flags = world->instances[number].flags;
     if (!(flags & INSTANCE_DISSOLVE) || flags & world->omitted)
         return;
-    const DrawArguments arguments = {
-        .views = views, .instances = world->buffer.address, .first_instance = number};
+    const DrawArguments arguments = {.views = views,
+                                     .instances = world->buffer.address,
+                                     .first_instance = number,
+                                     .instance_count = (uint)count};
     const uint32_t kept =
         DRAW_MANY_VIEWS | DRAW_BLUR | DRAW_SHEER | DRAW_CLIPPED | DRAW_PARABOLOIDS;
     gpu_run(world->gpu,

@@ -13,7 +13,7 @@ const float USUAL_DEPTH = 1.1; /* optical, along a usual line through it */
 const float WAVER_CELLS = 1.15;
 /* The grain that is left tells splat-taa that the rest of the noise is no change. */
 const float POOLING = 0.65;
-const float FORWARD = 0.35;
+const float FORWARD = 0.35, GLOW = 1.6;
 /* Light that is scattered more than once makes it this much brighter. */
 const float SCATTERINGS = 2.4;
 /* In the model's radii: how far from the cut fog takes to thicken, and how far it glows. */
@@ -25,17 +25,24 @@ struct Cloud {
     float glow;  /* times the opacity */
 };
 
-/* Wisps stream away from the cut. Their speeds are whole numbers of loops. */
-float fog_at(Fading fading, vec3 point, vec3 drift)
+/* Wisps rise through the model, at speeds that bring them round in one loop of the time. */
+float fog_at(Fading fading, vec3 point)
 {
     const vec3 place = point * fading.lumps;
-    const vec3 swirl = eddies(2.0 * place + drift);
+    const vec3 swirl = eddies(2.0 * place - vec3(0.0, 100.0 * args.time, 0.0));
     const vec3 fine = waves(2.4 * place.zxy + 0.55 * swirl + vec3(31.0, -43.0, 37.0) * args.time);
     const float wisp =
         clamp(0.62 + 0.3 * (swirl.x + swirl.y) + 0.14 * (fine.x + fine.y + fine.z), 0.0, 1.4);
     return density_at(fading.likeness,
                       point + WAVER_CELLS * fading.likeness.cell * (0.75 * swirl + 0.25 * fine))
            * (0.25 + 1.5 * wisp * wisp);
+}
+
+/* Nearly 1 - exp(-x), at much less cost. */
+float stopping(float x)
+{
+    const float grown = x * (1.0 + 0.6 * x);
+    return grown / (1.0 + grown);
 }
 
 Cloud march(View view, Fading fading, Spot spot, vec2 chance)
@@ -48,7 +55,6 @@ Cloud march(View view, Fading fading, Spot spot, vec2 chance)
     const float step = run / max(steps, 1.0);
     const float thickness =
         fading.haze * fading.opacity * USUAL_DEPTH * step * pace / fading.likeness.chord;
-    const vec3 drift = 100.0 * args.time * normalize(fading.way / fading.lumps);
 
     Cloud cloud = Cloud(0.0, 0.0, 0.0);
     float pick = chance.y;
@@ -58,9 +64,8 @@ Cloud march(View view, Fading fading, Spot spot, vec2 chance)
         const float beyond =
             (min(fading.cut, 9.0) - height_at(fading, point)) * fading.span / fading.radius;
         const float optical =
-            thickness * fog_at(fading, point, drift) * min(beyond * (1.0 / THICKENING), 1.0);
-        const float stopped = (1.0 - cloud.opacity) * max(optical, 0.0)
-                              / (1.0 + 0.6 * optical + 0.4 * optical * optical / (1.0 + optical));
+            thickness * fog_at(fading, point) * min(beyond * (1.0 / THICKENING), 1.0);
+        const float stopped = (1.0 - cloud.opacity) * stopping(max(optical, 0.0));
         const float near = 1.0 / (1.0 + max(beyond, 0.0) * (1.0 / GLOW_REACH));
         cloud.opacity += stopped;
         cloud.glow += stopped * near * near * near;
@@ -118,7 +123,7 @@ void main()
 
     const vec3 albedo = mix(vec3(1.0), fading.spark, 0.5) * SCATTERINGS;
     vec4 fog = vec4(cloud.opacity * albedo * light
-                        + spark_light(fading, 1.0) * (1.6 * fading.cut_heat * cloud.glow),
+                        + spark_light(fading, 1.0) * (GLOW * fading.cut_heat * cloud.glow),
                     cloud.opacity);
     if (HAS(VEIL_FOG)) {
         Stop stop = stop_in_air(cloud.depth);

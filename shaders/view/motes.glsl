@@ -1,5 +1,5 @@
 /* A workgroup draws a batch of the motes of one instance into one view, and an invocation one mote
- * after another. The shader defines these two. */
+ * after another. The arguments count views in `instance_count`. The shader defines these two. */
 
 /* The width of a pixel at a point of the view's space. */
 float pixel_at(View view, vec3 centre);
@@ -14,7 +14,7 @@ void main()
     const Axes unturned = Axes(vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), vec3(0.0, 0.0, 1.0));
     instance.to_world = Transform(unturned, vec3(0.0));
     instance.to_model = unturned;
-    const uint view_number = HAS(DRAW_MANY_VIEWS) ? which : 0u;
+    const uint view_number = HAS(DRAW_MANY_VIEWS) ? min(which, args.instance_count - 1u) : 0u;
     Job job = job_for(args.views.at[view_number], instance, args.first_instance, 0u);
 
     const uint first = group_index() % batches * MOTE_BATCH;
