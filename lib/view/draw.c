@@ -9,6 +9,8 @@ extern const Shader shader_cull_judge, shader_cull_sum, shader_cull_sort;
 extern const Shader shader_cull_none, shader_cull_hidden, shader_horizon;
 extern const Shader shader_draw_small, shader_draw_specks, shader_draw_large;
 extern const Shader shader_grid_room, shader_draw_voxels, shader_shadow_small, shader_shadow_large;
+extern const Shader shader_draw_small_cut, shader_draw_large_cut, shader_draw_voxels_cut;
+extern const Shader shader_shadow_small_cut, shader_shadow_large_cut;
 
 enum {
     /* Views share a dispatch while they have no more than this many roots and pixels. */
@@ -161,22 +163,26 @@ static void fill_queue(const Rasteriser *r, const World *world, const Shader *si
 
 static void draw_queue(const Rasteriser *r, const DrawArguments *arguments, uint32_t features)
 {
-    run(r,
-        &SHADER_WITH(*(features & DRAW_SPECKS ? &shader_draw_specks : &shader_draw_small),
-                     features),
-        arguments, PROGRESS_OF(queue));
-    run(r, &SHADER_WITH(shader_draw_large, features), arguments, PROGRESS_OF(patches));
+    const Shader *small = arguments->cut           ? &shader_draw_small_cut
+                          : features & DRAW_SPECKS ? &shader_draw_specks
+                                                   : &shader_draw_small;
+    const Shader *large = arguments->cut ? &shader_draw_large_cut : &shader_draw_large;
+    run(r, &SHADER_WITH(*small, features), arguments, PROGRESS_OF(queue));
+    run(r, &SHADER_WITH(*large, features), arguments, PROGRESS_OF(patches));
 }
 
 static void shadow_queue(const Rasteriser *r, const DrawArguments *arguments, uint32_t features)
 {
-    run(r, &SHADER_WITH(shader_shadow_small, features), arguments, PROGRESS_OF(queue));
-    run(r, &SHADER_WITH(shader_shadow_large, features), arguments, PROGRESS_OF(patches));
+    const Shader *small = arguments->cut ? &shader_shadow_small_cut : &shader_shadow_small;
+    const Shader *large = arguments->cut ? &shader_shadow_large_cut : &shader_shadow_large;
+    run(r, &SHADER_WITH(*small, features), arguments, PROGRESS_OF(queue));
+    run(r, &SHADER_WITH(*large, features), arguments, PROGRESS_OF(patches));
 }
 
 static void voxel_queue(const Rasteriser *r, const DrawArguments *arguments, uint32_t features)
 {
-    run(r, &SHADER_WITH(shader_draw_voxels, features), arguments, PROGRESS_OF(queue));
+    const Shader *shader = arguments->cut ? &shader_draw_voxels_cut : &shader_draw_voxels;
+    run(r, &SHADER_WITH(*shader, features), arguments, PROGRESS_OF(queue));
 }
 
 typedef void DrawQueue(const Rasteriser *r, const DrawArguments *arguments, uint32_t features);

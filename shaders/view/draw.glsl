@@ -46,7 +46,7 @@ Job job_for(View view, Instance instance, uint number, uint cluster)
     job.seed = random_hash(view.serial) + (cluster << 8);
     job.around = distance(root.centre, sight.eye) < root.radius;
     job.flags = instance.flags;
-    if (HAS(DRAW_CUT))
+    if (CUTS(DRAW_CUT))
         job.guise = guise_of(args.instances, instance);
     return job;
 }
@@ -114,7 +114,7 @@ bool lets_through(Job job, uvec2 pixel, float opacity)
 bool is_there_on(Job job, uvec2 pixel, Ray own, float depth)
 {
     const Ray ray = sight_ray(job.sight, own);
-    return !HAS(DRAW_CUT) || is_there(job.guise, job.flags, ray.origin + depth * ray.direction)
+    return !CUTS(DRAW_CUT) || is_there(job.guise, job.flags, ray.origin + depth * ray.direction)
            || (is_for_shadows(job.view) && fog_stops(job.guise, job.flags, job.instance, pixel));
 }
 

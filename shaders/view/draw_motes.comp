@@ -2,6 +2,7 @@
 #version 460
 #include "prelude.glsl"
 
+#define WHOLE_INSTANCES
 #include "mote.glsl"
 #include "stamp.glsl"
 

@@ -3,6 +3,7 @@
 #version 460
 #include "prelude.glsl"
 
+#define WHOLE_INSTANCES
 #include "stamp.glsl"
 
 /* Splats that an invocation loads together. */

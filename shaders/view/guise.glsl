@@ -7,6 +7,14 @@
 #include "sheer.glsl"
 #include "view/guise.h"
 
+/* As HAS(). A shader that every scene loads leaves this code out, which a driver would take time to
+ * read before it dropped it. */
+#ifdef WHOLE_INSTANCES
+#define CUTS(feature) false
+#else
+#define CUTS(feature) HAS(feature)
+#endif
+
 /* Any instance may be asked, provided that one in its world has a guise. */
 Guise guise_of(Instances instances, Instance instance)
 {
@@ -17,8 +25,8 @@ Guise guise_of(Instances instances, Instance instance)
 uint fades_among(uint flags)
 {
     return flags
-           & ((HAS(DRAW_CLOAK) ? INSTANCE_CLOAK : 0u)
-              | (HAS(DRAW_DISSOLVE) ? INSTANCE_DISSOLVE : 0u));
+           & ((CUTS(DRAW_CLOAK) ? INSTANCE_CLOAK : 0u)
+              | (CUTS(DRAW_DISSOLVE) ? INSTANCE_DISSOLVE : 0u));
 }
 
 /* `point` is in the model's space, and `flags` are the instance's. Every view asks this of each
@@ -26,9 +34,9 @@ uint fades_among(uint flags)
 bool is_there(Guise guise, uint flags, vec3 point)
 {
     bool there = true;
-    if (HAS(DRAW_CLOAK | DRAW_DISSOLVE))
+    if (CUTS(DRAW_CLOAK | DRAW_DISSOLVE))
         there = all(greaterThan(solidity_at(guise.fading, fades_among(flags), point), vec2(0.0)));
-    if (HAS(DRAW_CRYSTAL)) {
+    if (CUTS(DRAW_CRYSTAL)) {
         const bool swept = (flags & INSTANCE_SWEPT) != 0u;
         there = (cells_hold(guise.druse, point, swept && there) || !swept) && there;
     }

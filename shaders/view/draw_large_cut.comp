@@ -1,0 +1,5 @@
+/* large.glsl, for instances that are cut. */
+#version 460
+#include "prelude.glsl"
+
+#include "large.glsl"

@@ -1,0 +1,5 @@
+/* voxels.glsl, for instances that are cut. */
+#version 460
+#include "prelude.glsl"
+
+#include "voxels.glsl"
