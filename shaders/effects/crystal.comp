@@ -116,7 +116,7 @@ Interior look_inside(View view, Surface outside, Axes to_cells, Facet facet, vec
         const vec3 colour = brightest * pow(tone / brightest, vec3(0.5 + DEEPENING * travelled))
                             * film_colour(own.y + 1.2 * cosine + 0.5 * across)
                             * (left * (share * exp2(2.0 * across) + 0.35 * seam));
-        seen.colour += colour * clamp(luminance(lit.sky) / ambient, 0.1, 3.0);
+        seen.colour += colour * clamp(luminance(lit.sky) / ambient, 0.6, 3.0);
         seen.light += colour * lit.shadowed;
         seen.level += 0.2 * luminance(lit.shadowed);
         left *= 1.0 - 0.5 * min(share, 1.0);
