@@ -93,6 +93,7 @@ static size_t describe(void *out, const Encounter encounters[WHENS])
     *(Glass *)out = (Glass){
         .lenses = {fisheye_of(&encounters[NOW]), fisheye_of(&encounters[BEFORE]), fisheye_of(e)},
         .presence = (float)presence,
+        .sky = e->lights->sent.sky,
         .centre = world_point(e->inner, survey->centre),
         .radius = (float)(survey->extent / ORB_FIT / fmax(presence, 1e-6)),
         .extent = (float)survey->extent,
@@ -105,9 +106,19 @@ static size_t describe(void *out, const Encounter encounters[WHENS])
 /* The mist is too thin to repay rays to the sky. */
 static uint32_t features(const Encounter *e)
 {
-    return (e->inner_lights->features & ~(LIGHT_GRIDS | LIGHT_PROBES | LIGHT_SPILLS))
+    return (e->inner_lights->features
+            & ~(LIGHT_GRIDS | LIGHT_PROBES | LIGHT_SPILLS | LIGHT_ONE_SPILL))
            | LIGHT_MEDIUM;
 }
 
-const Effect effect_orb = {&shader_orb, 1,        true,     outline,
-                           framing,     prospect, describe, .features = features};
+const Effect effect_orb = {
+    .shader = &shader_orb,
+    .sides = 1,
+    .clear = true,
+    .outline = outline,
+    .framing = framing,
+    .prospect = prospect,
+    .describe = describe,
+    .features = features,
+    .wraps = true,
+};

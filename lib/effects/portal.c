@@ -53,5 +53,12 @@ static size_t describe(void *out, const Encounter encounters[WHENS])
     return sizeof(Doorway);
 }
 
-const Effect effect_portal = {&shader_portal, 1,        true,     outline,
-                              framing,        prospect, describe, .features = NULL};
+const Effect effect_portal = {
+    .shader = &shader_portal,
+    .sides = 1,
+    .clear = true,
+    .outline = outline,
+    .framing = framing,
+    .prospect = prospect,
+    .describe = describe,
+};

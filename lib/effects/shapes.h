@@ -2,7 +2,7 @@
 #ifndef IMPASTO_EFFECT_SHAPES_H
 #define IMPASTO_EFFECT_SHAPES_H
 
-#include "view/view.h"
+#include "light/lighting.h"
 
 STRUCT(Doorway)
 {
@@ -23,6 +23,8 @@ STRUCT(Glass)
 {
     Fisheye lenses[3]; /* by When */
     float presence;    /* of the glass itself, from 0 to 1 */
+
+    SkyLight sky; /* outside */
 
     /* In the world within. */
     vec3 centre;

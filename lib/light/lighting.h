@@ -27,6 +27,7 @@
 #define LIGHT_MEDIUM 0x4000u /* the points are in fog; see surface.glsl */
 #define LIGHT_FOGS_SHIFT 16u /* two bits: the count of bodies of fog, or zero if it needs more */
 #define LIGHT_SUNS_SHIFT 18u /* five bits: the count of suns */
+#define LIGHT_ONE_SPILL 0x800000u
 
 /* One of a sun's shadow maps. A point whose place along the sun's axes is p lies at pixel
  * p.xy * focal + offset. */
@@ -84,7 +85,7 @@ STRUCT(Lighting)
     Grid grids[CASCADE_LIMIT]; /* the finest first; the last holds the whole world */
     Sun suns[SUN_LIMIT];
 };
-ASSERT_SIZE(Lighting, 416 + CASCADE_LIMIT * 40 + SUN_LIMIT * (72 + CASCADE_LIMIT * 24));
+ASSERT_SIZE(Lighting, 480 + CASCADE_LIMIT * 40 + SUN_LIMIT * (72 + CASCADE_LIMIT * 24));
 
 #ifdef VULKAN
 BUFFER8(Lightings, Lighting);

@@ -24,6 +24,7 @@ STRUCT(SpillSet)
     ADDRESS(Spills) spills;
     uint count;
     uint spare;
+    Spill first; /* a copy, which lavapipe reads for nothing: see reader.glsl */
 };
 
 #endif

@@ -40,8 +40,8 @@ bool spills_set(Spills *spills, const Stage *stage, const World *world, Error *e
         return false;
     gpu_write(world->gpu, &spills->buffer, 0, all, count * sizeof *all);
     memcpy(spills->sent, all, count * sizeof *all);
-    spills->set = (SpillSet){spills->buffer.address, .count = count};
-    spills->features = LIGHT_SPILLS;
+    spills->set = (SpillSet){spills->buffer.address, .count = count, .first = all[0]};
+    spills->features = LIGHT_SPILLS | (count == 1 ? LIGHT_ONE_SPILL : 0);
     spills->version++;
     return true;
 }

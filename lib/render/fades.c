@@ -183,9 +183,8 @@ void fades_after_light(const Renderer *r, const Outlook *o)
     run(r, o, &shader_fade_stash, STASH_BACK, NULL);
 }
 
-void fades_track(const Renderer *r, const Outlook *o, int index)
+void fades_track(const Renderer *r, const Outlook *o)
 {
-    const bool read = !r->change.still && (o->plan.outer || index + 1 == r->options->samples);
-    for (size_t i = 0; read && i < o->fades.count; i++)
+    for (size_t i = 0; !r->change.still && i < o->fades.count; i++)
         run(r, o, &shader_fade_track, own_features(o, &o->fades.list[i]), &o->fades.list[i]);
 }

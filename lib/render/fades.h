@@ -14,4 +14,4 @@ void fades_before_light(const Renderer *renderer, const Outlook *outlook);
 void fades_after_light(const Renderer *renderer, const Outlook *outlook);
 
 /* Last of all, records the pass that tells how far their pixels' history can be trusted. */
-void fades_track(const Renderer *renderer, const Outlook *outlook, int index);
+void fades_track(const Renderer *renderer, const Outlook *outlook);

@@ -28,6 +28,9 @@ void gap_run(const Renderer *r, const Outlook *o, const Gap *gap, uint32_t pass)
 {
     Encounter encounters[WHENS];
     plan_encounters(encounters, r, o, gap->opening);
+    const Effect *effect = effect_of(encounters->opening);
+    if (pass == OPENING_WRAP && !(effect->wraps && r->options->pass == PASS_BEAUTY))
+        return;
     const vec3 size = box_size(gap->pixels);
     OpeningArguments arguments = {
         .own = o->record.address,
@@ -46,7 +49,6 @@ void gap_run(const Renderer *r, const Outlook *o, const Gap *gap, uint32_t pass)
         arguments.inner[side] = (gap->inner[side] ? gap->inner[side] : o)->record.address;
         arguments.sides |= gap->inner[side] ? 1u << side : 0;
     }
-    const Effect *effect = effect_of(encounters->opening);
     const Shader *shader = &SHADER_WITH(*effect->shader, features_for(r, gap, encounters, pass));
     const Work none = {groups_for(0), 0};
     if (effect->pieces && pass == OPENING_MARK)

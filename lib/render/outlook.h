@@ -9,9 +9,6 @@
 
 typedef struct Outlook Outlook;
 
-/* `tiles` and `tile_work` hold a list of all that show anything, then one for a material. */
-enum { TILE_LISTS = 2 };
-
 /* An opening that an outlook sees. */
 typedef struct Gap {
     uint32_t opening;             /* its number on the stage */

@@ -98,6 +98,19 @@ BUFFER_ALIGNED(Records, Record, 16);
 /* A feature of the passes that shade and that sum, beside those of lighting.h: there is fog. */
 #define VEIL_FOG 0x400u
 
+/* The lists of an outlook's tiles, by how much lighting the pixels of each need at the most: all of
+ * it; highlights, as on water and glass; or none, as in a portal. */
+#define TILES_LIT 0u
+#define TILES_GLAZED 1u
+#define TILES_RELAYED 2u
+#define TILE_LISTS 3u
+#define TILES_SHIFT 24u /* two bits of the features of shade_beauty say which it takes */
+
+/* Features of list_tiles, above any flags of instances: leave out openings; fill all three lists.
+ */
+#define LIST_SOLIDS 0x100000u
+#define LIST_SORTED 0x200000u
+
 #define SIEVE_OF_BODIES 0u
 #define SIEVE_OF_HALOS 1u
 
@@ -128,13 +141,14 @@ STRUCT(SampleArguments)
     uint changing_count; /* the instances that change come first */
 };
 
-/* The passes of an opening's shader, in two bits of its features above those of lighting.h. */
+/* The passes of an opening's shader, in three bits of its features above those of lighting.h. */
 #define OPENING_MARK 0u
 #define OPENING_AIM 1u
 #define OPENING_COMPOSE 2u
 #define OPENING_FINISH 3u
+#define OPENING_WRAP 4u
 #define OPENING_PASS_SHIFT 24u
-#define OPENING_DATA 0x4000000u /* a feature: the picture's pass is not beauty */
+#define OPENING_DATA 0x8000000u /* a feature: the picture's pass is not beauty */
 
 STRUCT(OpeningArguments)
 {
@@ -142,9 +156,9 @@ STRUCT(OpeningArguments)
     ADDRESS(Records) inner[2]; /* or `own` again, for a side that is not there */
     uint64_t effect;           /* what its Effect describes */
 
-    /* For one that is made of pieces. */
-    ADDRESS(Works) claims;       /* the list of its tiles that hold any; they follow */
     ADDRESS(Lightings) lighting; /* of its inner view */
+    ADDRESS(Works)
+    claims; /* if it is made of pieces, the list of its tiles that hold any; they follow */
 
     uint x; /* the rectangle that holds it */
     uint y;

@@ -86,9 +86,17 @@ static bool render_outlook(Renderer *r, Outlook *o, int index, Error *err)
     fades_before_light(r, o);
     shade_light(r, o, index);
     fades_after_light(r, o);
-    run_gaps(r, o, OPENING_FINISH);
-    fades_track(r, o, index);
+    run_gaps(r, o, OPENING_WRAP);
     return gpu_submit(NULL, r->gpu, err);
+}
+
+/* A picture's depth and motion are those of its last sample. Each outlook needs those within it. */
+static void track(const Renderer *r)
+{
+    for (size_t i = r->outlook_count; i-- > 0;) {
+        run_gaps(r, r->outlooks[i], OPENING_FINISH);
+        fades_track(r, r->outlooks[i]);
+    }
 }
 
 bool sample_render(Renderer *r, int index, Error *err)
@@ -100,5 +108,9 @@ bool sample_render(Renderer *r, int index, Error *err)
         || ((index == 0 || shutter > 0) && !set_lights(r, r->sampled, err)))
         return false;
     outlook_begin(r->outlooks[0], r, index);
-    return render_outlook(r, r->outlooks[0], index, err);
+    if (!render_outlook(r, r->outlooks[0], index, err))
+        return false;
+    if (index + 1 == r->options->samples)
+        track(r);
+    return true;
 }

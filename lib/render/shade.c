@@ -52,7 +52,7 @@ static void run_on_listed_tiles(const Outlook *o, const Shader *shader, uint32_t
                                 const SampleArguments *arguments)
 {
     gpu_run_indirect(o->plan.realm->world.gpu, &SHADER_WITH(*shader, features), arguments,
-                     sizeof *arguments, &o->tile_work, 0);
+                     sizeof *arguments, &o->tile_work, arguments->tile_work - o->tile_work.address);
 }
 
 static size_t tile_count(const Outlook *o)
@@ -60,14 +60,22 @@ static size_t tile_count(const Outlook *o)
     return (size_t)tiles_along(o->sample.width) * tiles_along(o->sample.height);
 }
 
-/* Those that show an instance with one of the flags; with none, those that show anything. */
-static void list_tiles(const Renderer *r, const Outlook *o, const SampleArguments *arguments,
-                       uint32_t flags)
+/* The arguments of a pass that takes another of the lists of tiles. */
+static SampleArguments for_list(SampleArguments arguments, const Outlook *o, size_t list)
 {
-    const Work none = {groups_for(0), 0};
-    const size_t offset = arguments->tile_work - o->tile_work.address;
-    gpu_write(r->gpu, &o->tile_work, offset, &none, sizeof none);
-    gpu_run(r->gpu, &SHADER_WITH(shader_list_tiles, flags), arguments, sizeof *arguments,
+    arguments.tile_work += list * sizeof(Work);
+    arguments.tiles += list * tile_count(o) * sizeof(uint32_t);
+    return arguments;
+}
+
+/* See list_tiles.comp for the features. */
+static void list_tiles(const Renderer *r, const Outlook *o, const SampleArguments *arguments,
+                       uint32_t features)
+{
+    const Work none = {groups_for(0), 0}, empty[TILE_LISTS] = {none, none, none};
+    gpu_write(r->gpu, &o->tile_work, arguments->tile_work - o->tile_work.address, empty,
+              features & LIST_SORTED ? sizeof empty : sizeof none);
+    gpu_run(r->gpu, &SHADER_WITH(shader_list_tiles, features), arguments, sizeof *arguments,
             DIVIDE_UP(tile_count(o), PASS_GROUP));
 }
 
@@ -80,7 +88,7 @@ static void finish_marks(const Renderer *r, const Outlook *o, const SampleArgume
         gpu_run(r->gpu, &shader_mark_ground, arguments, sizeof *arguments, tile_count(o));
     const World world = outlook_world(o);
     painter_draw(&realm->painter, &world, &o->sample, arguments, r->rasteriser.tally.address);
-    list_tiles(r, o, arguments, 0);
+    list_tiles(r, o, arguments, o->gap_count ? LIST_SOLIDS : 0);
 }
 
 /* The sky's shadows and baked light are left to the pass that lights every surface. */
@@ -89,11 +97,8 @@ static void resolve_crystal(const Renderer *r, const Outlook *o, SampleArguments
     const uint32_t light =
         CRYSTAL_LIT | (outlook_lights(o)->features & ~(LIGHT_GRIDS | LIGHT_PROBES));
     const uint32_t features = r->options->pass == PASS_BEAUTY ? light : 0;
-    arguments.tile_work += sizeof(Work);
-    arguments.tiles += tile_count(o) * sizeof(uint32_t);
     list_tiles(r, o, &arguments, INSTANCE_CRYSTAL);
-    gpu_run_indirect(r->gpu, &SHADER_WITH(shader_crystal, features), &arguments, sizeof arguments,
-                     &o->tile_work, sizeof(Work));
+    run_on_listed_tiles(o, &shader_crystal, features, &arguments);
 }
 
 void shade_resolve(const Renderer *r, const Outlook *o)
@@ -112,16 +117,39 @@ void shade_resolve(const Renderer *r, const Outlook *o)
     crevices_resolve(&realm->crevices, r->gpu, &arguments, &o->tile_work);
     painter_underlay(&realm->painter, r->gpu, &o->sample);
     if (world->all.flags & INSTANCE_CRYSTAL)
-        resolve_crystal(r, o, arguments);
-    if (fades_resolve(r, o))
+        resolve_crystal(r, o, for_list(arguments, o, 1));
+    if (fades_resolve(r, o) && o->gap_count == 0)
         list_tiles(r, o, &arguments, 0);
+}
+
+static void shade_openings(const Outlook *o, const SampleArguments *arguments)
+{
+    const uint32_t lights[TILE_LISTS] = {[TILES_GLAZED] =
+                                             outlook_lights(o)->features
+                                             & ~(LIGHT_GRIDS | LIGHT_PROBES | LIGHT_PANORAMA)};
+    bool wanted[TILE_LISTS] = {false};
+    for (const Gap *gap = o->gaps; gap < o->gaps + o->gap_count; gap++) {
+        const uint32_t kind = o->plan.realm->stages[NOW].openings[gap->opening].kind;
+        wanted[kind == OPENING_PORTAL ? TILES_RELAYED : TILES_GLAZED] = true;
+    }
+    for (uint32_t list = TILES_GLAZED; list < TILE_LISTS; list++) {
+        const SampleArguments own = for_list(*arguments, o, list);
+        if (wanted[list])
+            run_on_listed_tiles(o, &shader_shade_beauty,
+                                lights[list] | o->veil.features | list << TILES_SHIFT, &own);
+    }
 }
 
 void shade_light(const Renderer *r, const Outlook *o, int index)
 {
     const Lights *lights = outlook_lights(o);
     const SampleArguments arguments = arguments_for(r, o);
+    const bool sorted = o->gap_count > 0 && r->options->pass == PASS_BEAUTY;
+    if (o->gap_count > 0)
+        list_tiles(r, o, &arguments, sorted ? LIST_SORTED : 0);
     run_on_listed_tiles(o, shader_for(r->options->pass), lights->features | o->veil.features,
                         &arguments);
+    if (sorted)
+        shade_openings(o, &arguments);
     veil_draw(&o->veil, lights, r->gpu, &o->sample, &arguments, index);
 }

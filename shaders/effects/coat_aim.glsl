@@ -20,6 +20,14 @@ vec2 bend_of(Glance glance, Coat coat, Texel texel, vec3 normal, float thickness
     return bend * (!hidden ? 1.0 : !half_hidden ? 0.5 : 0.0);
 }
 
+/* Of all the depths that a pixel of the inner view is told to start at, it takes the deepest. */
+void unmask_from(Glance glance, vec2 place, float start, bool wanted)
+{
+    const uint index = unmask(glance, 0u, place, wanted);
+    if (wanted && has_side(0u))
+        atomicMax(Words(INNER[0].views[VIEW_SAMPLE].starts).at[index], floatBitsToUint(start));
+}
+
 /* Where something else is seen, the skin is taken to go on flat behind it. */
 void look_aside(Glance glance, Coat coat, Texel texel, vec3 normal, vec2 offset, bool wanted)
 {
@@ -31,7 +39,7 @@ void look_aside(Glance glance, Coat coat, Texel texel, vec3 normal, vec2 offset,
     const float rise = texel.depth * (closing / min(closing + slant, -0.05) - 1.0);
     const float start = texel.depth + clamp(rise, -coat.radius, 0.1 * coat.radius);
     const float past = there.depth < texel.depth ? there.depth + 0.08 * coat.radius : 0.0;
-    unmask(glance, 0u, place, max(start, past), wanted && !there.skin);
+    unmask_from(glance, place, max(start, past), wanted && !there.skin);
 }
 
 /* It leaves the bend in `hidden`; and in `aside`, the thickness in radii and the vein. The far side
@@ -56,7 +64,7 @@ Texel wrinkled(Glance glance, Coat coat, Texel texel, bool wanted)
     normal = normalize(normal - way * max(dot(normal, way) + 0.03, 0.0));
 
     const vec2 bend = bend_of(glance, coat, texel, normal, thickness);
-    unmask(glance, 0u, vec2(ivec2(glance.pixel)), texel.depth, wanted);
+    unmask_from(glance, vec2(ivec2(glance.pixel)), texel.depth, wanted);
     look_aside(glance, coat, texel, plain,
                bend + blur_of(glance, coat, texel.depth) * in_disc(glance.chance), wanted);
 

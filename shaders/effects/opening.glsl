@@ -4,14 +4,15 @@
  * MARK gives it the pixels where it is nearest. AIM writes their texels, and unmasks the one pixel
  * of each inner view that each will look at; `hidden` and `aside` hold their indices. Once those
  * views are lit, COMPOSE leaves the light that comes through in `aside`, and in `hidden` the index
- * that the pixel's motion follows. The texel is then lit and fogged like any other. FINISH gives it
+ * that the pixel's motion follows. The texel is then lit and fogged like any other. WRAP, if it has
+ * that pass, adds light from the pixels about it. After a picture's last sample, FINISH gives it
  * the depth and the motion of what is seen. */
 #include "render/track.glsl"
 
 layout(local_size_x = PASS_GROUP) in;
 ARGUMENTS(OpeningArguments, args);
 
-const uint OWN_PASS = FEATURES >> OPENING_PASS_SHIFT & 3u;
+const uint OWN_PASS = FEATURES >> OPENING_PASS_SHIFT & 7u;
 const uint SECOND_SIDE = 0x80000000u; /* in an index */
 
 /* Free to load here; see reader.glsl. */
@@ -34,7 +35,6 @@ struct Face {
     float gloss;
     float shade;    /* 1 to take nothing from the sky */
     vec2 places[2]; /* where it looks in each inner view, in the outer one's pixels */
-    float start;    /* the depth at which those rays start, if the views are framed so */
 };
 
 /* What an inner view shows at one pixel. */
@@ -54,7 +54,7 @@ struct Passed {
 };
 
 /* Each kind of opening defines these, and the constants RELAYS, if it has no surface to light, and
- * CLEAR, as in its Effect. */
+ * SIDES and CLEAR, as in its Effect. */
 
 /* Where the pixel's ray meets it, or NEVER. */
 float opening_depth(Glance glance);
@@ -66,8 +66,9 @@ Passed opening_light(Glance glance, Texel texel, Beyond first, Beyond second);
 /* In the outer view's pixels and units; track_through() is the usual one. */
 Track opening_track(Glance glance, Texel texel, Beyond beyond);
 
-/* Any light that it takes from the finished pixels about it, which must not be its own. */
-vec3 opening_afterglow(Glance glance, Texel texel);
+/* Only if it defines WRAPS: the light that it takes from finished pixels, which must not be its
+ * own. */
+vec3 opening_wrap(Glance glance);
 
 uint own_splat()
 {
@@ -153,14 +154,12 @@ uint index_within(Glance glance, uint side, vec2 place)
     return has_side(side) ? uint(pixel.y) * view.width + uint(pixel.x) : 0u;
 }
 
-uint unmask(Glance glance, uint side, vec2 place, float start, bool wanted)
+uint unmask(Glance glance, uint side, vec2 place, bool wanted)
 {
-    View view = args.inner[side].at[0].views[VIEW_SAMPLE];
+    View view = INNER[side].views[VIEW_SAMPLE];
     const uint index = index_within(glance, side, place);
     if (wanted && has_side(side))
         view.target.at[index] = ~0ul;
-    if (wanted && has_side(side) && uint64_t(view.starts) != 0ul)
-        atomicMax(Words(view.starts).at[index], floatBitsToUint(start));
     return index;
 }
 
@@ -173,8 +172,8 @@ void aim(Glance glance)
         texel_of(depth, face.normal, face.albedo, 0.25 * depth / view.focal,
                  material_pack(vec3(0.0), 1.0, face.gloss, 0.0, -face.shade).finish,
                  (RELAYS ? OWNER_RELAYED : OWNER_OPENING) | (1u << OWNER_INSTANCE_BITS) - 1u);
-    texel.hidden = unmask(glance, 0u, face.places[0], face.start, true);
-    texel.aside = unmask(glance, 1u, face.places[1], face.start, true);
+    texel.hidden = unmask(glance, 0u, face.places[0], true);
+    texel.aside = SIDES > 1u ? unmask(glance, 1u, face.places[1], true) : 0u;
     store_texel(glance.record.texels, glance.index, texel);
 }
 
@@ -197,19 +196,24 @@ void relay_data(Glance glance, Texel texel, Beyond beyond)
         glance.view.target.at[glance.index] = ~0ul;
 }
 
-void compose(Glance glance)
+/* It may run on a pixel that is not `own`, and then writes nothing. */
+void compose(Glance glance, bool own)
 {
-    Texel texel = load_texel(glance.record.texels, glance.index);
+    Texel texel = Texel(1.0, 0u, 0u, 0u, 0u, 0u, 0u, 0u);
+    if (own)
+        texel = load_texel(glance.record.texels, glance.index);
     Beyond first = beyond_side(glance, 0u, texel.hidden);
     if (HAS(OPENING_DATA)) {
-        if (CLEAR)
+        if (CLEAR && own)
             relay_data(glance, texel, first);
         return;
     }
     const Passed passed = opening_light(glance, texel, first, beyond_side(glance, 1u, texel.aside));
     texel.hidden = passed.side == 0u ? texel.hidden : texel.aside | SECOND_SIDE;
     texel.aside = rgb9e5_pack(passed.light);
-    store_texel(glance.record.texels, glance.index, texel);
+    if (own)
+        Longs(glance.record.texels).at[4u * glance.index + 3u] =
+            packUint2x32(uvec2(texel.aside, texel.hidden));
 }
 
 void finish(Glance glance)
@@ -223,8 +227,7 @@ void finish(Glance glance)
         track = opening_track(glance, texel,
                               beyond_at(side == 0u ? INNER[0] : INNER[1],
                                         texel.hidden & ~SECOND_SIDE, glance.chance));
-    if (!HAS(OPENING_DATA) && !RELAYS)
-        add_to_sum(glance.record.sums, glance.index, vec4(opening_afterglow(glance, texel), 0.0));
+
     store_texel(glance.record.texels, glance.index, with_track(texel, track));
     Words(glance.view.target).at[2u * glance.index + 1u] =
         mark_high(min(track.depth, 0.99 * NEVER) * glance.view.depth_scale, own_splat());
@@ -250,17 +253,19 @@ void main()
 {
     bool inside;
     Glance glance = glance_in(group_index(), inside);
-    if (!inside)
-        return;
-    if (OWN_PASS == OPENING_MARK)
+    const bool own = inside && OWN_PASS != OPENING_MARK && is_own(glance.view, glance.index);
+    if (OWN_PASS == OPENING_MARK && inside)
         mark(glance);
-    else if (!is_own(glance.view, glance.index))
-        return;
-    else if (OWN_PASS == OPENING_AIM)
+    if (OWN_PASS == OPENING_AIM && own)
         aim(glance);
-    else if (OWN_PASS == OPENING_COMPOSE)
-        compose(glance);
-    else
+    /* A CPU would run it anyway, and under a branch pay more for its lights; see reader.glsl. */
+    if (OWN_PASS == OPENING_COMPOSE && (ON_CPU || own))
+        compose(glance, own);
+    if (OWN_PASS == OPENING_FINISH && own)
         finish(glance);
+#ifdef WRAPS
+    if (OWN_PASS == OPENING_WRAP && own)
+        add_to_sum(glance.record.sums, glance.index, vec4(opening_wrap(glance), 0.0));
+#endif
 }
 #endif

@@ -5,7 +5,9 @@
 #include "effects/shapes.h"
 #include "light/light.glsl"
 
+#define WRAPS
 const bool RELAYS = false, CLEAR = true;
+const uint SIDES = 1u;
 #include "opening.glsl"
 
 #include "fog/wisps.glsl"
@@ -29,10 +31,7 @@ const float RIM_SHADE = 0.55;
 /* What is reflected is taken to lie this many radii off. */
 const float SURROUNDINGS = 0.9;
 
-Glass own_glass()
-{
-    return Glasses(args.effect).at[0];
-}
+Glass glass = Glasses(args.effect).at[0];
 
 vec2 span_of(Ray ray, vec3 centre, float radius)
 {
@@ -41,7 +40,7 @@ vec2 span_of(Ray ray, vec3 centre, float radius)
 
 float opening_depth(Glance glance)
 {
-    const Fisheye lens = own_glass().lenses[INSTANT];
+    const Fisheye lens = glass.lenses[INSTANT];
     const vec2 span = span_of(glance.ray, lens.centre, lens.radius);
     return span.x < span.y && span.y > 0.0 ? max(span.x, 0.0) : NEVER;
 }
@@ -60,14 +59,13 @@ vec2 bent(View view, Fisheye lens, vec2 place)
 
 Face opening_face(Glance glance, float depth)
 {
-    const Glass glass = own_glass();
     const Fisheye lens = glass.lenses[INSTANT];
     const vec3 outwards =
         (glance.ray.origin + depth * glance.ray.direction - lens.centre) / lens.radius;
     const vec2 place = bent(glance.view, lens, vec2(ivec2(glance.pixel)));
     const bool glazed = glance.chance.x < glass.presence;
     return Face(normalize(outwards + 1e-6), vec3(0.0), glazed ? GLASS_GLOSS : 0.0, 1.0,
-                vec2[](place, place), 0.0);
+                vec2[](place, place));
 }
 
 /* From about -1 to 1, at a point in extents from the centre. */
@@ -79,7 +77,7 @@ float wisp_at(vec3 own)
 
 /* The light of the mist between two depths, and its opacity. Each step is a fog whose floor a wisp
  * has raised or lowered. One point is lit, picked by the share of light that is stopped there. */
-vec4 mist_along(Glance glance, Glass glass, Beyond beyond, vec2 span)
+vec4 mist_along(Glance glance, Beyond beyond, vec2 span)
 {
     const Ray ray = beyond.ray;
     const uint serial = pixel_serial(glance.pixel, glance.view.serial);
@@ -113,14 +111,14 @@ vec4 mist_along(Glance glance, Glass glass, Beyond beyond, vec2 span)
     const float billow = 1.0 + BILLOW_SHADE * wisp_at((point - glass.centre) / glass.extent);
     point.y = max(point.y, glass.floor + height);
     const Lit lit =
-        light_surface(beyond.record.lighting, beyond.record.views[VIEW_SAMPLE],
+        light_surface(args.lighting, beyond.record.views[VIEW_SAMPLE],
                       point_in_fog(point, vec3(0.0, 1.0, 0.0), 0.0, 3.0 * (step.y - step.x)),
                       -normalize(ray.direction), serial, opacity > 0.0);
     return opacity * vec4(billow * (lit.shadowed + lit.sky), 1.0);
 }
 
 /* Its sky, as if clouds of haze lay before the far side of the glass. */
-vec3 hazy_sky(Glass glass, Beyond beyond, float far_side)
+vec3 hazy_sky(Beyond beyond, float far_side)
 {
     const vec3 own =
         (beyond.ray.origin + far_side * beyond.ray.direction - glass.centre) / glass.radius;
@@ -129,7 +127,7 @@ vec3 hazy_sky(Glass glass, Beyond beyond, float far_side)
     return mix(beyond.sky, vec3(1.25 * brightest), cloud);
 }
 
-float reflectance(Glance glance, Glass glass, Texel texel)
+float reflectance(Glance glance, Texel texel)
 {
     const float cosine = -dot(normalize(glance.ray.direction), normal_unpack(texel.normal));
     return glass.presence * fresnel(cosine, GLASS_INDEX);
@@ -137,7 +135,6 @@ float reflectance(Glance glance, Glass glass, Texel texel)
 
 Passed opening_light(Glance glance, Texel texel, Beyond beyond, Beyond none)
 {
-    const Glass glass = own_glass();
     const vec2 span = max(span_of(beyond.ray, glass.centre, glass.radius), 0.0);
     const float end = clamp(beyond.depth, span.x, span.y);
 
@@ -148,18 +145,18 @@ Passed opening_light(Glance glance, Texel texel, Beyond beyond, Beyond none)
         max(dot(point - glass.centre, normalize(beyond.ray.direction)) / glass.extent + 0.3, 0.0);
     const float kept =
         (1.0 - smoothstep(0.94, 1.0, out_by)) * exp(-HAZE * glass.mist * behind * behind);
-    const vec3 sky = hazy_sky(glass, beyond, span.y);
+    const vec3 sky = hazy_sky(beyond, span.y);
     vec3 light =
         beyond.depth < NEVER ? mix(sky, beyond.light, kept) : beyond.light + (sky - beyond.sky);
     if (HAS(LIGHT_MEDIUM)) {
         const vec2 misty =
             clamp(span_of(beyond.ray, glass.centre, 1.05 * glass.extent), 0.0, max(end, span.x));
-        const vec4 mist = mist_along(glance, glass, beyond, misty);
+        const vec4 mist = mist_along(glance, beyond, misty);
         light = mist.rgb + (1.0 - mist.a) * light;
     }
     const float slant =
         1.0 - abs(dot(normalize(glance.ray.direction), normal_unpack(texel.normal)));
-    return Passed(light * (1.0 - reflectance(glance, glass, texel))
+    return Passed(light * (1.0 - reflectance(glance, texel))
                       * (1.0 - RIM_SHADE * glass.presence * slant),
                   0u);
 }
@@ -167,7 +164,6 @@ Passed opening_light(Glance glance, Texel texel, Beyond beyond, Beyond none)
 /* The place that looked, in the picture before, where the point then was. */
 Track opening_track(Glance glance, Texel texel, Beyond beyond)
 {
-    const Glass glass = own_glass();
     const float farthest = span_of(beyond.ray, glass.centre, glass.radius).y;
     Track track =
         track_through(beyond, glass.presence > 0.0 ? max(farthest, 1e-3 * glass.extent) : NEVER);
@@ -182,10 +178,10 @@ Track opening_track(Glance glance, Texel texel, Beyond beyond)
 }
 
 /* The picture about the orb, wrapped over its rim; and towards the eye, the sky. */
-vec3 opening_afterglow(Glance glance, Texel texel)
+vec3 opening_wrap(Glance glance)
 {
+    const Texel texel = load_texel(glance.record.texels, glance.index);
     View view = glance.view;
-    const Glass glass = own_glass();
     const Fisheye lens = glass.lenses[INSTANT];
     const vec3 normal = normal_unpack(texel.normal),
                way = reflect(normalize(glance.ray.direction), normal);
@@ -202,9 +198,9 @@ vec3 opening_afterglow(Glance glance, Texel texel)
     const ivec2 pixel = ivec2(clamp(place + 0.5, vec2(0.0), last));
     const uint index = uint(pixel.y) * view.width + uint(pixel.x);
 
-    vec3 light = sky_radiance(glance.record.lighting.at[0].sky, way, 0.15);
+    vec3 light = sky_radiance(glass.sky, way, 0.15);
     if (!is_own(view, index) && mark_high_at(view.target, index) != MASKED)
         light = mix(light, beyond_at(glance.record, index, glance.chance).light,
                     smoothstep(0.35, 0.7, rim));
-    return light * reflectance(glance, glass, texel);
+    return light * reflectance(glance, texel);
 }

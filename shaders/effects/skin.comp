@@ -13,6 +13,7 @@
 
 #define OWN_MAIN
 const bool RELAYS = false, CLEAR = false;
+const uint SIDES = 1u;
 #include "opening.glsl"
 
 #include "coat.glsl"

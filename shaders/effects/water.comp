@@ -9,6 +9,7 @@
 #include "effects/water.h"
 
 const bool RELAYS = false, CLEAR = false;
+const uint SIDES = 2u;
 #include "opening.glsl"
 
 #include "fresnel.glsl"
@@ -132,7 +133,7 @@ Face opening_face(Glance glance, float depth)
     return Face(sheet.side * normalize(vec3(-slope.x, 1.0, -slope.y)),
                 HAS(OPENING_DATA) ? sheet.colour : vec3(0.0),
                 gloss_of(sqrt(chop.variance + least * least)), HAS(OPENING_DATA) ? 0.0 : 1.0,
-                vec2[](afloat(glance, INNER[0]), afloat(glance, INNER[1])), 0.0);
+                vec2[](afloat(glance, INNER[0]), afloat(glance, INNER[1])));
 }
 
 Spot spot_at(View outer, Record inner, Path path, vec2 place)
@@ -283,9 +284,4 @@ Track opening_track(Glance glance, Texel texel, Beyond beyond)
     if (!HAS(WATER_FLAT))
         track.trust *= 1.0 - stir_at(footprint_in_waves(glance, texel.depth));
     return track;
-}
-
-vec3 opening_afterglow(Glance glance, Texel texel)
-{
-    return vec3(0.0);
 }

@@ -11,6 +11,8 @@ const float FAINT_SPILL = 0.02;
 
 Spill load_spill(SpillSet set, uint index)
 {
+    if (HAS(LIGHT_ONE_SPILL))
+        return set.first;
     Reader r = reader_at(uint64_t(set.spills), index, Spill_bytes);
     return Spill(read_vec3(r), read_float(r), read_vec3(r), read_vec3(r), read_vec3(r),
                  read_vec3(r));
@@ -52,7 +54,7 @@ float spills_pass(SpillSet set, uint door, vec3 point, vec3 way, float away, flo
     do {
         const float hidden = spill_hides(load_spill(set, i), point, way, away, spread);
         share *= i + 1u == door ? hidden : 1.0 - hidden;
-    } while (++i < set.count);
+    } while (!HAS(LIGHT_ONE_SPILL) && ++i < set.count);
     return share;
 }
 
@@ -122,7 +124,7 @@ vec4 spills_give(Lightings lighting, Surface surface, Finish finish, float other
         const bool picked = choice < chance;
         goal = picked ? spill_point(spill, surface.position, u) : goal;
         choice = picked ? choice / chance : (choice - chance) / max(1.0 - chance, 1e-9);
-    } while (++i < set.count);
+    } while (!HAS(LIGHT_ONE_SPILL) && ++i < set.count);
 
     const bool asked = wanted && luminance(sum.rgb) > FAINT_SPILL * otherwise;
     return point_reaches(lighting, facing(surface, vec3(0.0)), goal, u.y, asked)

@@ -8,6 +8,8 @@
 
 #include "contact.glsl"
 
+const uint LIST = FEATURES >> TILES_SHIFT & 3u;
+
 void main()
 {
     View view = args.views.at[VIEW_SAMPLE];
@@ -15,21 +17,22 @@ void main()
     const bool marked = is_marked(view, place);
     const Texel texel = texel_at(place, marked);
     const Ray ray = world_ray(view, place.pixel);
-    const Surface surface = surface_of(texel, ray);
+    Surface surface = surface_of(texel, ray);
+    surface.shade = LIST == TILES_GLAZED ? 1.0 : surface.shade;
     const vec3 to_eye = -normalize(ray.direction);
 
-    const bool shaded = marked && (texel.owner & OWNER_UNLIT) == 0u;
+    const bool shaded = LIST != TILES_RELAYED && marked && (texel.owner & OWNER_UNLIT) == 0u;
     const uint serial = pixel_serial(place.pixel, view.serial);
     Lit lit = light_surface(args.lighting, view, surface, to_eye, serial, shaded);
     if (HAS(LIGHT_PROBES) && lit.contact > 0.0)
         lit.clear = contact_clear(view, texel, surface, lit.contact, serial);
-    const vec3 light =
-        lit.shadowed
-        + lit.sky * pooled(view, shaded, texel.depth, surface.normal, to_eye, lit.clear);
+    vec3 light = lit.shadowed;
+    if (LIST == TILES_LIT)
+        light += lit.sky * pooled(view, shaded, texel.depth, surface.normal, to_eye, lit.clear);
 
     vec4 seen =
         vec4((shaded ? light : surface.albedo * (1.0 + surface.glow)) + light_through(texel), 1.0);
-    if ((texel.owner & OWNER_SHADOWS_ONLY) != 0u)
+    if (LIST == TILES_LIT && (texel.owner & OWNER_SHADOWS_ONLY) != 0u)
         seen = vec4(0.0, 0.0, 0.0, luminance(lit.open - light) / max(luminance(lit.open), 1e-20));
     if (HAS(VEIL_FOG)) {
         /* The grid's columns already end at the ground. */

@@ -43,7 +43,9 @@ Track track_at(Record record, uvec2 pixel, bool seen, float farthest)
         depth = record.texels.at[index].depth;
         owner = record.texels.at[index].owner;
     }
-    owner = depth > farthest ? OWNER_GROUND : owner;
+    /* An opening has a track only where the last sample saw it. */
+    const bool stale = (owner & OWNER_OPENING) != 0u && mark_high_at(view.target, index) == NO_MARK;
+    owner = depth > farthest || stale ? OWNER_GROUND : owner;
     depth = min(depth, farthest);
 
     vec3 now = depth == NEVER ? ray.direction : ray.origin + depth * ray.direction, before = now;
