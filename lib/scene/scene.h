@@ -6,7 +6,7 @@
 #include "scene/language.h"
 #include "scene/store.h"
 
-enum { SCENE_NO_ASSET = UINT32_MAX };
+#define SCENE_NO_ASSET UINT32_MAX
 
 typedef struct SceneInstance {
     const Statement *line;
