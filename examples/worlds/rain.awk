@@ -6,6 +6,6 @@ function spread(step) {
 BEGIN {
     print "grid voxel=0.005"
     for (i = 0; i < 500; i++)
-        printf "add cylinder radius=0.0025 height=0.4 at=%.2f,%.2f,%.2f color=#a0d0e0 glow=0.3\n",
+        printf "add cylinder radius=0.0025 height=0.4 at=%.2f,%.2f,%.2f color=#507080 glow=1\n",
             spread(0.8191725 * i), spread(0.6710436), spread(0.5497005)
 }
