@@ -30,7 +30,7 @@ bool memory_reserve(void *array_pointer, size_t *capacity, size_t count, size_t 
 
 static inline bool memory_same(const void *a, const void *b, size_t bytes)
 {
-    return memcmp(a, b, bytes) == 0;
+    return bytes == 0 || memcmp(a, b, bytes) == 0;
 }
 
 /* Whether two arrays are the same bit for bit. Their items must have no padding. */
