@@ -103,7 +103,7 @@ static bool send_grid(Lamps *lamps, Gpu *gpu, const LampLight *lights, size_t co
 
 static bool send(Lamps *lamps, Gpu *gpu, const LampLight *lights, size_t count, Error *err)
 {
-    if (count == lamps->set.count && (count == 0 || SAME_BYTES(lights, lamps->sent, count)))
+    if (count == lamps->set.count && SAME_BYTES(lights, lamps->sent, count))
         return true;
     if (!gpu_reserve(&lamps->buffer, gpu, count * sizeof *lights, GPU_LOCAL, "lamps", err))
         return false;
