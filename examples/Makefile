@@ -32,7 +32,7 @@ include $(firstword $(wildcard $(HERE)../lib/share/impasto.mk) $(HERE)../../../.
 SCULPTS := still-life.png fox.png knob.png shell.png
 STEPS := $(foreach step,0 0.3 0.6 0.9,steps-$(step).png)
 LIT := $(foreach scene,canyon cave,$(scene).png $(scene)-baked.png)
-STRIP := $(foreach frame,26 62 98 156 178 234,worlds-$(frame).png)
+STRIP := $(foreach frame,26 62 98 152 178 234,worlds-$(frame).png)
 
 .PHONY: stills films pictures
 .DELETE_ON_ERROR:
