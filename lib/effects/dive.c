@@ -98,12 +98,22 @@ static void turn_towards(Camera *camera, const Camera *goal, double share)
     turn(camera, upright, share * swing);
 }
 
+/* The camera outside goes on to the glass, but this one must not pass the size that it will end on,
+ * and then back off. */
+static Point held_back(Point centre, double least, double dive)
+{
+    const double away = fmax(point_length(centre), 1e-9 * least), ratio = least / away;
+    return point_scale(centre, pow(1 + pow(ratio, 4), dive_stage(dive, 0, TURNED) / 4));
+}
+
 Camera dive_within(const Camera *carried, const Camera *own, Point centre, double dive)
 {
     const double share = dive_stage(dive, PARTING, DIVE_OVER);
     Camera out = *carried;
     turn_towards(&out, own, share);
-    const Point from = seen_by(carried, centre), to = seen_by(own, centre);
+    const Point to = seen_by(own, centre);
+    const Point from =
+        held_back(seen_by(carried, centre), point_length(to) * own->slope / carried->slope, dive);
     const Point between = point_add(from, point_scale(point_sub(to, from), share));
     const Affine axes = {out.right, out.up, out.forward, {0, 0, 0}};
     out.at = point_sub(centre, affine_turn(&axes, between));

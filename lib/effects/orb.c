@@ -106,8 +106,7 @@ static size_t describe(void *out, const Encounter encounters[WHENS])
 /* The mist is too thin to repay rays to the sky. */
 static uint32_t features(const Encounter *e)
 {
-    return (e->inner_lights->features
-            & ~(LIGHT_GRIDS | LIGHT_PROBES | LIGHT_SPILLS | LIGHT_ONE_SPILL))
+    return (e->inner_lights->features & ~(LIGHT_RAYS | LIGHT_SPILLS | LIGHT_ONE_SPILL))
            | LIGHT_MEDIUM;
 }
 
@@ -120,5 +119,5 @@ const Effect effect_orb = {
     .prospect = prospect,
     .describe = describe,
     .features = features,
-    .wraps = true,
+
 };

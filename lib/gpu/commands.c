@@ -78,8 +78,8 @@ static Batch *record(Gpu *gpu)
     return batch;
 }
 
-/* Follows every command: later commands and the host wait for it, and its time goes to `pass`. */
-static void conclude(Gpu *gpu, Batch *batch, const char *pass)
+/* Follows a command: later commands and the host wait for it, and its time goes to `pass`. */
+static void conclude(Batch *batch, const char *pass)
 {
     const VkPipelineStageFlags work = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT
                                       | VK_PIPELINE_STAGE_TRANSFER_BIT
@@ -94,9 +94,46 @@ static void conclude(Gpu *gpu, Batch *batch, const char *pass)
         batch->timed[batch->timed_count++] = pass;
         vkCmdWriteTimestamp(batch->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, batch->timestamps,
                             batch->timed_count);
-        if (batch->timed_count == GPU_TIMED_LIMIT)
-            gpu_submit(NULL, gpu, &gpu->trouble);
     }
+}
+
+static void settle(Batch *batch)
+{
+    if (batch->unsettled_count > 0)
+        conclude(batch, "transfer");
+    batch->unsettled_count = 0;
+}
+
+/* record(), with room to time a command and the writes before it. */
+static Batch *record_timed(Gpu *gpu)
+{
+    if (gpu->recording && batch_of(gpu, gpu->submitted + 1)->timed_count + 3 > GPU_TIMED_LIMIT)
+        gpu_submit(NULL, gpu, &gpu->trouble);
+    return record(gpu);
+}
+
+/* For a command that reads what earlier ones wrote. */
+static Batch *record_in_turn(Gpu *gpu)
+{
+    Batch *batch = record_timed(gpu);
+    if (batch)
+        settle(batch);
+    return batch;
+}
+
+/* Writes and fills of different buffers need not wait for one another. */
+static Batch *record_write(Gpu *gpu, const GpuBuffer *to)
+{
+    Batch *batch = record_timed(gpu);
+    if (!batch)
+        return NULL;
+    bool waits = batch->unsettled_count == GPU_UNSETTLED_LIMIT;
+    for (uint32_t i = 0; i < batch->unsettled_count; i++)
+        waits |= batch->unsettled[i] == to->handle;
+    if (waits)
+        settle(batch);
+    batch->unsettled[batch->unsettled_count++] = to->handle;
+    return batch;
 }
 
 void gpu_write(Gpu *gpu, const GpuBuffer *to, size_t offset, const void *data, size_t size)
@@ -105,31 +142,27 @@ void gpu_write(Gpu *gpu, const GpuBuffer *to, size_t offset, const void *data, s
         buffer_write_large(gpu, to, offset, data, size);
         return;
     }
-    Batch *batch = size ? record(gpu) : NULL;
-    if (batch) {
+    Batch *batch = size ? record_write(gpu, to) : NULL;
+    if (batch)
         vkCmdUpdateBuffer(batch->commands, to->handle, offset, size, data);
-        conclude(gpu, batch, "transfer");
-    }
 }
 
 void gpu_fill(Gpu *gpu, const GpuBuffer *to, size_t offset, size_t size, uint32_t word)
 {
-    Batch *batch = size ? record(gpu) : NULL;
-    if (batch) {
+    Batch *batch = size ? record_write(gpu, to) : NULL;
+    if (batch)
         vkCmdFillBuffer(batch->commands, to->handle, offset, size, word);
-        conclude(gpu, batch, "fill");
-    }
 }
 
 void gpu_copy(Gpu *gpu, const GpuBuffer *to, size_t to_offset, const GpuBuffer *from,
               size_t from_offset, size_t size)
 {
-    Batch *batch = size ? record(gpu) : NULL;
+    Batch *batch = size ? record_in_turn(gpu) : NULL;
     if (batch) {
         const VkBufferCopy region = {
             .srcOffset = from_offset, .dstOffset = to_offset, .size = size};
         vkCmdCopyBuffer(batch->commands, from->handle, to->handle, 1, &region);
-        conclude(gpu, batch, "transfer");
+        conclude(batch, "transfer");
     }
 }
 
@@ -137,7 +170,7 @@ static Batch *bind(Gpu *gpu, const Shader *shader, const void *arguments, size_t
 {
     assert(size <= GPU_ARGUMENTS_LIMIT);
     VkPipeline pipeline = pipeline_for(gpu, shader);
-    Batch *batch = record(gpu);
+    Batch *batch = record_in_turn(gpu);
     if (batch) {
         vkCmdBindPipeline(batch->commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
         vkCmdPushConstants(batch->commands, gpu->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
@@ -152,7 +185,7 @@ void gpu_run(Gpu *gpu, const Shader *shader, const void *arguments, size_t size,
     if (batch) {
         const Groups rows = groups_for((uint32_t)groups);
         vkCmdDispatch(batch->commands, rows.x, rows.y, rows.z);
-        conclude(gpu, batch, shader->name);
+        conclude(batch, shader->name);
     }
 }
 
@@ -162,14 +195,15 @@ void gpu_run_indirect(Gpu *gpu, const Shader *shader, const void *arguments, siz
     Batch *batch = bind(gpu, shader, arguments, size);
     if (batch) {
         vkCmdDispatchIndirect(batch->commands, groups->handle, offset);
-        conclude(gpu, batch, shader->name);
+        conclude(batch, shader->name);
     }
 }
 
 bool gpu_submit(GpuTicket *ticket, Gpu *gpu, Error *err)
 {
     if (gpu->recording && !gpu->trouble.failed) {
-        const Batch *batch = batch_of(gpu, gpu->submitted + 1);
+        Batch *batch = batch_of(gpu, gpu->submitted + 1);
+        settle(batch);
         const VkMemoryBarrier to_host = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                          .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
                                          .dstAccessMask = VK_ACCESS_HOST_READ_BIT};

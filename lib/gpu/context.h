@@ -6,9 +6,10 @@
 #include "gpu/gpu.h"
 
 enum {
-    GPU_BATCHES = 16,       /* submissions in flight: enough that two pictures can be */
-    GPU_STAGINGS = 8,       /* pieces of an upload in flight: enough for a picture */
-    GPU_TIMED_LIMIT = 2048, /* dispatches in one submission, when they are timed */
+    GPU_BATCHES = 16,        /* submissions in flight: enough that two pictures can be */
+    GPU_STAGINGS = 8,        /* pieces of an upload in flight: enough for a picture */
+    GPU_UNSETTLED_LIMIT = 8, /* writes and fills that may run side by side */
+    GPU_TIMED_LIMIT = 2048,  /* dispatches in one submission, when they are timed */
     GPU_SHADER_LIMIT = 256,
 
     /* Host memory, without which lavapipe 22.3 goes missing or crashes. */
@@ -31,6 +32,8 @@ typedef struct Batch {
     VkQueryPool timestamps;
     const char *timed[GPU_TIMED_LIMIT]; /* the pass between each pair of timestamps */
     uint32_t timed_count;
+    VkBuffer unsettled[GPU_UNSETTLED_LIMIT]; /* written by the host's data since the last barrier */
+    uint32_t unsettled_count;
 } Batch;
 
 typedef struct Pipeline {

@@ -28,6 +28,9 @@
 #define LIGHT_FOGS_SHIFT 16u /* two bits: the count of bodies of fog, or zero if it needs more */
 #define LIGHT_SUNS_SHIFT 18u /* five bits: the count of suns */
 #define LIGHT_ONE_SPILL 0x800000u
+#define LIGHT_SPILL_GRIDS \
+    0x40000000u /* LIGHT_GRIDS is for the sky's rays, and this for those of spills */
+#define LIGHT_RAYS (LIGHT_GRIDS | LIGHT_SPILL_GRIDS | LIGHT_PROBES)
 
 /* One of a sun's shadow maps. A point whose place along the sun's axes is p lies at pixel
  * p.xy * focal + offset. */

@@ -157,16 +157,19 @@ static bool set_all(Lights *lights, Rasteriser *rasteriser, const LightsRequest 
     if (!request->sky_only && !spills_set(&lights->spills, stage, world, err))
         return false;
     const bool fresh = !lights->buffer.size;
-    const bool needs_grids = !box_is_empty(world->all.box)
-                             && (request->sky_only || lights->spills.glows
-                                 || !is_black(add3(lighting.sky.above, lighting.sky.below)));
+    const bool has_sky =
+        request->sky_only || !is_black(add3(lighting.sky.below, lighting.sky.above));
+    const uint32_t rays =
+        box_is_empty(world->all.box)
+            ? 0
+            : (has_sky ? LIGHT_GRIDS : 0) | (lights->spills.glows ? LIGHT_SPILL_GRIDS : 0);
     if (!gpu_reserve(&lights->buffer, world->gpu, sizeof lighting + sizeof(MediaTables), GPU_LOCAL,
                      "lights", err)
         || (!request->sky_only
             && !(set_suns(&lighting, &lights->shadows, lights->media.box, rasteriser, request, err)
                  && spills_add_suns(&lighting, &lights->spills, rasteriser, stage, world,
                                     request->worlds, err)))
-        || (needs_grids && !set_grids(&lighting, &lights->grids, rasteriser, request, err)))
+        || (rays && !set_grids(&lighting, &lights->grids, rasteriser, request, err)))
         return false;
     if (!request->sky_only
         && !lamps_set(&lights->lamps, rasteriser, world, stage, request->camera, err))
@@ -180,10 +183,10 @@ static bool set_all(Lights *lights, Rasteriser *rasteriser, const LightsRequest 
     lighting.panorama = lights->panorama.light;
     lighting.panorama.ground =
         stage->ground.kind == GROUND_MATTE ? lighting.sky.below : vec3(0, 0, 0);
-    lights->features =
-        lights->lamps.features | lights->spills.features | lights->media.features
-        | (lighting.panorama.aims ? LIGHT_PANORAMA : 0) | (lighting.grid_count ? LIGHT_GRIDS : 0)
-        | (lighting.probes.count ? LIGHT_PROBES : 0) | lighting.sun_count << LIGHT_SUNS_SHIFT;
+    lights->features = lights->lamps.features | lights->spills.features | lights->media.features
+                       | (lighting.panorama.aims ? LIGHT_PANORAMA : 0) | rays
+                       | (lighting.probes.count ? LIGHT_PROBES : 0)
+                       | lighting.sun_count << LIGHT_SUNS_SHIFT;
     if (fresh || !SAME_BYTES(&lighting, &lights->sent, 1))
         gpu_write(world->gpu, &lights->buffer, 0, &lighting, sizeof lighting);
     lights->sent = lighting;

@@ -29,8 +29,7 @@ void gap_run(const Renderer *r, const Outlook *o, const Gap *gap, uint32_t pass)
     Encounter encounters[WHENS];
     plan_encounters(encounters, r, o, gap->opening);
     const Effect *effect = effect_of(encounters->opening);
-    if (pass == OPENING_WRAP && !(effect->wraps && r->options->pass == PASS_BEAUTY))
-        return;
+
     const vec3 size = box_size(gap->pixels);
     OpeningArguments arguments = {
         .own = o->record.address,

@@ -70,8 +70,11 @@ static float trust_in(const OutlookPlan *plan)
            * (plan->outer && !air_equals(&stages[NOW].air, &stages[BEFORE].air) ? FOG_TRUST : 1);
 }
 
+/* An inner outlook is read once this sample is in it; the camera's own, while it has the earlier
+ * ones. */
 static Record record_of(const Outlook *o, int index)
 {
+    const int last = o->plan.outer ? index : GREATER(index - 1, 0);
     const OutlookPlan *plan = &o->plan;
     const Realm *realm = plan->realm;
     const Crop *crop = &plan->crop, *outer = plan->outer ? &plan->outer->plan.crop : crop;
@@ -89,8 +92,8 @@ static Record record_of(const Outlook *o, int index)
         .lighting = outlook_lights(o)->buffer.address,
         .backdrop_width = o->backdrop_size.width,
         .backdrop_height = o->backdrop_size.height,
-        .share = plan->outer ? 1 : 1 / (float)(index + 1),
-        .background_share = veil_background_share(&o->veil, index),
+        .share = plan->outer ? 1 : 1 / (float)(last + 1),
+        .background_share = veil_background_share(&o->veil, last),
         .trail_count = (uint)realm->world.scene->changing_count,
         .trust = trust_in(plan),
         .unit = (float)plan->prospects[NOW].unit,

@@ -5,6 +5,7 @@
 #include "render/camera.h"
 #include "render/realm.h"
 #include "render/rectangles.h"
+#include "render/screen.h"
 #include "render/veil.h"
 
 typedef struct Outlook Outlook;
@@ -43,6 +44,7 @@ typedef struct OutlookPlan {
 /* Starts zeroed, and serves picture after picture. */
 struct Outlook {
     OutlookPlan plan;
+    Screen screen;
     View camera, sample; /* the picture's view, and this sample's */
     Gap gaps[SCENE_OPENING_LIMIT + 1 + SKIN_RANKS * RECTANGLE_LIMIT]; /* one is a way back */
     size_t gap_count;

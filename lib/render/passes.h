@@ -79,7 +79,7 @@ STRUCT(Record)
     ADDRESS(Lightings) lighting;
     uint backdrop_width;
     uint backdrop_height;
-    float share; /* turns the sums into a mean, once this sample is in them */
+    float share; /* turns the sums into a mean; see record_of() */
     float background_share;
     uint trail_count;
     float trust;     /* in the history of the light */
@@ -141,12 +141,11 @@ STRUCT(SampleArguments)
     uint changing_count; /* the instances that change come first */
 };
 
-/* The passes of an opening's shader, in three bits of its features above those of lighting.h. */
+/* The passes of an opening's shader, in two bits of its features above those of lighting.h. */
 #define OPENING_MARK 0u
 #define OPENING_AIM 1u
 #define OPENING_COMPOSE 2u
 #define OPENING_FINISH 3u
-#define OPENING_WRAP 4u
 #define OPENING_PASS_SHIFT 24u
 #define OPENING_DATA 0x8000000u /* a feature: the picture's pass is not beauty */
 

@@ -108,6 +108,8 @@ static Outlook *add_outlook(Renderer *r, const OutlookPlan *plan, Error *err)
         veil_forget(&outlook->veil);
     outlook->plan = *plan;
     outlook->camera = camera_view(&plan->prospects[NOW], &realm->world, &plan->crop);
+    outlook->screen =
+        screen_find(&realm->stages[NOW], &plan->prospects[NOW].camera, &outlook->camera);
     outlook->gap_count = 0;
     if (first) {
         realm->lit_for = view_to_light(r, outlook);
@@ -136,13 +138,20 @@ static Box pixels_of(const Affine *cube, const Prospect *prospect, const Outlook
     return sieve_bounds(&view, &placed);
 }
 
+/* An orb's outline lies across its middle, and so may be hidden when the rest of it is not. */
+static bool is_hidden(const Outlook *outlook, const Opening *opening, const Affine *outline)
+{
+    const Affine *cube = opening->kind == OPENING_ORB ? &opening->place : outline;
+    return is_clipped_away(cube, &outlook->plan.prospects[NOW].clip)
+           || (opening != outlook->screen.portal && screen_hides(&outlook->screen, cube));
+}
+
 /* False if it is not seen, or is under a pixel. */
 static bool find_pixels(Box *pixels, const Outlook *outlook, const Encounter encounters[WHENS])
 {
     const Effect *effect = effect_of(encounters[NOW].opening);
     Affine cube;
-    if (!effect->outline(&cube, encounters)
-        || is_clipped_away(&cube, &outlook->plan.prospects[NOW].clip))
+    if (!effect->outline(&cube, encounters) || is_hidden(outlook, encounters[NOW].opening, &cube))
         return false;
     Box seen = pixels_of(&cube, &outlook->plan.prospects[NOW], outlook);
     if (box_is_empty(seen) || maxf(box_size(seen).x, box_size(seen).y) < 1)

@@ -86,7 +86,7 @@ static bool render_outlook(Renderer *r, Outlook *o, int index, Error *err)
     fades_before_light(r, o);
     shade_light(r, o, index);
     fades_after_light(r, o);
-    run_gaps(r, o, OPENING_WRAP);
+
     return gpu_submit(NULL, r->gpu, err);
 }
 

@@ -94,8 +94,7 @@ static void finish_marks(const Renderer *r, const Outlook *o, const SampleArgume
 /* The sky's shadows and baked light are left to the pass that lights every surface. */
 static void resolve_crystal(const Renderer *r, const Outlook *o, SampleArguments arguments)
 {
-    const uint32_t light =
-        CRYSTAL_LIT | (outlook_lights(o)->features & ~(LIGHT_GRIDS | LIGHT_PROBES));
+    const uint32_t light = CRYSTAL_LIT | (outlook_lights(o)->features & ~(LIGHT_RAYS));
     const uint32_t features = r->options->pass == PASS_BEAUTY ? light : 0;
     list_tiles(r, o, &arguments, INSTANCE_CRYSTAL);
     run_on_listed_tiles(o, &shader_crystal, features, &arguments);
@@ -124,9 +123,8 @@ void shade_resolve(const Renderer *r, const Outlook *o)
 
 static void shade_openings(const Outlook *o, const SampleArguments *arguments)
 {
-    const uint32_t lights[TILE_LISTS] = {[TILES_GLAZED] =
-                                             outlook_lights(o)->features
-                                             & ~(LIGHT_GRIDS | LIGHT_PROBES | LIGHT_PANORAMA)};
+    const uint32_t lights[TILE_LISTS] = {[TILES_GLAZED] = outlook_lights(o)->features
+                                                          & ~(LIGHT_RAYS | LIGHT_PANORAMA)};
     bool wanted[TILE_LISTS] = {false};
     for (const Gap *gap = o->gaps; gap < o->gaps + o->gap_count; gap++) {
         const uint32_t kind = o->plan.realm->stages[NOW].openings[gap->opening].kind;

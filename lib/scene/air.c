@@ -119,7 +119,8 @@ void air_hold_fog(Air *air, const Air *held)
 
 bool air_equals(const Air *a, const Air *b)
 {
-    return SAME_BYTES(a->fogs, b->fogs, a->fog_count) && SAME_BYTES(a->occluders, b->occluders, a->occluder_count);
+    return SAME_BYTES(a->fogs, b->fogs, a->fog_count)
+           && SAME_BYTES(a->occluders, b->occluders, a->occluder_count);
 }
 
 void air_free(Air *air)

@@ -136,12 +136,14 @@ static void cull(DrawArguments *arguments, const Rasteriser *r, const World *wor
     gpu_write(r->gpu, &r->views, 0, bundle->views, bundle->count * sizeof(View));
     gpu_write(r->gpu, &r->tally, offsetof(Tally, progress), &start, sizeof start);
 
-    for (uint round = 0; round < world->all.levels; round++) {
+    for (uint round = 0; round < world->all.rounds; round++) {
         const size_t frontier = PROGRESS_OF(frontier) + round % 2 * sizeof(Work);
         arguments->round = round;
         arguments->frontier = r->frontiers[round % 2].address;
         arguments->next_frontier = r->frontiers[1 - round % 2].address;
-        run(r, &SHADER_WITH(shader_cull_judge, bundle->features & ~(DRAW_CASED | DRAW_CLIPPED)),
+        run(r,
+            &SHADER_WITH(shader_cull_judge,
+                         bundle->features & (DRAW_PARABOLOIDS | DRAW_MANY_VIEWS)),
             arguments, frontier);
         gpu_run(r->gpu, &shader_cull_sum, arguments, sizeof *arguments, 1);
         run(r, &shader_cull_sort, arguments, frontier);

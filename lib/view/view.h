@@ -24,6 +24,12 @@ SHARED vec3 transform_apply(Transform t, vec3 p)
     return add3(axes_apply(t.axes, p), t.at);
 }
 
+/* A tree begins with levels of one cluster each. Whether such a one is followed by another. */
+SHARED bool cluster_is_trunk(Cluster cluster, uint index)
+{
+    return cluster_child_count(cluster) == 1u && cluster.first_child == index + 1u;
+}
+
 #define INSTANCE_UNLIT 1u
 /* In the top byte of the flags: under strokes, splats may be this many 64ths further apart. */
 #define INSTANCE_COARSE_SHIFT 24u

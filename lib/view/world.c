@@ -62,6 +62,14 @@ static bool has_glow(const Model *model)
     return false;
 }
 
+static uint32_t rounds_for(const Model *model)
+{
+    uint32_t trunk = 0;
+    while (trunk < model->outline.clusters && cluster_is_trunk(model->clusters[trunk], trunk))
+        trunk++;
+    return model->outline.levels - trunk;
+}
+
 static size_t cluster_bytes(const Model *model)
 {
     return model->outline.clusters * sizeof(Cluster);
@@ -102,6 +110,7 @@ static bool make_resident(World *world, uint32_t slot, Error *err)
     gpu_write(world->gpu, &resident->buffer, cluster_bytes(model), model->words,
               model->word_count * sizeof *model->words);
     resident->serial = geometry->serial;
+    resident->rounds = rounds_for(model);
     resident->sheer = is_sheer(model);
     resident->glows = has_glow(model);
     resident->bulk = (Bulk){0};
@@ -160,7 +169,7 @@ static void summarise(Summary *summary, const Instance *instance, const Outline 
     if (outline->levels > 1)
         summary->slimmest =
             minf(summary->slimmest, casing_girth(outline_halves(outline)) * instance->stretch);
-    summary->levels = GREATER(summary->levels, outline->levels);
+    summary->rounds = GREATER(summary->rounds, resident->rounds);
     summary->sheer |= resident->sheer || instance->opacity < 1;
     summary->glows |= resident->glows;
     summary->shapes = 0x9e3779b97f4a7c15u * summary->shapes + resident->serial;

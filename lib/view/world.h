@@ -11,7 +11,8 @@
 typedef struct Resident {
     GpuBuffer buffer, pyramid;
     uint64_t serial;
-    bool sheer; /* some of its splats are not opaque */
+    uint32_t rounds; /* of culling; the first takes all the levels of its trunk */
+    bool sheer;      /* some of its splats are not opaque */
     bool glows;
     Bulk bulk; /* zero until crystal needs it */
     GpuBuffer bulk_words;
@@ -31,7 +32,7 @@ typedef struct Summary {
     double clusters;
     float finest;   /* the least voxel, in world units */
     float slimmest; /* the least casing_girth(), likewise */
-    uint32_t levels;
+    uint32_t rounds;
     uint32_t flags; /* that any has */
     bool sheer, glows;
     size_t marched; /* instances of bricks */

@@ -4,15 +4,14 @@
  * MARK gives it the pixels where it is nearest. AIM writes their texels, and unmasks the one pixel
  * of each inner view that each will look at; `hidden` and `aside` hold their indices. Once those
  * views are lit, COMPOSE leaves the light that comes through in `aside`, and in `hidden` the index
- * that the pixel's motion follows. The texel is then lit and fogged like any other. WRAP, if it has
- * that pass, adds light from the pixels about it. After a picture's last sample, FINISH gives it
- * the depth and the motion of what is seen. */
+ * that the pixel's motion follows. The texel is then lit and fogged like any other. After a
+ * picture's last sample, FINISH gives it the depth and the motion of what is seen. */
 #include "render/track.glsl"
 
 layout(local_size_x = PASS_GROUP) in;
 ARGUMENTS(OpeningArguments, args);
 
-const uint OWN_PASS = FEATURES >> OPENING_PASS_SHIFT & 7u;
+const uint OWN_PASS = FEATURES >> OPENING_PASS_SHIFT & 3u;
 const uint SECOND_SIDE = 0x80000000u; /* in an index */
 
 /* Free to load here; see reader.glsl. */
@@ -33,7 +32,7 @@ struct Face {
     vec3 normal;
     vec3 albedo;
     float gloss;
-    float shade;    /* 1 to take nothing from the sky */
+    float shade;    /* 1 to take nothing from the sky; on to 2, its highlights fade too */
     vec2 places[2]; /* where it looks in each inner view, in the outer one's pixels */
 };
 
@@ -65,10 +64,6 @@ Passed opening_light(Glance glance, Texel texel, Beyond first, Beyond second);
 
 /* In the outer view's pixels and units; track_through() is the usual one. */
 Track opening_track(Glance glance, Texel texel, Beyond beyond);
-
-/* Only if it defines WRAPS: the light that it takes from finished pixels, which must not be its
- * own. */
-vec3 opening_wrap(Glance glance);
 
 uint own_splat()
 {
@@ -263,9 +258,5 @@ void main()
         compose(glance, own);
     if (OWN_PASS == OPENING_FINISH && own)
         finish(glance);
-#ifdef WRAPS
-    if (OWN_PASS == OPENING_WRAP && own)
-        add_to_sum(glance.record.sums, glance.index, vec4(opening_wrap(glance), 0.0));
-#endif
 }
 #endif

@@ -5,7 +5,6 @@
 #include "effects/shapes.h"
 #include "light/light.glsl"
 
-#define WRAPS
 const bool RELAYS = false, CLEAR = true;
 const uint SIDES = 1u;
 #include "opening.glsl"
@@ -63,9 +62,9 @@ Face opening_face(Glance glance, float depth)
     const vec3 outwards =
         (glance.ray.origin + depth * glance.ray.direction - lens.centre) / lens.radius;
     const vec2 place = bent(glance.view, lens, vec2(ivec2(glance.pixel)));
-    const bool glazed = glance.chance.x < glass.presence;
-    return Face(normalize(outwards + 1e-6), vec3(0.0), glazed ? GLASS_GLOSS : 0.0, 1.0,
-                vec2[](place, place));
+
+    return Face(normalize(outwards + 1e-6), vec3(0.0), GLASS_GLOSS,
+                2.0 - glass.presence * glass.presence * glass.presence, vec2[](place, place));
 }
 
 /* From about -1 to 1, at a point in extents from the centre. */
@@ -127,10 +126,28 @@ vec3 hazy_sky(Beyond beyond, float far_side)
     return mix(beyond.sky, vec3(1.25 * brightest), cloud);
 }
 
-float reflectance(Glance glance, Texel texel)
+/* What earlier samples saw about the orb, wrapped over its rim; and towards the eye, the sky. */
+vec3 surroundings(Glance glance, Texel texel)
 {
-    const float cosine = -dot(normalize(glance.ray.direction), normal_unpack(texel.normal));
-    return glass.presence * fresnel(cosine, GLASS_INDEX);
+    View view = glance.view;
+    const Fisheye lens = glass.lenses[INSTANT];
+    const vec3 normal = normal_unpack(texel.normal),
+               way = reflect(normalize(glance.ray.direction), normal);
+    const vec3 axis = normalize(lens.centre - view.eye + 1e-20),
+               aside = normal - axis * dot(normal, axis);
+    const float rim = length(aside);
+    const vec3 point =
+        lens.centre
+        + aside / max(rim, 1e-4) * lens.radius * (1.25 + 3.0 * SURROUNDINGS * (1.0 - rim));
+    const vec3 own = axes_project(view.axes, point - view.eye);
+    const vec2 last = vec2(ivec2(view.width, view.height) - 1);
+    const vec2 place = view_project(view, vec3(own.xy, max(own.z, 1e-6 * lens.radius))).xy
+                       + 3.0 * (glance.chance - 0.5);
+    const ivec2 pixel = ivec2(clamp(place + 0.5, vec2(0.0), last));
+    const uint index = uint(pixel.y) * view.width + uint(pixel.x);
+
+    return mix(sky_radiance(glass.sky, way, 0.15),
+               beyond_at(glance.record, index, glance.chance).light, smoothstep(0.35, 0.7, rim));
 }
 
 Passed opening_light(Glance glance, Texel texel, Beyond beyond, Beyond none)
@@ -154,11 +171,10 @@ Passed opening_light(Glance glance, Texel texel, Beyond beyond, Beyond none)
         const vec4 mist = mist_along(glance, beyond, misty);
         light = mist.rgb + (1.0 - mist.a) * light;
     }
-    const float slant =
-        1.0 - abs(dot(normalize(glance.ray.direction), normal_unpack(texel.normal)));
-    return Passed(light * (1.0 - reflectance(glance, texel))
-                      * (1.0 - RIM_SHADE * glass.presence * slant),
-                  0u);
+    const float cosine = -dot(normalize(glance.ray.direction), normal_unpack(texel.normal));
+    light *= 1.0 - RIM_SHADE * glass.presence * (1.0 - abs(cosine));
+    return Passed(
+        mix(light, surroundings(glance, texel), glass.presence * fresnel(cosine, GLASS_INDEX)), 0u);
 }
 
 /* The place that looked, in the picture before, where the point then was. */
@@ -175,32 +191,4 @@ Track opening_track(Glance glance, Texel texel, Beyond beyond)
         place += 0.8 * (goal - bent(glance.record.views[VIEW_BEFORE], glass.lenses[BEFORE], place));
     track.motion = place - own;
     return track;
-}
-
-/* The picture about the orb, wrapped over its rim; and towards the eye, the sky. */
-vec3 opening_wrap(Glance glance)
-{
-    const Texel texel = load_texel(glance.record.texels, glance.index);
-    View view = glance.view;
-    const Fisheye lens = glass.lenses[INSTANT];
-    const vec3 normal = normal_unpack(texel.normal),
-               way = reflect(normalize(glance.ray.direction), normal);
-    const vec3 axis = normalize(lens.centre - view.eye + 1e-20),
-               aside = normal - axis * dot(normal, axis);
-    const float rim = length(aside);
-    const vec3 point =
-        lens.centre
-        + aside / max(rim, 1e-4) * lens.radius * (1.25 + 3.0 * SURROUNDINGS * (1.0 - rim));
-    const vec3 own = axes_project(view.axes, point - view.eye);
-    const vec2 last = vec2(ivec2(view.width, view.height) - 1);
-    const vec2 place = view_project(view, vec3(own.xy, max(own.z, 1e-6 * lens.radius))).xy
-                       + 3.0 * (glance.chance - 0.5);
-    const ivec2 pixel = ivec2(clamp(place + 0.5, vec2(0.0), last));
-    const uint index = uint(pixel.y) * view.width + uint(pixel.x);
-
-    vec3 light = sky_radiance(glass.sky, way, 0.15);
-    if (!is_own(view, index) && mark_high_at(view.target, index) != MASKED)
-        light = mix(light, beyond_at(glance.record, index, glance.chance).light,
-                    smoothstep(0.35, 0.7, rim));
-    return light * reflectance(glance, texel);
 }

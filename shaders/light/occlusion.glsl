@@ -164,7 +164,7 @@ bool point_reaches(Lightings lighting, Surface surface, vec3 point, float jitter
     const float cell = grid_at(grids, finest).cell,
                 away = max(distance(point, surface.position), 1e-15);
     bool blocked = false;
-    if (HAS(LIGHT_GRIDS) && wanted)
+    if (HAS(LIGHT_SPILL_GRIDS) && wanted)
         blocked = grids_block(grids, finest, surface.position, surface.normal,
                               (point - surface.position) / away, (1.0 + jitter) * cell,
                               away - NEAR_CELLS * cell);

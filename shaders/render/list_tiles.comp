@@ -22,7 +22,7 @@ uint list_for(View view, uint index)
     if (mark_splat(mark) >> 8 == SLOT_OPENING && HAS(LIST_SORTED)) {
         const uvec2 words = unpackUint2x32(Longs(args.texels).at[4u * index + 2u]);
         list = (words.y & OWNER_RELAYED) == OWNER_RELAYED     ? TILES_RELAYED
-               : material_glow(Material(0u, words.x)) == -1.0 ? TILES_GLAZED
+               : material_glow(Material(0u, words.x)) <= -1.0 ? TILES_GLAZED
                                                               : TILES_LIT;
     }
     return list;

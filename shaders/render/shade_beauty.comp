@@ -26,7 +26,7 @@ void main()
     Lit lit = light_surface(args.lighting, view, surface, to_eye, serial, shaded);
     if (HAS(LIGHT_PROBES) && lit.contact > 0.0)
         lit.clear = contact_clear(view, texel, surface, lit.contact, serial);
-    vec3 light = lit.shadowed;
+    vec3 light = lit.shadowed * min(2.0 + material_glow(Material(0u, texel.finish)), 1.0);
     if (LIST == TILES_LIT)
         light += lit.sky * pooled(view, shaded, texel.depth, surface.normal, to_eye, lit.clear);
 

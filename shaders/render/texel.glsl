@@ -46,11 +46,12 @@ Surface surface_of(Texel texel, Ray ray)
     const vec2 blue_grain = unpackHalf2x16(texel.blue_grain);
     const float grain = blue_grain.y * texel.depth, glow = material_glow(material);
     const bool open = (texel.owner & OWNER_OPENING) != 0u;
-    return Surface(
-        ray.origin + texel.depth * ray.direction + aside_unpack(open ? 0u : texel.aside, grain),
-        normal_unpack(texel.normal), vec3(unpackHalf2x16(texel.red_green), blue_grain.x),
-        material_gloss(material), material_metal(material), max(glow, 0.0), grain, max(-glow, 0.0),
-        unpackSnorm4x8(open ? 0u : texel.hidden), (texel.owner & OWNER_SHADOWS_ONLY) == 0u);
+    return Surface(ray.origin + texel.depth * ray.direction
+                       + aside_unpack(open ? 0u : texel.aside, grain),
+                   normal_unpack(texel.normal), vec3(unpackHalf2x16(texel.red_green), blue_grain.x),
+                   material_gloss(material), material_metal(material), max(glow, 0.0), grain,
+                   clamp(-glow, 0.0, 1.0), unpackSnorm4x8(open ? 0u : texel.hidden),
+                   (texel.owner & OWNER_SHADOWS_ONLY) == 0u);
 }
 
 /* What comes through an opening. */

@@ -5,7 +5,8 @@
 layout(local_size_x = CULL_BLOCK) in;
 ARGUMENTS(DrawArguments, args);
 
-/* A verdict's low byte is a count of children, or this; above it are its offset in its block. */
+/* A verdict's low byte is a count of children, or this; above it are 16 bits of its offset in its
+ * block, and then how far down a trunk it went. */
 const uint VISIBLE = 0xffu;
 
 uint frontier_count()

@@ -51,13 +51,8 @@ bool faces_away(View view, Instance instance, Cluster cluster, vec3 from_eye)
            > cluster_cone_sine(cluster) * length(sight) + cluster.radius * (1.0 - view.parallel);
 }
 
-uint judge(Entry entry)
+uint judge(View view, Instance instance, Cluster cluster)
 {
-    View view = args.views.at[view_number(entry)];
-    Instance instance = load_instance(args.instances, entry.owner >> VIEW_BITS);
-    if (instance.voxel == 0.0 || (instance.flags & args.omitted) != 0u)
-        return 0u;
-    const Cluster cluster = load_cluster(instance.clusters, entry.cluster);
     const vec3 from_eye =
         axes_apply(instance.to_world.axes, cluster.centre) + (instance.to_world.at - view.eye);
     const vec3 centre = axes_project(view.axes, from_eye);
@@ -74,14 +69,34 @@ uint judge(Entry entry)
     return !opened && faces_away(view, instance, cluster, from_eye) ? 0u : VISIBLE;
 }
 
+/* The first round goes on down a trunk, which saves a round for each of its levels. Lavapipe 22.3
+ * would spoil what a lane loaded, were that to leave the loop early. */
+uint judge_entry(Entry entry)
+{
+    View view = args.views.at[view_number(entry)];
+    Instance instance = load_instance(args.instances, entry.owner >> VIEW_BITS);
+    uint verdict = 0u, steps = 0u;
+    bool goes_on = instance.voxel != 0.0 && (instance.flags & args.omitted) == 0u;
+    do {
+        if (goes_on) {
+            const Cluster cluster = load_cluster(instance.clusters, entry.cluster + steps);
+            verdict = judge(view, instance, cluster);
+            goes_on = args.round == 0u && verdict == 1u && cluster_is_trunk(cluster, steps);
+            steps += uint(goes_on);
+        }
+    } while (goes_on);
+    return verdict | steps << 24;
+}
+
 void main()
 {
     const uint index = THREAD_INDEX, count = frontier_count();
-    const uint verdict = index < count ? judge(frontier_entry(index)) : 0u;
+    const uint word = index < count ? judge_entry(frontier_entry(index)) : 0u,
+               verdict = word & 0xffu;
     const uvec2 own = verdict == VISIBLE ? uvec2(0u, 1u) : uvec2(verdict, 0u);
     const uvec2 before = unpackUint2x32(sum_before(packUint2x32(own)));
     if (index < count)
-        args.verdicts.at[index] = verdict | (verdict == VISIBLE ? before.y : before.x) << 8;
+        args.verdicts.at[index] = word | (verdict == VISIBLE ? before.y : before.x) << 8;
     if (gl_LocalInvocationIndex == CULL_BLOCK - 1u && group_index() * CULL_BLOCK < count)
         args.blocks.at[group_index()] = packUint2x32(before + own);
 }

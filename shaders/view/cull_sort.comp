@@ -11,8 +11,10 @@ void main()
     if (index >= frontier_count())
         return;
     const uvec2 offsets = unpackUint2x32(args.blocks.at[group_index()]);
-    const uint verdict = args.verdicts.at[index] & 0xffu, within = args.verdicts.at[index] >> 8;
-    const Entry entry = frontier_entry(index);
+    const uint word = args.verdicts.at[index], verdict = word & 0xffu,
+               within = bits_of(word, 8u, 16u);
+    Entry entry = frontier_entry(index);
+    entry.cluster += word >> 24;
 
     if (verdict == VISIBLE) {
         if (offsets.y + within < args.entry_capacity)
