@@ -121,21 +121,22 @@ void shade_resolve(const Renderer *r, const Outlook *o)
         list_tiles(r, o, &arguments, 0);
 }
 
-static void shade_openings(const Outlook *o, const SampleArguments *arguments)
+static bool has_glaze(const Outlook *o)
 {
-    const uint32_t lights[TILE_LISTS] = {[TILES_GLAZED] = outlook_lights(o)->features
-                                                          & ~(LIGHT_RAYS | LIGHT_PANORAMA)};
-    bool wanted[TILE_LISTS] = {false};
     for (const Gap *gap = o->gaps; gap < o->gaps + o->gap_count; gap++) {
         const uint32_t kind = o->plan.realm->stages[NOW].openings[gap->opening].kind;
-        wanted[kind == OPENING_PORTAL ? TILES_RELAYED : TILES_GLAZED] = true;
+        if (kind == OPENING_ORB || kind == OPENING_WATER)
+            return true;
     }
-    for (uint32_t list = TILES_GLAZED; list < TILE_LISTS; list++) {
-        const SampleArguments own = for_list(*arguments, o, list);
-        if (wanted[list])
-            run_on_listed_tiles(o, &shader_shade_beauty,
-                                lights[list] | o->veil.features | list << TILES_SHIFT, &own);
-    }
+    return false;
+}
+
+static void shade_list(const Outlook *o, const SampleArguments *arguments, uint32_t list,
+                       uint32_t lights)
+{
+    const SampleArguments own = for_list(*arguments, o, list);
+    run_on_listed_tiles(o, &shader_shade_beauty, lights | o->veil.features | list << TILES_SHIFT,
+                        &own);
 }
 
 void shade_light(const Renderer *r, const Outlook *o, int index)
@@ -148,6 +149,8 @@ void shade_light(const Renderer *r, const Outlook *o, int index)
     run_on_listed_tiles(o, shader_for(r->options->pass), lights->features | o->veil.features,
                         &arguments);
     if (sorted)
-        shade_openings(o, &arguments);
+        shade_list(o, &arguments, TILES_RELAYED, 0);
+    if (sorted && has_glaze(o))
+        shade_list(o, &arguments, TILES_GLAZED, lights->features & ~(LIGHT_RAYS | LIGHT_PANORAMA));
     veil_draw(&o->veil, lights, r->gpu, &o->sample, &arguments, index);
 }
