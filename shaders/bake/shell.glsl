@@ -2,6 +2,7 @@
 #include "bake/tracing.h"
 #include "base/random.h"
 #include "reader.glsl"
+#include "slabs.glsl"
 #include "view/grid.glsl"
 
 layout(local_size_x = BAKE_GROUP) in;
@@ -80,8 +81,7 @@ void meet_facet(inout Hit hit, Facet facet, uint index, Course course, vec3 star
 Hit follow(ShellGrid shell, Course course, float t)
 {
     const vec3 ahead = step(0.0, course.direction), sense = 2.0 * ahead - 1.0;
-    const vec3 pace = sense / max(abs(course.direction), 1e-6),
-               nudged = course.start + 1e-3 * sense;
+    const vec3 pace = pace_of(course.direction, 1e-6), nudged = course.start + 1e-3 * sense;
     const ivec3 last = ivec3(shell.size) - 1;
     Hit hit = Hit(NO_FACET, course.end, false, 0u);
     int steps = 0;
@@ -119,12 +119,9 @@ Hit follow(ShellGrid shell, Course course, float t)
 Hit shell_trace(ShellGrid shell, vec3 origin, vec3 direction, float near, float far, uint seed)
 {
     const vec3 start = (origin - shell.corner) / shell.cell;
-    const vec3 ahead = step(0.0, direction), pace = (2.0 * ahead - 1.0) / max(abs(direction), 1e-6);
-    const vec3 enter = ((1.0 - ahead) * shell.size - start) * pace,
-               leave = (ahead * shell.size - start) * pace;
-    const float end = min(min(leave.x, leave.y), min(leave.z, far / shell.cell));
-    Hit hit = follow(shell, Course(start, direction, end, seed),
-                     max(max(enter.x, enter.y), max(enter.z, near / shell.cell)));
+    const vec2 span = box_span(start, pace_of(direction, 1e-6), vec3(0.0), shell.size);
+    Hit hit = follow(shell, Course(start, direction, min(span.y, far / shell.cell), seed),
+                     max(span.x, near / shell.cell));
     hit.distance *= shell.cell;
     return hit;
 }

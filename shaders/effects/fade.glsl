@@ -21,14 +21,10 @@ struct Spot {
     Ray own; /* in the model */
 };
 
-/* Each sample moves its tiles, so that their seams do not show. */
 Spot own_spot(View view, Fading fading)
 {
-    const uint across = tiles_along(args.width), row = group_index() / across;
     const uvec2 within =
-        TILE_SIDE * uvec2(group_index() - row * across, row)
-        + uvec2(gl_LocalInvocationIndex % TILE_SIDE, gl_LocalInvocationIndex / TILE_SIDE)
-        - view.serial * uvec2(3u, 5u) % TILE_SIDE;
+        tile_pixel(tile_numbered(group_index(), tiles_along(args.width))) - tile_shift(view);
     const uvec2 pixel = uvec2(args.x, args.y) + min(within, uvec2(args.width, args.height) - 1u);
     const uint index = pixel.y * view.width + pixel.x;
     const bool inside = within.x < args.width && within.y < args.height;

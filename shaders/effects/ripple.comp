@@ -54,7 +54,7 @@ void main()
 {
     Record record = Records(args.record).at[0];
     View view = record.views[VIEW_SAMPLE];
-    const uvec2 within = place_in_tiles(args.width);
+    const uvec2 within = place_in_tile(group_index(), args.width);
     const uvec2 pixel = uvec2(args.x, args.y) + within;
     const uint index = pixel.y * view.width + pixel.x;
     if (within.x < args.width && within.y < args.height && is_stirred(view, index))

@@ -3,6 +3,7 @@
 #define BODIES_GLSL
 
 #include "light/lighting.h"
+#include "slabs.glsl"
 #include "view/load.glsl"
 #include "view/rays.glsl"
 
@@ -81,9 +82,8 @@ vec2 ball_span(Ray ray, float radius)
 
 vec2 cube_span(Ray ray)
 {
-    const vec3 pace = (2.0 * step(0.0, ray.direction) - 1.0) / max(abs(ray.direction), 1e-24);
-    const vec3 enter = -ray.origin * pace - abs(pace), leave = -ray.origin * pace + abs(pace);
-    return vec2(max(enter.x, max(enter.y, enter.z)), min(leave.x, min(leave.y, leave.z)));
+    const vec3 pace = pace_of(ray.direction, 1e-24), middle = -ray.origin * pace;
+    return slabs_span(middle - abs(pace), middle + abs(pace));
 }
 
 /* 1 - exp(-x), exact for small x too. */

@@ -4,6 +4,7 @@
 #define OCCLUSION_GLSL
 
 #include "light/lighting.h"
+#include "slabs.glsl"
 #include "surface.glsl"
 #include "view/grid.glsl"
 #include "view/marks.glsl"
@@ -80,13 +81,12 @@ bool step_blocked(Passage p, inout float t)
 bool grid_blocks(Grid grid, vec3 origin, vec3 direction, inout float near, float far)
 {
     const vec3 start = (origin - grid.corner) / grid.cell;
-    const vec3 ahead = step(0.0, direction), pace = (2.0 * ahead - 1.0) / max(abs(direction), 1e-6);
-    const vec3 enter = ((1.0 - ahead) * grid.size - start) * pace,
-               leave = (ahead * grid.size - start) * pace;
-    const float end = min(min(leave.x, leave.y), min(leave.z, far / grid.cell));
+    const vec3 ahead = step(0.0, direction), pace = pace_of(direction, 1e-6);
+    const vec2 span = box_span(start, pace, vec3(0.0), grid.size);
+    const float end = min(span.y, far / grid.cell);
     Passage passage = Passage(grid.bricks, ivec3(grid.size) - 1, start, direction, ahead, pace);
 
-    float t = max(max(enter.x, enter.y), max(enter.z, near / grid.cell));
+    float t = max(span.x, near / grid.cell);
     bool blocked = false;
     /* Lavapipe 22.3 would run a `for` once more, and without the `if` would spoil `t`. */
     int steps = 0;

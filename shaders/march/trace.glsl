@@ -4,6 +4,7 @@
 #define TRACE_GLSL
 
 #include "aim.glsl"
+#include "slabs.glsl"
 
 const int BEAM_STEPS = 256, RAY_STEPS = 1800;
 
@@ -34,12 +35,10 @@ Course course_of(Solid solid, Ray ray, vec2 depths, float margin)
 {
     const float speed = length(ray.direction);
     const vec3 way = ray.direction / speed;
-    const vec3 pace = (2.0 * step(0.0, way) - 1.0) / max(abs(way), 1e-9);
-    const vec3 a = (vec3(solid.low) - margin - ray.origin) * pace,
-               b = (vec3(solid.high) + margin - ray.origin) * pace;
-    const vec3 enter = min(a, b), leave = max(a, b);
-    const float first = max(max(enter.x, enter.y), max(enter.z, depths.x * speed));
-    const float last = min(min(leave.x, leave.y), min(leave.z, depths.y * speed));
+    const vec3 pace = pace_of(way, 1e-9);
+    const vec2 span =
+        box_span(ray.origin, pace, vec3(solid.low) - margin, vec3(solid.high) + margin);
+    const float first = max(span.x, depths.x * speed), last = min(span.y, depths.y * speed);
     return Course(ray.origin + first * way, way, pace, first / speed, speed, last - first);
 }
 

@@ -7,6 +7,7 @@
 #include "tasks.glsl"
 
 #include "canvas.glsl"
+#include "slabs.glsl"
 #include "sprig.glsl"
 #include "view/sheer.glsl"
 
@@ -29,11 +30,8 @@ float walk(Longs cells, Lattice lattice, Ray ray, float limit)
 {
     const vec3 way = normalize(ray.direction / dot(abs(ray.direction), vec3(1.0)));
     const float speed = dot(way, ray.direction);
-    const vec3 ahead = step(0.0, way), pace = (2.0 * ahead - 1.0) / max(abs(way), 1e-6);
-    const vec3 enter = ((1.0 - ahead) * (lattice.points - 1.0) - ray.origin) * pace,
-               leave = (ahead * (lattice.points - 1.0) - ray.origin) * pace;
-    const float start = max(max(enter.x, enter.y), max(enter.z, 0.0));
-    const float end = min(min(leave.x, leave.y), min(leave.z, limit * speed + 1.5)) - start;
+    const vec2 span = box_span(ray.origin, pace_of(way, 1e-6), vec3(0.0), lattice.points - 1.0);
+    const float start = max(span.x, 0.0), end = min(span.y, limit * speed + 1.5) - start;
     const vec3 entry = ray.origin + start * way;
 
     float gone = 0.0, room = 1.0;

@@ -70,17 +70,30 @@ void add_to_sum(Sums sums, uint index, vec4 more)
     LongPairs(sums).at[index] = longs_of(floatBitsToUint(sum_at(sums, index) + more));
 }
 
-/* The invocation's pixel within a rectangle of this width, whose tiles a dispatch takes by rows. */
-uvec2 place_in_tile(uint tile, uint width)
+/* The invocation's pixel, given the column and the row of its workgroup's tile. */
+uvec2 tile_pixel(uvec2 tile)
 {
-    const uint across = (width + TILE_SIDE - 1u) / TILE_SIDE, row = tile / across;
-    return TILE_SIDE * uvec2(tile - row * across, row)
+    return TILE_SIDE * tile
            + uvec2(gl_LocalInvocationIndex % TILE_SIDE, gl_LocalInvocationIndex / TILE_SIDE);
 }
 
-uvec2 place_in_tiles(uint width)
+/* The column and the row of a tile, among some that are numbered by rows. */
+uvec2 tile_numbered(uint number, uint across)
 {
-    return place_in_tile(group_index(), width);
+    const uint row = number / across;
+    return uvec2(number - row * across, row);
+}
+
+/* How far up and to the left a sample moves its tiles; see tiles_along(). */
+uvec2 tile_shift(View view)
+{
+    return view.serial * uvec2(3u, 5u) % TILE_SIDE;
+}
+
+/* The invocation's pixel within a rectangle of this width, whose tiles are not moved. */
+uvec2 place_in_tile(uint number, uint width)
+{
+    return tile_pixel(tile_numbered(number, (width + TILE_SIDE - 1u) / TILE_SIDE));
 }
 
 /* Adds to a list that has a workgroup for each item. */

@@ -14,14 +14,12 @@ struct Place {
 /* Its first pixel, which may lie above or to the left of the picture. */
 ivec2 tile_corner(View view, uvec2 tile)
 {
-    return ivec2(tile * TILE_SIDE - view.serial * uvec2(3u, 5u) % TILE_SIDE);
+    return ivec2(tile * TILE_SIDE - tile_shift(view));
 }
 
 Place place_in(View view, uvec2 tile)
 {
-    const uvec2 pixel =
-        uvec2(tile_corner(view, tile))
-        + uvec2(gl_LocalInvocationIndex % TILE_SIDE, gl_LocalInvocationIndex / TILE_SIDE);
+    const uvec2 pixel = tile_pixel(tile) - tile_shift(view);
     return Place(pixel, pixel.y * view.width + pixel.x,
                  pixel.x < view.width && pixel.y < view.height);
 }

@@ -10,6 +10,7 @@
 #include "marks.glsl"
 #include "paraboloid.glsl"
 #include "sheer.glsl"
+#include "slabs.glsl"
 #include "view/sightings.h"
 
 layout(local_size_x = WALL_TILE * WALL_TILE) in;
@@ -42,14 +43,6 @@ Course course_of(Druse druse, Ray ray)
 vec3 along(Ray ray, float travelled)
 {
     return ray.origin + travelled * ray.direction;
-}
-
-vec2 span_in_box(Ray ray, vec3 last)
-{
-    const vec3 pace = (2.0 * step(0.0, ray.direction) - 1.0) / max(abs(ray.direction), 1e-12);
-    const vec3 a = -ray.origin * pace, b = (last - ray.origin) * pace;
-    const vec3 enter = min(a, b), leave = max(a, b);
-    return vec2(max(max(enter.x, enter.y), enter.z), min(min(leave.x, leave.y), leave.z));
 }
 
 /* A ray on its way. As with any solid, walls show only to one that has been outside. */
@@ -139,7 +132,8 @@ void main()
     const uint index = pixel.y * view.width + pixel.x;
     const Ray ray = sight_ray(sight_of(view, instance), own_ray(view, pixel));
     const Course course = course_of(guise.druse, ray);
-    const vec2 box = span_in_box(course.voxels, guise.druse.bulk.size - 1.0),
+    const vec2 box = box_span(course.voxels.origin, pace_of(course.voxels.direction, 1e-12),
+                              vec3(0.0), guise.druse.bulk.size - 1.0),
                open = open_depths(view, pixel, index) * course.speed;
     const vec2 span = vec2(max(box.x, open.x), min(box.y, open.y));
     const float met = first_wall(guise.druse, course, span), depth = met / course.speed;
