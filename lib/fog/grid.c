@@ -5,7 +5,8 @@
 #include "base/memory.h"
 #include "light/sieve.h"
 
-extern const Shader shader_fog_sample, shader_fog_pool, shader_fog_integrate;
+extern const Shader shader_fog_sample, shader_fog_sample_spilt, shader_fog_pool,
+    shader_fog_integrate;
 
 /* Pixels for each column, were the fog to fill the picture. A still fills its grid only once. */
 static const float STILL_PIXELS = 16, FILM_PIXELS = 64;
@@ -139,7 +140,8 @@ static void fill(const Froxels *froxels, const FogGrid *grid, const Lights *ligh
     const FroxelArguments back = {out.grid, .from = out.to, .to = out.from};
     const size_t width = grid->view.width, height = grid->view.height;
     const size_t strips = DIVIDE_UP(width * grid->slices, FOG_GROUP);
-    gpu_run(gpu, &SHADER_WITH(shader_fog_sample, features), &out, sizeof out,
+    const Shader *sample = features & LIGHT_SPILLS ? &shader_fog_sample_spilt : &shader_fog_sample;
+    gpu_run(gpu, &SHADER_WITH(*sample, features), &out, sizeof out,
             DIVIDE_UP(width, FOG_TILE) * DIVIDE_UP(height, FOG_TILE) * grid->slices);
     gpu_run(gpu, &shader_fog_integrate, &back, sizeof back, DIVIDE_UP(width * height, FOG_GROUP));
     gpu_run(gpu, &shader_fog_pool, &out, sizeof out, strips);

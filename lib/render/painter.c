@@ -4,9 +4,9 @@
 #include "frame/planes.h"
 
 extern const Shader shader_horizon, shader_paint_prime, shader_paint_instances,
-    shader_paint_bunches, shader_paint_strokes, shader_paint_draw, shader_paint_claims,
-    shader_paint_resolve, shader_paint_underlay, shader_sprig_strokes, shader_sprig_draw,
-    shader_sprig_resolve;
+    shader_paint_bunches, shader_paint_strokes, shader_paint_strokes_cut, shader_paint_draw,
+    shader_paint_claims, shader_paint_resolve, shader_paint_underlay, shader_sprig_strokes,
+    shader_sprig_draw, shader_sprig_resolve;
 
 /* There is room for a part of a stroke at every pixel, and for this many in a small picture. */
 enum { LEAST_PARTS = 1 << 22 };
@@ -90,8 +90,10 @@ static void lay_strokes(const Painter *painter, const World *world, const PaintA
             DIVIDE_UP(a->instance_count, PASS_GROUP));
     take_list(painter, gpu, &SHADER_WITH(shader_paint_bunches, kinds), a, LIST_RUNS);
     if (all->sheets) {
+        const Shader *strokes =
+            listing & DRAW_CUT ? &shader_paint_strokes_cut : &shader_paint_strokes;
         empty_list(painter, gpu, LIST_PARTS);
-        take_list(painter, gpu, &SHADER_WITH(shader_paint_strokes, listing), a, LIST_BUNCHES);
+        take_list(painter, gpu, &SHADER_WITH(*strokes, listing), a, LIST_BUNCHES);
         take_list(painter, gpu, &SHADER_WITH(shader_paint_draw, features), a, LIST_PARTS);
     }
     if (all->sprigs) {

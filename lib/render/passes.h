@@ -24,9 +24,9 @@ SHARED uint tiles_along(uint pixels)
 #define OWNER_GROUND 0x20000000u
 #define OWNER_SHADOWS_ONLY 0x40000000u
 #define OWNER_OPENING 0x80000000u /* `aside` and `hidden` are not as usual; see opening.glsl */
-#define OWNER_RELAYED                                                           \
-    (OWNER_OPENING | OWNER_UNLIT) /* it adds nothing to what is seen through it \
-                                   */
+
+/* An opening that adds nothing to what is seen through it. */
+#define OWNER_RELAYED (OWNER_OPENING | OWNER_UNLIT)
 
 /* A mote of a dissolve: no cluster has this level. See fade_motes.comp. */
 #define OWNER_MOTE (OWNER_OPENING | 63u << OWNER_INSTANCE_BITS)
@@ -106,8 +106,7 @@ BUFFER_ALIGNED(Records, Record, 16);
 #define TILE_LISTS 3u
 #define TILES_SHIFT 24u /* two bits of the features of shade_beauty say which it takes */
 
-/* Features of list_tiles, above any flags of instances: leave out openings; fill all three lists.
- */
+/* Features of sift_tiles, above any flags of instances: leave out openings; fill all lists. */
 #define LIST_SOLIDS 0x100000u
 #define LIST_SORTED 0x200000u
 
@@ -156,8 +155,7 @@ STRUCT(OpeningArguments)
     uint64_t effect;           /* what its Effect describes */
 
     ADDRESS(Lightings) lighting; /* of its inner view */
-    ADDRESS(Works)
-    claims; /* if it is made of pieces, the list of its tiles that hold any; they follow */
+    ADDRESS(Works) claims;       /* if it is made of pieces: then the tiles that hold any */
 
     uint x; /* the rectangle that holds it */
     uint y;

@@ -4,18 +4,19 @@
 #include "render/fades.h"
 #include "render/renderer.h"
 
-extern const Shader shader_mark_ground, shader_list_tiles, shader_resolve_splats,
+extern const Shader shader_mark_ground, shader_list_tiles, shader_sift_tiles, shader_resolve_splats,
     shader_resolve_bricks;
-extern const Shader shader_shade_beauty, shader_shade_openness, shader_shade_data, shader_crystal;
+extern const Shader shader_shade_beauty, shader_shade_spilt, shader_shade_openness,
+    shader_shade_data, shader_crystal;
 
 /* Past this many samples, pixels pool their sky rays less, and at twice as many not at all. */
 enum { POOLED_SAMPLES = 128 };
 
-static const Shader *shader_for(Pass pass)
+static const Shader *shader_for(Pass pass, uint32_t features)
 {
-    return pass == PASS_BEAUTY ? &shader_shade_beauty
-           : pass == PASS_AO   ? &shader_shade_openness
-                               : &shader_shade_data;
+    if (pass == PASS_BEAUTY)
+        return features & LIGHT_SPILLS ? &shader_shade_spilt : &shader_shade_beauty;
+    return pass == PASS_AO ? &shader_shade_openness : &shader_shade_data;
 }
 
 static const Ground *ground_of(const Renderer *r, const Outlook *o)
@@ -68,15 +69,15 @@ static SampleArguments for_list(SampleArguments arguments, const Outlook *o, siz
     return arguments;
 }
 
-/* See list_tiles.comp for the features. */
+/* Any features are those of sift_tiles.comp. */
 static void list_tiles(const Renderer *r, const Outlook *o, const SampleArguments *arguments,
                        uint32_t features)
 {
     const Work none = {groups_for(0), 0}, empty[TILE_LISTS] = {none, none, none};
     gpu_write(r->gpu, &o->tile_work, arguments->tile_work - o->tile_work.address, empty,
               features & LIST_SORTED ? sizeof empty : sizeof none);
-    gpu_run(r->gpu, &SHADER_WITH(shader_list_tiles, features), arguments, sizeof *arguments,
-            DIVIDE_UP(tile_count(o), PASS_GROUP));
+    gpu_run(r->gpu, features ? &SHADER_WITH(shader_sift_tiles, features) : &shader_list_tiles,
+            arguments, sizeof *arguments, DIVIDE_UP(tile_count(o), PASS_GROUP));
 }
 
 /* Adds the ground and the strokes to the marks, and lists the tiles that hold any. */
@@ -94,7 +95,7 @@ static void finish_marks(const Renderer *r, const Outlook *o, const SampleArgume
 /* The sky's shadows and baked light are left to the pass that lights every surface. */
 static void resolve_crystal(const Renderer *r, const Outlook *o, SampleArguments arguments)
 {
-    const uint32_t light = CRYSTAL_LIT | (outlook_lights(o)->features & ~(LIGHT_RAYS));
+    const uint32_t light = CRYSTAL_LIT | (outlook_lights(o)->features & ~LIGHT_RAYS);
     const uint32_t features = r->options->pass == PASS_BEAUTY ? light : 0;
     list_tiles(r, o, &arguments, INSTANCE_CRYSTAL);
     run_on_listed_tiles(o, &shader_crystal, features, &arguments);
@@ -135,8 +136,8 @@ static void shade_list(const Outlook *o, const SampleArguments *arguments, uint3
                        uint32_t lights)
 {
     const SampleArguments own = for_list(*arguments, o, list);
-    run_on_listed_tiles(o, &shader_shade_beauty, lights | o->veil.features | list << TILES_SHIFT,
-                        &own);
+    run_on_listed_tiles(o, shader_for(PASS_BEAUTY, lights),
+                        lights | o->veil.features | list << TILES_SHIFT, &own);
 }
 
 void shade_light(const Renderer *r, const Outlook *o, int index)
@@ -146,8 +147,8 @@ void shade_light(const Renderer *r, const Outlook *o, int index)
     const bool sorted = o->gap_count > 0 && r->options->pass == PASS_BEAUTY;
     if (o->gap_count > 0)
         list_tiles(r, o, &arguments, sorted ? LIST_SORTED : 0);
-    run_on_listed_tiles(o, shader_for(r->options->pass), lights->features | o->veil.features,
-                        &arguments);
+    run_on_listed_tiles(o, shader_for(r->options->pass, lights->features),
+                        lights->features | o->veil.features, &arguments);
     if (sorted)
         shade_list(o, &arguments, TILES_RELAYED, 0);
     if (sorted && has_glaze(o))

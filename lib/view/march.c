@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-extern const Shader shader_horizon, shader_march_sift, shader_march_rays;
+extern const Shader shader_horizon, shader_march_sift, shader_march_rays, shader_march_rays_cut;
 
 enum {
     ROUND_PANES = 1 << 17, /* a round ends once it has so many */
@@ -94,8 +94,8 @@ static void march_round(const Marcher *m, const World *world, const View *view,
     gpu_run(gpu, &shader_horizon, &marks, sizeof marks,
             DIVIDE_UP(horizon_tiles(view->width, view->height), CULL_BLOCK));
     gpu_run(gpu, &shader_march_sift, &arguments, sizeof arguments, DIVIDE_UP(panes, CULL_BLOCK));
-    gpu_run_indirect(gpu, &SHADER_WITH(shader_march_rays, features), &arguments, sizeof arguments,
-                     &m->work, 0);
+    const Shader *rays = features & DRAW_CUT ? &shader_march_rays_cut : &shader_march_rays;
+    gpu_run_indirect(gpu, &SHADER_WITH(*rays, features), &arguments, sizeof arguments, &m->work, 0);
 }
 
 static bool march_rounds(Marcher *m, const World *world, const View *view, size_t count,

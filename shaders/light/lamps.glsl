@@ -130,7 +130,7 @@ void add_lamps(inout vec3 shadowed, inout vec3 open, LampSet set, Medium medium,
         float share;
         const vec3 light =
             pick.weight * lamp_light(share, lamp, medium, surface, finish, disc, jitter);
-        if (HAS(LIGHT_SPILLS)) {
+        if (HAS_SPILLS) {
             const float away = max(distance(lamp.at, surface.position), 1e-15);
             share *= spills_pass(spills, 0u, surface.position, (lamp.at - surface.position) / away,
                                  away, lamp.radius / away);

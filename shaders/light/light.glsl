@@ -37,10 +37,10 @@ void add_sun(inout Lit lit, Lightings lighting, uint index, Surface surface, Fin
     const float spread = lighting.at[0].suns[index].spread;
     const vec3 open =
         lighting.at[0].suns[index].colour * reflect_light(surface, finish, -axes.z, spread);
-    const uint door = HAS(LIGHT_SPILLS) ? lighting.at[0].suns[index].door : 0u;
+    const uint door = HAS_SPILLS ? lighting.at[0].suns[index].door : 0u;
     float passed =
         HAS(LIGHT_DIMMED_SUNS) ? sun_passes(lighting, index, axes, surface.position) : 1.0;
-    if (HAS(LIGHT_SPILLS))
+    if (HAS_SPILLS)
         passed *= spills_pass(lighting.at[0].spills, door, surface.position, -axes.z, FOG_ENDLESS,
                               spread);
     lit.open += door > 0u ? open * passed : open;
@@ -95,7 +95,7 @@ Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, u
         add_sun(lit, lighting, i, surface, finish, serial, wanted);
     if (HAS(LIGHT_LAMPS) && wanted)
         add_lamps(lit.shadowed, lit.open, lamps, medium, spills, surface, finish, serial);
-    if (HAS(LIGHT_SPILLS)) {
+    if (HAS_SPILLS) {
         const vec4 spilt =
             (1.0 - surface.shade)
             * spills_give(lighting, surface, finish, luminance(lit.shadowed + lit.sky * lit.clear),

@@ -6,6 +6,13 @@
 #include "reader.glsl"
 #include "sky.glsl"
 
+/* The shaders that every scene loads leave this code out, as they do that of guise.glsl. */
+#ifdef NO_SPILLS
+#define HAS_SPILLS false
+#else
+#define HAS_SPILLS HAS(LIGHT_SPILLS)
+#endif
+
 /* A spill that gives less than this share of a point's light is not worth a ray. */
 const float FAINT_SPILL = 0.02;
 

@@ -81,7 +81,7 @@ bool is_two_sided(Stroke stroke)
 
 bool has_footing(Subject subject, Stroke stroke)
 {
-    return !HAS(DRAW_CUT)
+    return !CUTS(DRAW_CUT)
            || is_there(guise_of(args.instances, subject.instance), subject.instance.flags,
                        stroke.centre);
 }
@@ -89,7 +89,7 @@ bool has_footing(Subject subject, Stroke stroke)
 /* From 0 to 1. A stroke is gone before a transition's front reaches it, so it overhangs nothing. */
 float lasting_of(Subject subject, Stroke stroke)
 {
-    if (!HAS(DRAW_CLOAK | DRAW_DISSOLVE) || fades_among(subject.instance.flags) == 0u)
+    if (!CUTS(DRAW_CLOAK | DRAW_DISSOLVE) || fades_among(subject.instance.flags) == 0u)
         return 1.0;
     Fading fading = guise_of(args.instances, subject.instance).fading;
     const vec2 spacings =

@@ -1,0 +1,5 @@
+/* beauty.glsl, for a world with portals or orbs. */
+#version 460
+#include "prelude.glsl"
+
+#include "beauty.glsl"
