@@ -17,9 +17,7 @@ STRUCT(Front)
 };
 
 /* Where a model is solid, roughly. A word for each voxel holds the sRGB of the surface near it,
- * under a byte of distance to that: BULK_SURFACE on the surface, and BULK_STEPS more for each voxel
- * outside.
- */
+ * under a byte of distance: BULK_SURFACE on the surface, and BULK_STEPS more a voxel outside. */
 STRUCT(Bulk)
 {
     ADDRESS(Words) words;

@@ -10,33 +10,12 @@ enum { MOST_SPLATS = 80000 };
 static const float SCATTER = 0.6f;
 
 /* The finest level at which no more than MOST_SPLATS cover the model. */
-static uint level_for(size_t *count, const Model *model)
+static uint level_for(const Model *model)
 {
-    size_t counts[CLUSTER_LEVELS] = {0};
-    const Cluster *root = model->clusters;
-    uint level = cluster_level(*root);
-    counts[level] = cluster_splat_count(*root);
-    for (const Cluster *c = root; c < root + model->outline.clusters; c++)
-        for (uint i = 0; i < cluster_child_count(*c); i++)
-            for (uint k = cluster_level(root[c->first_child + i]); k < cluster_level(*c); k++)
-                counts[k] += cluster_splat_count(root[c->first_child + i]);
-    while (level > 0 && counts[level - 1] <= MOST_SPLATS)
+    uint level = cluster_level(model->clusters[0]);
+    while (level > 0 && cover_count(model, level - 1) <= MOST_SPLATS)
         level--;
-    *count = counts[level];
     return level;
-}
-
-/* Returns the end of what it wrote. */
-static Splat *decode_level(Splat *out, const Model *model, uint32_t index, uint level)
-{
-    const Cluster cluster = model->clusters[index];
-    if (cluster_level(cluster) <= level) {
-        model_decode(out, model, index);
-        return out + cluster_splat_count(cluster);
-    }
-    for (uint i = 0; i < cluster_child_count(cluster); i++)
-        out = decode_level(out, model, cluster.first_child + i, level);
-    return out;
 }
 
 /* In square voxels. */
@@ -57,22 +36,23 @@ static Mote mote_on(const Splat *splat, float voxel, Random *random)
 
 /* Splats come in the order of a curve that fills the surface, so even steps of area along it are
  * evenly spread. Returns the motes' radius. */
-static float scatter(Mote *motes, const Splat *splats, size_t count, float voxel)
+static float scatter(Mote *motes, const Cover *cover)
 {
+    const Splat *splats = cover->splats;
     Random random = {1};
     double area = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < cover->count; i++)
         area += area_of(&splats[i]);
     const double share = area / MOTE_COUNT;
     double passed = area_of(splats);
     for (size_t i = 0, at = 0; i < MOTE_COUNT; i++) {
-        while (at + 1 < count && passed < ((double)i + 0.5) * share)
+        while (at + 1 < cover->count && passed < ((double)i + 0.5) * share)
             passed += area_of(&splats[++at]);
         const size_t place = random_next(&random) % (i + 1);
         motes[i] = motes[place];
-        motes[place] = mote_on(&splats[at], voxel, &random);
+        motes[place] = mote_on(&splats[at], cover->voxel, &random);
     }
-    return SPLAT_RADIUS * (float)sqrt(share) * voxel;
+    return SPLAT_RADIUS * (float)sqrt(share) * cover->voxel;
 }
 
 static bool send(Effigy *effigy, Gpu *gpu, const Fields *fields, Error *err)
@@ -90,19 +70,16 @@ static bool send(Effigy *effigy, Gpu *gpu, const Fields *fields, Error *err)
 
 bool effigy_make(Effigy *effigy, Gpu *gpu, const Model *model, float voxel, Error *err)
 {
-    size_t count;
-    const uint level = level_for(&count, model);
-    Splat *splats = memory_array(count, sizeof *splats, err);
+    Cover cover;
     Fields fields = {0};
-    bool ok =
-        splats && (effigy->motes || (effigy->motes = memory_zeroed(MOTE_COUNT, sizeof(Mote), err)));
+    bool ok = cover_make(&cover, model, level_for(model), voxel, err)
+              && (effigy->motes || (effigy->motes = memory_zeroed(MOTE_COUNT, sizeof(Mote), err)));
     if (ok) {
-        decode_level(splats, model, 0, level);
-        effigy->likeness.mote_radius = scatter(effigy->motes, splats, count, voxel);
-        ok = fields_make(&fields, &effigy->likeness, splats, count, voxel, err)
-             && send(effigy, gpu, &fields, err);
+        effigy->likeness.mote_radius = scatter(effigy->motes, &cover);
+        ok =
+            fields_make(&fields, &effigy->likeness, &cover, err) && send(effigy, gpu, &fields, err);
     }
     free(fields.cells);
-    free(splats);
+    free(cover.splats);
     return ok;
 }
