@@ -145,9 +145,12 @@ vec3 surroundings(Glance glance, Texel texel)
                        + 3.0 * (glance.chance - 0.5);
     const ivec2 pixel = ivec2(clamp(place + 0.5, vec2(0.0), last));
     const uint index = uint(pixel.y) * view.width + uint(pixel.x);
+    const vec2 inset = min(place, last - place);
 
     return mix(sky_radiance(glass.sky, way, 0.15),
-               beyond_at(glance.record, index, glance.chance).light, smoothstep(0.35, 0.7, rim));
+               beyond_at(glance.record, index, glance.chance).light,
+               smoothstep(0.35, 0.7, rim)
+                   * smoothstep(-0.08, 0.08, min(inset.x, inset.y) / (last.y + 1.0)));
 }
 
 Passed opening_light(Glance glance, Texel texel, Beyond beyond, Beyond none)

@@ -59,6 +59,28 @@ void add_sun(inout Lit lit, Lightings lighting, uint index, Surface surface, Fin
     }
 }
 
+/* `ambient` is the part of lit.shadowed that comes from all round. Where the sky has no ray, theirs
+ * takes its place, and so is pooled with its neighbours'. */
+void add_spills(inout Lit lit, Lightings lighting, Surface surface, Finish finish, vec3 ambient,
+                uint serial, bool wanted)
+{
+    bool clear;
+    const vec4 spilt = (1.0 - surface.shade)
+                       * spills_give(clear, lighting, surface, finish,
+                                     luminance(lit.shadowed + lit.sky * lit.clear), serial,
+                                     wanted && surface.shade < 1.0);
+    const vec4 arrived = clear ? spilt : vec4(0.0);
+    lit.open += arrived.rgb;
+    lit.shadowed -= arrived.a * ambient;
+    lit.sky *= 1.0 - arrived.a;
+    if (HAS(LIGHT_GRIDS | LIGHT_PROBES)) {
+        lit.shadowed += arrived.rgb;
+    } else {
+        lit.sky += spilt.rgb;
+        lit.clear = float(clear);
+    }
+}
+
 /* One sample, whose mean over `serial` is the true light. `view` shows the surface. Unless it is
  * `wanted`, no ray is followed. A branch about the call would cost more: see reader.glsl. */
 Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, uint serial,
@@ -95,15 +117,8 @@ Lit light_surface(Lightings lighting, View view, Surface surface, vec3 to_eye, u
         add_sun(lit, lighting, i, surface, finish, serial, wanted);
     if (HAS(LIGHT_LAMPS) && wanted)
         add_lamps(lit.shadowed, lit.open, lamps, medium, spills, surface, finish, serial);
-    if (HAS_SPILLS) {
-        const vec4 spilt =
-            (1.0 - surface.shade)
-            * spills_give(lighting, surface, finish, luminance(lit.shadowed + lit.sky * lit.clear),
-                          serial, wanted && surface.shade < 1.0);
-        lit.shadowed += spilt.rgb - spilt.a * ambient;
-        lit.sky *= 1.0 - spilt.a;
-        lit.open += spilt.rgb;
-    }
+    if (HAS_SPILLS)
+        add_spills(lit, lighting, surface, finish, ambient, serial, wanted);
     lit.shadowed += surface.albedo * surface.glow;
     return lit;
 }

@@ -108,9 +108,10 @@ vec3 spill_point(Spill spill, vec3 point, vec2 u)
 }
 
 /* What they all send to the eye by way of a surface, and the share of its sky that they hide. One
- * ray stands for all. `otherwise` is the luminance that it has without them. */
-vec4 spills_give(Lightings lighting, Surface surface, Finish finish, float otherwise, uint serial,
-                 bool wanted)
+ * ray stands for all, and `clear` says whether it arrived. `otherwise` is the luminance that it has
+ * without them. */
+vec4 spills_give(out bool clear, Lightings lighting, Surface surface, Finish finish,
+                 float otherwise, uint serial, bool wanted)
 {
     SpillSet set = lighting.at[0].spills;
     const vec2 u = sequence_pair(serial, STRIDES_SUN);
@@ -134,9 +135,8 @@ vec4 spills_give(Lightings lighting, Surface surface, Finish finish, float other
     } while (!HAS(LIGHT_ONE_SPILL) && ++i < set.count);
 
     const bool asked = wanted && luminance(sum.rgb) > FAINT_SPILL * otherwise;
-    return point_reaches(lighting, facing(surface, vec3(0.0)), goal, u.y, asked)
-               ? vec4(sum.rgb, min(sum.a, 1.0))
-               : vec4(0.0);
+    clear = point_reaches(lighting, facing(surface, vec3(0.0)), goal, u.y, asked);
+    return vec4(sum.rgb, min(sum.a, 1.0));
 }
 
 #endif
