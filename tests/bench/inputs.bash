@@ -42,6 +42,19 @@ wall() {
     }'
 }
 
+# The gallery's still life as a world that takes a tenth of the picture: the middle of what its own
+# camera sees, through a portal; or all of it, in an orb.
+tenth() {
+    echo "world steps file=\"$examples/gallery/steps.scene\""
+    echo 'sky'
+    if [[ $1 == portal ]]; then
+        grep '^camera' "$examples/gallery/steps.scene"
+        echo 'portal steps at=0.453,1.398,3.96 rotate=-13,6.1,0 size=0.1039,0.0585'
+    else
+        printf '%s\n' 'camera at=0,0,5 look=0,0,0' 'orb steps radius=0.632'
+    fi
+}
+
 make_input() {
     local stem=${1%.*} name=${1#in/}
     name=${name%.*}
@@ -60,6 +73,7 @@ make_input() {
         draco_encoder -point_cloud -i "$stem.ply" -qp 12 -qn 6 -cl 0 -o "$1" >/dev/null ;;
     *.frames) make_input "$stem.vq" && splat-render "$stem.vq" -o "$1" ;;
     *.crowd | *.film | *.wall) make_input in/clay-8274.vq && "${1##*.}" "$name" | splat-scene -o "$1" ;;
+    *.tenth) make_input in/steps.pack && tenth "$name" | (cd in && splat-scene) >"$1" ;;
     *.pack) MAKEFLAGS='' make -s -f "$examples/Makefile" OUT=in "$1" ;;
     *) echo "tests/bench/run: nothing makes $1" >&2 && false ;;
     esac

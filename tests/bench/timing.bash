@@ -15,10 +15,19 @@ warm_up() {
     done
 }
 
+# A scene may need shaders of its own, so each COMMAND that begins with the renderer is first run small.
+rehearse() {
+    local command
+    for command; do
+        [[ $command != splat-render* || $command == *' -s '* ]] ||
+            stopwatch 1 0 "${command/splat-render/splat-render -s 96x54 --history 1}" >/dev/null || return
+    done
+}
+
 # measure NAME COMMAND...: runs them by turns, and leaves the figures of each in the arrays.
 measure() {
     local figures i=0
-    if ! make_inputs "${@:2}" || { [[ $* == *splat-render* ]] && ! warm_up; } ||
+    if ! make_inputs "${@:2}" || { [[ $* == *splat-render* ]] && ! warm_up; } || ! rehearse "${@:2}" ||
         ! figures=$(stopwatch "$RUNS" "$PATIENCE" "${@:2}"); then
         print_failed "$1" "$2"
         return 1
@@ -37,6 +46,15 @@ print_measured() {
 row() {
     is_wanted "$1" && measure "$1" "$2" || return 0
     print_measured "$1" 0 "${3:+$(calculate '%.1f frames/s' "$3 / ${wall[0]}")}" "$2"
+}
+
+# share_row NAME WHOLE COMMAND...: each beside the time of the first.
+share_row() {
+    local i commands=("${@:2}")
+    is_wanted "$1" && measure "$@" || return 0
+    for i in "${!commands[@]}"; do
+        print_measured "$1" "$i" "$(calculate '%.2f of the first' "${wall[i]} / ${wall[0]}")" "${commands[i]}"
+    done
 }
 
 # threads_row NAME COMMAND: with -j 1, 2 and 16.
