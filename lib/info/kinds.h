@@ -11,7 +11,10 @@ typedef bool Describer(Facts *facts, size_t *frames, StreamReader *reader, Repor
 Describer describe_splats;
 Describer describe_bricks;
 Describer describe_pictures;
-Describer describe_scene;
+
+/* Adds what ends every description: the frames that `head` gives, the bytes and the commands. */
+void describe_stream(Facts *facts, const StreamHead *head, size_t frames,
+                     const StreamReader *reader);
 
 /* Adds the voxel, the origin, and a box about that origin. */
 void describe_place(Facts *facts, const StreamHead *head, Box box);

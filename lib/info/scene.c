@@ -1,5 +1,4 @@
-/* Describing a packed scene. */
-#include "scene/scene.h"
+/* Describing a scene. */
 #include "info/kinds.h"
 #include "scene/worlds.h"
 
@@ -41,15 +40,19 @@ static void describe_contents(Facts *facts, const Scene *scene)
         describe_bake(facts, &scene->baked);
 }
 
-bool describe_scene(Facts *facts, size_t *frames, StreamReader *reader, Report *report, Error *err)
+bool info_describe_film(Facts *facts, StreamReader *reader, const SceneChanges *changes,
+                        const FrameList *wanted, Error *err)
 {
-    (void)report;
     Scene scene = {0};
-    const bool ok =
-        scene_from_stream(&scene, reader, &(SceneChanges){0}, err) && store_drain(scene.store, err);
-    if (ok)
+    bool ok = scene_from_stream(&scene, reader, changes, err);
+    StreamHead film = {STREAM_SCENE, scene.first, scene.last, .fps = (float)scene.text.fps};
+    ok = ok && frames_narrow(&film.first, &film.last, wanted, reader->input->name, err)
+         && store_drain(scene.store, err);
+    if (ok) {
+        facts_text(facts, "kind", stream_kind_name(film.kind));
         describe_contents(facts, &scene);
-    *frames = (size_t)frames_count(reader->wanted, reader->head.first, reader->head.last);
+        describe_stream(facts, &film, (size_t)frames_count(wanted, film.first, film.last), reader);
+    }
     scene_free(&scene);
     return ok;
 }

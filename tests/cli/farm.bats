@@ -172,6 +172,13 @@ devices() {
     [ "$(plan --turntable 4100 --frames 1-4100x2 --chunk 9999 | awk -F , '{ print NF }')" = $'1024\n1024\n2' ]
 }
 
+@test "the commands in the README and the manual plan the whole film" {
+    cluster 'MaxArraySize = 1001' '(null)'
+    mkdir film && cp ../film.pack .
+    grep -ho 'splat-farm -.* film.pack' "$ROOT"/{README.md,man/splat-farm.1} | sed 's/$/ --dry-run/' >script
+    [ "$(bash -e script)" = $'0 1-12\n0 1-12\n0 1-12' ]
+}
+
 @test "wrong usage and bad input are one line, and cost no frame" {
     exits 2 'f.%04d.png' farm -o 'take#1/f.png'
     exits 2 'writes images' farm -o f.#.y4m

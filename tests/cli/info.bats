@@ -37,6 +37,14 @@ load common
     [[ $output == '{"kind": "frames", "width": 20, "height": 10, "pass": "depth", "samples": 2, "history": 3, "lead_in": 3, "planes": ["colour", '* ]]
 }
 
+@test "with the renderer's changes, the frames are those that it would render" {
+    local model=$ROOT/tests/streams/ball.vq
+    [[ $(splat-info --json -e 'frames 5-6' -e 'instance bare' --turntable 9 --frames 6-13x3 "$model") \
+        == '{"kind": "scene", '*'"instances": 2, '*'"frames": 3, "first": 6, "last": 12, '* ]]
+    refuses 'give --frames within 1-4' splat-info --turntable 4 --frames 5 "$model"
+    refuses 'splat-cluster' splat-info -e sky "${model%vq}points"
+}
+
 @test "a scene gives its models, instances and frames" {
     sdf-eval -r 12 <<<"$BALL" | splat-cluster | splat-vq -o ball.vq
     printf 'model ball file=ball.vq\ninstance ball\ninstance ball at=3,0,0\nframes 1-9\n' | splat-scene -o pack
