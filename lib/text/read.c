@@ -66,7 +66,7 @@ static bool read_statement(Text *text, Statement statement, const Split *split, 
     if (depth == OUT_OF_TURN && (statement.form == &form_set || statement.form == &form_include))
         return fail(err, "this line must wait for its turn");
     if (statement.form == &form_set)
-        return set_apply(text, &statement, split, err);
+        return set_note(text, &statement, split, err);
     if (!read_values(&statement, text, split, err))
         return false;
     if (statement.form == &form_include)
@@ -227,13 +227,14 @@ bool text_read(Text *text, Input *input, Error *err)
             return false;
         text->files[text->file_count++] = input->path;
     }
-    return read_input(text, input, 0, err);
+    return read_input(text, input, 0, err) && set_apply(text, err);
 }
 
 bool text_add(Text *text, const char *name, uint32_t first_line, const char *lines, Error *err)
 {
     const Bytes bytes = {(const uint8_t *)lines, strlen(lines)};
-    return read_lines(text, (TextSource){.name = name}, first_line, bytes, 0, err);
+    return read_lines(text, (TextSource){.name = name}, first_line, bytes, 0, err)
+           && set_apply(text, err);
 }
 
 bool text_imply(Text *text, const char *name, const char *lines, Error *err)

@@ -13,6 +13,7 @@
 
 enum { TEXT_NESTING_LIMIT = 64, TEXT_BYTES_LIMIT = 1 << 30, TEXT_FILES_LIMIT = 100000 };
 
+typedef struct Assignment Assignment;
 typedef struct Value Value;
 
 /* Where a line came from. */
@@ -44,7 +45,8 @@ typedef struct Text {
     size_t file_count;
 
     size_t capacity, file_capacity, bytes_read, lines_set;
-    const Statement **definitions; /* sorted */
+    Assignment *assignments, *last_assignment; /* still to be applied */
+    const Statement **definitions;             /* sorted */
     size_t definition_count;
     Arena arena;
 } Text;

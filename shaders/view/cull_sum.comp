@@ -41,12 +41,16 @@ void main()
     }
 
     if (gl_LocalInvocationIndex == CULL_BLOCK - 1u) {
-        const uvec2 wanted = unpackUint2x32(offset), total = min(wanted, args.entry_capacity);
+        /* After an overflow the picture will be refused, so nothing more is drawn. */
+        const uvec2 wanted = unpackUint2x32(offset);
+        const bool overflows = max(wanted.x, wanted.y) > args.entry_capacity;
+        const uvec2 total =
+            overflows || args.tally.at[0].totals.overflows > 0ul ? uvec2(0u) : wanted;
         args.tally.at[0].progress.frontier[1u - (args.round & 1u)] =
             Work(groups_for((total.x + CULL_BLOCK - 1u) / CULL_BLOCK), total.x);
         args.tally.at[0].progress.visible =
             Work(groups_for((total.y + CULL_BLOCK - 1u) / CULL_BLOCK), total.y);
 
-        args.tally.at[0].totals.overflows += uint(total != wanted);
+        args.tally.at[0].totals.overflows += uint(overflows);
     }
 }
