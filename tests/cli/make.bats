@@ -119,10 +119,13 @@ wrapped() {
     [ "$(made sail.vq)" = sail.vq ]
 }
 
-@test "a scene is baked on the way to its picture" {
+@test "the README's Makefile makes a picture, and bakes a scene on the way to its video" {
     project
-    echo 'probes size=2,2,2 spacing=2' >>two.scene
-    [ "$(made renders/two-baked.exr)" = 'box.vq renders/two-baked.exr two-baked.pack two.pack' ]
+    sed -n '/^```make/,/^```$/ { /^```/!p }' "$ROOT/README.md" | cat <(grep FLAGS Makefile) - >readme.mk
+    mv box.sdf mug.sdf
+    { shows mug.vq && echo 'probes size=2,2,2 spacing=2'; } >table.scene
+    [ "$(made -I "$ROOT/lib/share" -f readme.mk)" = 'mug.vq renders/mug.png table-baked.pack table.pack' ]
+    [ -s renders/table-baked.mp4 ]
 }
 
 @test "a film's folder holds its frames, and none from a longer cut" {
