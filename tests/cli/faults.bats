@@ -221,7 +221,7 @@ peaks() {
 
 # Set FILM_FRAMES=10000 for a closer look.
 @test "every stage of a long claymation runs in the memory of a short one" {
-    ! is_sanitised || skip "the memory would be AddressSanitizer's"
+    ! is_sanitised || skip "AddressSanitizer holds freed memory in quarantine"
     peaks 4 >compiling
     peaks 100 >short
     peaks "${FILM_FRAMES:-1000}" >long

@@ -121,7 +121,7 @@ wrapped() {
 
 @test "the README's Makefile makes a picture, and bakes a scene on the way to its video" {
     project
-    sed -n '/^```make/,/^```$/ { /^```/!p }' "$ROOT/README.md" | cat <(grep FLAGS Makefile) - >readme.mk
+    { grep FLAGS Makefile && grep -A 1 '^all:' "$ROOT/README.md"; } >readme.mk
     mv box.sdf mug.sdf
     { shows mug.vq && echo 'probes size=2,2,2 spacing=2'; } >table.scene
     [ "$(made -I "$ROOT/lib/share" -f readme.mk)" = 'mug.vq renders/mug.png table-baked.pack table.pack' ]
