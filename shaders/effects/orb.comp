@@ -156,7 +156,6 @@ vec3 surroundings(Glance glance, Texel texel)
 Passed opening_light(Glance glance, Texel texel, Beyond beyond, Beyond none)
 {
     const vec2 span = max(span_of(beyond.ray, glass.centre, glass.radius), 0.0);
-    const float end = clamp(beyond.depth, span.x, span.y);
 
     /* Towards the glass, and behind the middle, the world gives way to its sky. */
     const vec3 point = beyond.ray.origin + min(beyond.depth, 2.0 * span.y) * beyond.ray.direction;
@@ -169,6 +168,10 @@ Passed opening_light(Glance glance, Texel texel, Beyond beyond, Beyond none)
     vec3 light =
         beyond.depth < NEVER ? mix(sky, beyond.light, kept) : beyond.light + (sky - beyond.sky);
     if (HAS(LIGHT_MEDIUM)) {
+        /* The edge of a ground or a sea is lost in the mist that lies beneath it. */
+        const float above = (point.y - glass.floor) / (MIST_HEIGHT * glass.extent);
+        const float lost = smoothstep(0.75, 1.0, out_by) * (1.0 - smoothstep(0.8, 2.0, above));
+        const float end = mix(clamp(beyond.depth, span.x, span.y), span.y, lost);
         const vec2 misty =
             clamp(span_of(beyond.ray, glass.centre, 1.05 * glass.extent), 0.0, max(end, span.x));
         const vec4 mist = mist_along(glance, beyond, misty);
