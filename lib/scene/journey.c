@@ -5,6 +5,10 @@
 
 enum { CROSSINGS_PER_FRAME = 16 };
 
+/* In widths of a doorway: a camera is put this much further in, so that one which stops just in its
+ * plane is before the way back. */
+static const double NUDGE = 1e-7;
+
 /* The camera's straight path from one frame to the next. */
 typedef struct Step {
     Moment moments[2]; /* of the first scene in the table */
@@ -41,6 +45,8 @@ static Stay stay_beyond(const Stay *stay, int32_t index, const Opening *portal)
     beyond.way_back.place = affine_compose(through, &portal->place);
     beyond.way_back.place.z = point_scale(beyond.way_back.place.z, -1);
     beyond.way_back.portal.through = affine_inverse(through);
+    const double nudge = NUDGE * point_length(beyond.way_back.place.x);
+    beyond.map.at = point_add(beyond.map.at, point_scale(opening_front(&beyond.way_back), nudge));
     return beyond;
 }
 

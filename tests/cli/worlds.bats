@@ -83,6 +83,13 @@ green_at() {
     near "$(mean r 'abs(x) > 17')" 1 0.001
 }
 
+@test "a camera that stops in a doorway sees a world on each side" {
+    text inner.scene 'instance bulb at=0,0,-9' 'sky color=#00f'
+    through 'portal inner size=2,2' 'sky color=#f00' 'frames 1-2' 'camera at@1=0,0,1 at@2=0,0,0 look=9,0,0' \
+        | quickly --frames 2
+    near "$(mean b 'x < -2'),$(mean r 'x > 2')" 1,1 0.001
+}
+
 @test "motion is that of what a portal shows, so nothing trails, and a frame alone is the same" {
     text inner.scene 'instance bulb at@1=-3,0,-4 at@9=1,0,-4 scale=2' 'sky intensity=0'
     through 'portal inner size=3,2' 'orb inner at=0,1.5,0 radius=0.4' 'sky intensity=0' 'frames 1-9' >film.pack
