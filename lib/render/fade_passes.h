@@ -6,8 +6,10 @@
 
 #define LIST_RUN 16u /* pixels that an invocation of fade_list looks at */
 
-/* A feature of fade_stash. fade_scar and fade_track take DRAW_CLOAK and DRAW_DISSOLVE. */
+/* A feature of fade_stash. fade_scar and fade_track take those of DRAW_CUT. */
 #define STASH_BACK 1u
+/* A feature of fade_fog, beside those of light and fog: the instance is INSTANCE_SWEPT. */
+#define FOG_OF_CELLS 0x10000000u
 
 STRUCT(FadeArguments)
 {
@@ -25,6 +27,7 @@ STRUCT(FadeArguments)
     uint height;
     uint instance;
     uint flags;
+    uint amber; /* 1 if it is */
     float time; /* in turns of its wavering, from 0 to 1 */
 };
 

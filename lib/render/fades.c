@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "light/sieve.h"
 #include "render/fade_passes.h"
+#include "scene/material.h"
 #include "view/fade.h"
 
 extern const Shader shader_fade_scar, shader_fade_list, shader_fade_motes, shader_fade_stash,
@@ -121,6 +122,7 @@ static FadeArguments arguments_for(const Renderer *r, const Outlook *o, const Fa
         a.instance = world->wearers[fade->guise];
         a.to_model = world->instances[a.instance].to_model;
         a.flags = flags_of(o, fade);
+        a.amber = substance_of(world->scene->instances[a.instance].line) == SUBSTANCE_AMBER;
         a.time = fade->time;
         gpu_write(r->gpu, &o->fades.fadings, 0, fade->fadings, sizeof fade->fadings);
     }
@@ -141,7 +143,7 @@ static void run(const Renderer *r, const Outlook *o, const Shader *shader, uint3
 
 static uint32_t own_features(const Outlook *o, const Fade *fade)
 {
-    return cut_features(flags_of(o, fade) & INSTANCE_FADES);
+    return cut_features(flags_of(o, fade));
 }
 
 static void add_motes(const Renderer *r, const Outlook *o, const Fade *fade)
@@ -177,9 +179,12 @@ void fades_before_light(const Renderer *r, const Outlook *o)
 void fades_after_light(const Renderer *r, const Outlook *o)
 {
     const uint32_t features = outlook_lights(o)->features | LIGHT_MEDIUM | o->veil.features;
-    for (size_t i = 0; i < o->fades.count; i++)
-        if (has_fog(r, o, &o->fades.list[i]))
-            run(r, o, &shader_fade_fog, features, &o->fades.list[i]);
+    for (size_t i = 0; i < o->fades.count; i++) {
+        const Fade *fade = &o->fades.list[i];
+        if (has_fog(r, o, fade))
+            run(r, o, &shader_fade_fog,
+                features | (flags_of(o, fade) & INSTANCE_SWEPT ? FOG_OF_CELLS : 0), fade);
+    }
     run(r, o, &shader_fade_stash, STASH_BACK, NULL);
 }
 

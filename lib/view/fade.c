@@ -159,6 +159,6 @@ void fade_draw_motes(const World *world, size_t guise, uint64_t views, size_t co
         DRAW_MANY_VIEWS | DRAW_BLUR | DRAW_SHEER | DRAW_CLIPPED | DRAW_PARABOLOIDS;
     gpu_run(world->gpu,
             &SHADER_WITH(*(features & DRAW_PARABOLOIDS ? &shader_shadow_motes : &shader_draw_motes),
-                         features & kept),
+                         (features & kept) | cut_features(flags & INSTANCE_SWEPT)),
             &arguments, sizeof arguments, count * (MOTE_COUNT / MOTE_BATCH));
 }

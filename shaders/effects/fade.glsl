@@ -3,7 +3,7 @@
 #include "light/bodies.glsl"
 #include "render/fade_passes.h"
 #include "render/track.glsl"
-#include "view/fading.glsl"
+#include "view/guise.glsl"
 
 layout(local_size_x = PASS_GROUP) in;
 ARGUMENTS(FadeArguments, args);
@@ -35,6 +35,12 @@ Spot own_spot(View view, Fading fading)
     return Spot(pixel, index, high != MASKED, high, ray,
                 Ray(axes_apply(args.to_model, ray.origin - fading.to_world.at),
                     axes_apply(args.to_model, ray.direction)));
+}
+
+Guise own_guise()
+{
+    Instances instances = args.own.at[0].instances;
+    return guise_of(instances, instances.at[args.instance]);
 }
 
 /* Its number; MOTE_COUNT or more if the mark is not a mote's. */

@@ -38,6 +38,12 @@ float fog_at(Fading fading, vec3 point)
            * (0.25 + 1.5 * wisp * wisp);
 }
 
+/* Fog is too soft to show cells, so it thins out over one where a crystal's are missing. */
+float formed_at(Druse druse, vec3 point)
+{
+    return smoothstep(-0.5, 0.5, depth_within(druse.now, axes_apply(druse.to_cells, point)));
+}
+
 /* Nearly 1 - exp(-x), at much less cost. */
 float stopping(float x)
 {
@@ -56,6 +62,7 @@ Cloud march(View view, Fading fading, Spot spot, vec2 chance)
     const float thickness =
         fading.haze * fading.opacity * USUAL_DEPTH * step * pace / fading.likeness.chord;
 
+    Druse druse = own_guise().druse;
     Cloud cloud = Cloud(0.0, 0.0, 0.0);
     float pick = chance.y;
     for (float i = 0.0; i < steps; i++) {
@@ -63,8 +70,9 @@ Cloud march(View view, Fading fading, Spot spot, vec2 chance)
         const vec3 point = point_on(spot.own, depth);
         const float beyond =
             (min(fading.cut, 9.0) - height_at(fading, point)) * fading.span / fading.radius;
-        const float optical =
-            thickness * fog_at(fading, point) * min(beyond * (1.0 / THICKENING), 1.0);
+        const float optical = thickness * fog_at(fading, point)
+                              * min(beyond * (1.0 / THICKENING), 1.0)
+                              * (HAS(FOG_OF_CELLS) ? formed_at(druse, point) : 1.0);
         const float stopped = (1.0 - cloud.opacity) * stopping(max(optical, 0.0));
         const float near = 1.0 / (1.0 + max(beyond, 0.0) * (1.0 / GLOW_REACH));
         cloud.opacity += stopped;

@@ -4,6 +4,7 @@
 #include "prelude.glsl"
 
 #include "fade.glsl"
+#include "view/hue.h"
 #include "view/mote.glsl"
 
 /* It is hot as it breaks away, cools in the cloud, and flares as it is drawn in. A few stay hot. */
@@ -37,10 +38,12 @@ void main()
     disc.radius = max(disc.radius, MOTE_LEAST_PIXELS * depth / view.focal);
     const vec3 normal = disc_face(disc, ray, disc_meet(disc, ray, depth));
     const uint unlit = (args.flags & INSTANCE_UNLIT) != 0u ? OWNER_UNLIT : 0u;
+    const vec3 colour = material_colour(mote.material) * fading.tint;
+    const bool skin = (args.flags & INSTANCE_SKINS) != 0u;
 
     Texel texel =
-        texel_of(depth, normal, material_colour(mote.material) * fading.tint, 2.0 * disc.radius,
-                 mote.material.finish, args.instance | OWNER_MOTE | unlit);
+        texel_of(depth, normal, skin ? skin_hue(colour, args.amber != 0u) : colour,
+                 2.0 * disc.radius, mote.material.finish, args.instance | OWNER_MOTE | unlit);
     texel.aside = rgb9e5_pack(spark_light(fading, fading.front_heat * mote_heat(flight)));
     texel.hidden = motion_pack(
         track_between(record, flight_of(args.fadings.at[VIEW_NOW], mote, number).place,

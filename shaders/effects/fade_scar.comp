@@ -76,8 +76,9 @@ void main()
     const float distance =
         (field_at(fading.likeness.distances, fading.likeness, point) - 128.0) / DISTANCE_STEPS;
 
-    if (crosses && distance < (backwards ? PERHAPS_IN : SURELY_IN)
-        && solidity_at(fading, FADES, point).y > 0.0
+    const bool within = crosses && distance < (backwards ? PERHAPS_IN : SURELY_IN)
+                        && solidity_at(fading, FADES, point).y > 0.0;
+    if (is_formed(own_guise(), args.flags, point, within)
         && !sees_through(args.instance, spot.pixel, view.serial, fading.opacity)) {
         store_texel(record.texels, spot.index, face_texel(view, fading, point, depth, distance));
         view.target.at[spot.index] =

@@ -83,7 +83,7 @@ bool has_footing(Subject subject, Stroke stroke)
 {
     return !CUTS(DRAW_CUT)
            || is_there(guise_of(args.instances, subject.instance), subject.instance.flags,
-                       stroke.centre);
+                       stroke.centre, false);
 }
 
 /* From 0 to 1. A stroke is gone before a transition's front reaches it, so it overhangs nothing. */

@@ -114,8 +114,10 @@ bool lets_through(Job job, uvec2 pixel, float opacity)
 bool is_there_on(Job job, uvec2 pixel, Ray own, float depth)
 {
     const Ray ray = sight_ray(job.sight, own);
-    return !CUTS(DRAW_CUT) || is_there(job.guise, job.flags, ray.origin + depth * ray.direction)
-           || (is_for_shadows(job.view) && fog_stops(job.guise, job.flags, job.instance, pixel));
+    return !CUTS(DRAW_CUT)
+           || is_there(job.guise, job.flags, ray.origin + depth * ray.direction,
+                       is_for_shadows(job.view)
+                           && fog_stops(job.guise, job.flags, job.instance, pixel));
 }
 
 ivec2 patches_in(ivec4 box)

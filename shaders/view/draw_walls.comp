@@ -137,7 +137,7 @@ void main()
                open = open_depths(view, pixel, index) * course.speed;
     const vec2 span = vec2(max(box.x, open.x), min(box.y, open.y));
     const float met = first_wall(guise.druse, course, span), depth = met / course.speed;
-    if (met < span.y && is_there(guise, instance.flags, along(ray, depth))
+    if (met < span.y && is_there(guise, instance.flags, along(ray, depth), false)
         && !sees_through(args.number, pixel, view.serial, instance.opacity))
         mark_wall(view, index, depth);
 }

@@ -29,18 +29,23 @@ uint fades_among(uint flags)
               | (CUTS(DRAW_DISSOLVE) ? INSTANCE_DISSOLVE : 0u));
 }
 
+/* Whether a point that is `wanted` lies in none of the cells that a crystal lacks. */
+bool is_formed(Guise guise, uint flags, vec3 point, bool wanted)
+{
+    if (!CUTS(DRAW_CRYSTAL))
+        return wanted;
+    const bool swept = (flags & INSTANCE_SWEPT) != 0u;
+    return (cells_hold(guise.druse, point, swept && wanted) || !swept) && wanted;
+}
+
 /* `point` is in the model's space, and `flags` are the instance's. Every view asks this of each
- * point that it would draw, so shadows agree with what is seen. */
-bool is_there(Guise guise, uint flags, vec3 point)
+ * point that it would draw, so shadows agree with what is seen. If `foggy`, fog counts as solid. */
+bool is_there(Guise guise, uint flags, vec3 point, bool foggy)
 {
     bool there = true;
     if (CUTS(DRAW_CLOAK | DRAW_DISSOLVE))
         there = all(greaterThan(solidity_at(guise.fading, fades_among(flags), point), vec2(0.0)));
-    if (CUTS(DRAW_CRYSTAL)) {
-        const bool swept = (flags & INSTANCE_SWEPT) != 0u;
-        there = (cells_hold(guise.druse, point, swept && there) || !swept) && there;
-    }
-    return there;
+    return is_formed(guise, flags, point, there || foggy);
 }
 
 /* At a texel of a shadow map: whether the fog of a cloak stops light where its solid would have. */

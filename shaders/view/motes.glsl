@@ -10,7 +10,8 @@ void main()
 {
     const uint batches = MOTE_COUNT / MOTE_BATCH, which = group_index() / batches;
     Instance instance = args.instances.at[args.first_instance];
-    Fading fading = guise_of(args.instances, instance).fading;
+    Guise guise = guise_of(args.instances, instance);
+    Fading fading = guise.fading;
     const Axes unturned = Axes(vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), vec3(0.0, 0.0, 1.0));
     instance.to_world = Transform(unturned, vec3(0.0));
     instance.to_model = unturned;
@@ -24,7 +25,8 @@ void main()
         const Flight flight = flight_of(fading, mote, i);
         const float pixel = pixel_at(job.view, sight_see(job.sight, flight.place));
         const Disc disc = mote_disc(fading, mote, i, flight, job.view, pixel);
-        if (disc.radius > MOTE_LEAST_PIXELS * pixel && pixel > 0.0)
+        const bool shows = disc.radius > MOTE_LEAST_PIXELS * pixel && pixel > 0.0;
+        if ((!HAS(DRAW_CRYSTAL) || cells_hold(guise.druse, mote.home, shows)) && shows)
             draw_mote(job, disc, i, fading.opacity * material_opacity(mote.material));
     }
 }

@@ -17,7 +17,7 @@ void set_cell(Job job, vec3 point, float opacity)
     const ivec3 size = ivec3(view.width, view.height, round(view.far * view.focal));
     const ivec3 cell = ivec3(place);
     if (any(lessThan(place, vec3(0.0))) || any(greaterThanEqual(place, vec3(size)))
-        || !is_there(job.guise, job.flags, point)
+        || !is_there(job.guise, job.flags, point, false)
         || lets_through(job, uvec2(cell.xy + 37 * cell.z), 1.0 - sqrt(max(1.0 - opacity, 0.0))))
         return;
     const uint bit = grid_bit(cell), word = 2u * grid_brick(cell, size.xy >> 2) + (bit >> 5);

@@ -105,6 +105,14 @@ quickly() {
     near "$(mean r 'x > 14 || (x > 0 && abs(y) > 8)')" 0 0
 }
 
+@test "a crystal's missing cells leave no fog, cut or motes, and a skin's motes have its colour" {
+    local gone='material=crystal cell=0.2 reveal=0.3 center=0,-9,0'
+    stage "$SUN" 'sky intensity=0' "instance rough $gone cloak=0.4 dissolve=0.4 sweep=0,0,-1" | quickly
+    near "$(mean 'r + g + b')" 0 0
+    stage "$SUN" 'sky intensity=0' 'instance rough material=amber spill=0 dissolve=0.6 spark=#000' | quickly
+    above "$(mean r)" "5 * $(mean b)"
+}
+
 @test "history neither erases motes nor leaves a trail of them or of a cut" {
     local motes solid
     stage "$SUN" 'frames 1-25' 'instance pillar at=-0.6,0,0 scale=0.7 dissolve@1=0 dissolve@25=1' \
