@@ -7,5 +7,5 @@
 bool dress_is_wanted(const Statement *line);
 
 /* Fills in a zeroed guise, and adds its flags to an instance that has been placed and is shown. */
-void dress(Guise *guise, Instance *instance, const World *world, const Pose *pose,
-           const SceneInstance *source);
+bool dress(Guise *guise, Instance *instance, World *world, size_t number, const Pose *pose,
+           Error *err);

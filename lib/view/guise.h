@@ -1,6 +1,5 @@
 /* An instance's guise: what its material and its transitions need to know of it. Guises follow the
- * instances in their buffer, one for each instance whose line asks for one. Shared by C and GLSL.
- */
+ * instances in their buffer, one for each whose line asks for one. Shared by C and GLSL. */
 #ifndef IMPASTO_GUISE_H
 #define IMPASTO_GUISE_H
 

@@ -4,27 +4,6 @@
 
 extern const Shader shader_draw_walls;
 
-/* In degrees. No plane of the lattice then lies along a model's flat faces, where rows would show.
- */
-static const Point LATTICE_TURN = {31, 19, 47};
-
-static Front front_of(const Sweep *sweep, const Affine *turn)
-{
-    return (Front){point_narrow(affine_turn(turn, sweep->centre)),
-                   (float)fmin(sweep->reveal, NEVER), (float)fmax(sweep->erode, -NEVER)};
-}
-
-Druse walls_druse(const Crystal *crystal)
-{
-    const Affine turn = affine_place((Point){0, 0, 0}, LATTICE_TURN, (Point){1, 1, 1});
-    const Affine map = affine_place((Point){0, 0, 0}, LATTICE_TURN, crystal->density);
-    return (Druse){
-        .to_cells = {point_narrow(map.x), point_narrow(map.y), point_narrow(map.z)},
-        .now = front_of(&crystal->now, &turn),
-        .earlier = front_of(&crystal->earlier, &turn),
-    };
-}
-
 /* The part of the model that the fronts leave. */
 static Box revealed_box(const Druse *druse)
 {

@@ -1,10 +1,7 @@
-/* Crystal that is partly there: its lattice, and the walls that close it where cells are missing.
- */
+/* The walls that close a crystal where cells are missing. */
 #pragma once
 
 #include "view/march.h"
-
-Druse walls_druse(const Crystal *crystal);
 
 /* Records the drawing of a world's walls into a view's marks, after all that could hide them.
  * `features` is DRAW_PARABOLOIDS for a lamp's view, or else zero. */

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "scene/manner.h"
 #include "splat/casing.h"
-#include "view/bulk.h"
 #include "view/dress.h"
 #include "view/fade.h"
 
@@ -40,91 +39,6 @@ static float stretch_of(Axes a)
     const float xy = absf(dot(a.x, a.y)), yz = absf(dot(a.y, a.z)), zx = absf(dot(a.z, a.x));
     return sqrtf(
         maxf(dot(a.x, a.x) + xy + zx, maxf(dot(a.y, a.y) + xy + yz, dot(a.z, a.z) + yz + zx)));
-}
-
-static bool is_sheer(const Model *model)
-{
-    for (const Cluster *c = model->clusters; c < model->clusters + model->outline.clusters; c++) {
-        const uint32_t *colours =
-            model->words + c->words + cluster_splat_count(*c) * cluster_stride(*c);
-        for (uint32_t i = 0; i < cluster_palette_size(*c); i++)
-            if (material_opacity((Material){.colour = colours[i]}) < 1)
-                return true;
-    }
-    return false;
-}
-
-static bool has_glow(const Model *model)
-{
-    for (uint32_t i = 0; i < model->outline.clusters; i++)
-        if (model_cluster_glows(model, i))
-            return true;
-    return false;
-}
-
-static uint32_t rounds_for(const Model *model)
-{
-    uint32_t trunk = 0;
-    while (trunk < model->outline.clusters && cluster_is_trunk(model->clusters[trunk], trunk))
-        trunk++;
-    return model->outline.levels - trunk;
-}
-
-static size_t cluster_bytes(const Model *model)
-{
-    return model->outline.clusters * sizeof(Cluster);
-}
-
-static bool send_pyramid(GpuBuffer *buffer, Gpu *gpu, const Pyramid *pyramid, Error *err)
-{
-    const PyramidHead *head = &pyramid->head;
-    if (head->level_count == 0)
-        return true;
-    if (!gpu_reserve(buffer, gpu, pyramid->word_count * sizeof(uint32_t), GPU_LOCAL, "bricks", err))
-        return false;
-    gpu_write(gpu, buffer, 0, head, sizeof *head);
-    for (uint32_t i = 0; i < head->level_count; i++)
-        gpu_write(gpu, buffer, head->levels[i] * sizeof(uint32_t), pyramid->levels[i].words,
-                  pyramid->levels[i].word_count * sizeof(uint32_t));
-    return true;
-}
-
-static bool make_resident(World *world, uint32_t slot, Error *err)
-{
-    Residents *all = world->residents;
-    if (!RESERVE(all->slots, all->capacity, slot + 1, err))
-        return false;
-    while (all->count <= slot)
-        all->slots[all->count++] = (Resident){0};
-    Resident *resident = &all->slots[slot];
-    const Geometry *geometry = &world->scene->store->held[slot];
-    const Model *model = &geometry->model;
-    if (resident->serial == geometry->serial)
-        return true;
-
-    if (!gpu_reserve(&resident->buffer, world->gpu, model_resident_bytes(model), GPU_LOCAL,
-                     "a model", err)
-        || !send_pyramid(&resident->pyramid, world->gpu, &geometry->pyramid, err))
-        return false;
-    gpu_write(world->gpu, &resident->buffer, 0, model->clusters, cluster_bytes(model));
-    gpu_write(world->gpu, &resident->buffer, cluster_bytes(model), model->words,
-              model->word_count * sizeof *model->words);
-    resident->serial = geometry->serial;
-    resident->rounds = rounds_for(model);
-    resident->sheer = is_sheer(model);
-    resident->glows = has_glow(model);
-    resident->bulk = (Bulk){0};
-    return true;
-}
-
-static bool add_bulk(Druse *druse, World *world, uint32_t slot, float voxel, Error *err)
-{
-    Resident *resident = &world->residents->slots[slot];
-    const bool ok = resident->bulk.words
-                    || bulk_send(&resident->bulk, &resident->bulk_words, world->gpu,
-                                 &world->scene->store->held[slot].model, voxel, err);
-    druse->bulk = resident->bulk;
-    return ok;
 }
 
 const Geometry *world_geometry(const World *world, const Instance *instance)
@@ -199,7 +113,7 @@ static bool place(Instance *out, Guise *guise, Summary *summary, World *world, s
     if (!stage_pose(&pose, scene, world->survey, instance, moment, err)
         || !store_fetch(&slot, scene->store, instance->asset,
                         scene_model_frame(scene, instance, moment->frame), moment->frame, err)
-        || !make_resident(world, slot, err))
+        || !residents_fetch(world->residents, world->gpu, scene->store, slot, err))
         return false;
 
     const Model *model = &scene->store->held[slot].model;
@@ -208,7 +122,7 @@ static bool place(Instance *out, Guise *guise, Summary *summary, World *world, s
     const bool shown = model->outline.clusters > 0 && pose.opacity > 0;
     *out = (Instance){
         .clusters = resident->buffer.address,
-        .words = resident->buffer.address + cluster_bytes(model),
+        .words = resident->words,
         .to_world = world_transform(world, &pose.place),
         .to_model = axes_of(&inverse),
         .voxel = shown ? (float)scene->store->assets[instance->asset].splats.voxel : 0,
@@ -219,18 +133,16 @@ static bool place(Instance *out, Guise *guise, Summary *summary, World *world, s
                  | coarseness(scene, instance, moment) << INSTANCE_COARSE_SHIFT,
     };
     world->geometries[number] = slot;
-    if (shown && guise)
-        dress(guise, out, world, &pose, instance);
-    if (shown && scene->store->held[slot].pyramid.head.level_count > 0)
+    if (!shown)
+        return true;
+    if (scene->store->held[slot].pyramid.head.level_count > 0)
         add_bricks(out, summary, world, slot, pose.fuzz);
-    if (shown && guise && !fade_dress(guise, out, world, slot, &pose, err))
+    if (guise && !dress(guise, out, world, number, &pose, err))
         return false;
-    if (shown)
-        summarise(summary, out, &model->outline, resident);
-    if (out->flags & INSTANCE_FADES)
+    summarise(summary, out, &model->outline, resident);
+    if (guise && out->flags & INSTANCE_FADES)
         summary->box = box_join(summary->box, fade_box(&guise->fading));
-    return !(guise && out->flags & INSTANCE_SWEPT)
-           || add_bulk(&guise->druse, world, slot, out->voxel, err);
+    return true;
 }
 
 static size_t guise_offset(const World *world, size_t index)
@@ -351,13 +263,6 @@ World world_changing_part(const World *world)
     World part = *world;
     part.all.count = world->constant.first;
     return part;
-}
-
-void residents_free(Residents *residents)
-{
-    for (size_t i = 0; i < residents->count; i++)
-        free(residents->slots[i].effigy.motes);
-    free(residents->slots);
 }
 
 void world_free(World *world)

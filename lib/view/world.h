@@ -4,26 +4,8 @@
 #include "gpu/gpu.h"
 #include "scene/stage.h"
 #include "view/box.h"
-#include "view/effigy.h"
 #include "view/guise.h"
-
-/* The device's copy of one slot of the scene's store. */
-typedef struct Resident {
-    GpuBuffer buffer, pyramid;
-    uint64_t serial;
-    uint32_t rounds; /* of culling; the first takes all the levels of its trunk */
-    bool sheer;      /* some of its splats are not opaque */
-    bool glows;
-    Bulk bulk; /* zero until crystal needs it */
-    GpuBuffer bulk_words;
-    Effigy effigy; /* once a transition needs it */
-} Resident;
-
-/* Worlds that share a store share these. It starts zeroed. */
-typedef struct Residents {
-    Resident *slots;
-    size_t count, capacity;
-} Residents;
+#include "view/resident.h"
 
 /* What holds for some instances together. */
 typedef struct Summary {
@@ -51,8 +33,8 @@ typedef struct World {
     Summary all;
     uint64_t version; /* changes with anything that a view could show */
 
-    bool
-        held; /* its shadows and fog are made as for a still, once and finely; the caller sets it */
+    /* Its shadows and fog are made as for a still, once and finely. The caller sets it. */
+    bool held;
 
     Summary constant; /* of the instances that never change */
     Instance *instances;
@@ -94,7 +76,5 @@ const Geometry *world_geometry(const World *world, const Instance *instance);
 
 /* The box of one that has a pyramid, fog and all, in its model's space. */
 Box world_brick_box(const World *world, const Instance *instance);
-
-void residents_free(Residents *residents);
 
 void world_free(World *world);
