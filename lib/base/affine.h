@@ -31,6 +31,11 @@ static inline Point point_scale(Point a, double s)
     return (Point){a.x * s, a.y * s, a.z * s};
 }
 
+static inline Point point_mul(Point a, Point b)
+{
+    return (Point){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
 static inline double point_dot(Point a, Point b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
@@ -82,6 +87,12 @@ Affine affine_compose(const Affine *outer, const Affine *inner);
 
 /* Negative if the map mirrors. */
 double affine_determinant(const Affine *map);
+
+/* The factor by which a map that kept shapes would change volumes as much. */
+static inline double affine_mean_scale(const Affine *map)
+{
+    return cbrt(fabs(affine_determinant(map)));
+}
 
 /* The determinant is not zero. */
 Affine affine_inverse(const Affine *map);

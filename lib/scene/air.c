@@ -73,7 +73,7 @@ static Occluder occluder_of(const Statement *line, const Affine *place, double t
 {
     return (Occluder){affine_apply(place, text_vector(line, &key_from, time)),
                       affine_apply(place, text_vector(line, &key_to, time)),
-                      text_number(line, &key_girth, time) * cbrt(fabs(affine_determinant(place)))};
+                      text_number(line, &key_girth, time) * affine_mean_scale(place)};
 }
 
 bool air_set(Air *air, const Scene *scene, const Affine *table, double time, int32_t frame,
@@ -86,8 +86,7 @@ bool air_set(Air *air, const Scene *scene, const Affine *table, double time, int
         return false;
     for (size_t i = 0; i < scene->air_count; i++) {
         const Statement *line = scene->air[i];
-        const Affine own = text_placement(line, time), groups = text_group_placement(line, time);
-        const Affine grouped = affine_compose(&groups, &own);
+        const Affine grouped = line_placement(line, time);
         Affine place = affine_compose(table, &grouped);
         if (line_kind(line) == LINE_FOG) {
             air->fogs[air->fog_count] = fog_of(line, &place, time);

@@ -20,22 +20,12 @@ bool crystal_is_swept(const Statement *line)
     return text_has(line, &key_reveal) || text_has(line, &key_erode);
 }
 
-static Point times(Point a, Point b)
-{
-    return (Point){a.x * b.x, a.y * b.y, a.z * b.z};
-}
-
-static double mean_scale(const Affine *place)
-{
-    return cbrt(fabs(affine_determinant(place)));
-}
-
 /* A stretched model has more cells, not longer ones; but they must stay fixed to it. */
 static Point proportions(const Statement *line, double first_frame)
 {
     const Affine place = text_placement(line, first_frame);
     const Point lengths = {point_length(place.x), point_length(place.y), point_length(place.z)};
-    return point_scale(lengths, 1 / mean_scale(&place));
+    return point_scale(lengths, 1 / affine_mean_scale(&place));
 }
 
 static Sweep sweep_at(const Statement *line, const StreamHead *head, Point density, double time)
@@ -46,9 +36,9 @@ static Sweep sweep_at(const Statement *line, const StreamHead *head, Point densi
         text_has(line, &key_center)
             ? point_sub(affine_apply(&to_model, text_vector(line, &key_center, time)), origin)
             : point_scale(point_from(add3(head->min, head->max)), 0.5);
-    const double cells = cbrt(density.x * density.y * density.z) / mean_scale(&place);
+    const double cells = cbrt(density.x * density.y * density.z) / affine_mean_scale(&place);
     return (Sweep){
-        times(centre, density),
+        point_mul(centre, density),
         text_has(line, &key_reveal) ? cells * text_number(line, &key_reveal, time) : INFINITY,
         text_has(line, &key_erode) ? cells * text_number(line, &key_erode, time) : -INFINITY,
     };
@@ -76,7 +66,8 @@ bool crystal_set(Crystal *crystal, const Scene *scene, const SceneInstance *inst
     *crystal = (Crystal){0};
     if (substance_of(line) != SUBSTANCE_CRYSTAL)
         return has_no_keys(line, err);
-    const double earlier = fmax(time - FORMING_SECONDS * scene->text.fps, fmin(time, scene->first));
+    const double earlier =
+        fmax(time - FORMING_SECONDS * scene_fps(scene), fmin(time, scene->first));
     if (!has_scale(line, scene->first, scene->first, err) || !has_scale(line, earlier, frame, err))
         return false;
     if (text_has(line, &key_center) && !crystal_is_swept(line))
@@ -84,12 +75,11 @@ bool crystal_set(Crystal *crystal, const Scene *scene, const SceneInstance *inst
 
     const StreamHead *head = &scene->store->assets[instance->asset].head;
     const Point shape = proportions(line, scene->first);
-    const Point size = times(point_from(sub3(head->max, head->min)), shape);
+    const Point size = point_mul(point_from(sub3(head->max, head->min)), shape);
     const double longest = fmax(fmax(size.x, size.y), fmax(size.z, head->voxel));
     const double middle = fmax(fmin(size.x, size.y), fmin(fmax(size.x, size.y), size.z));
-    const double cell = text_has(line, &key_cell)
-                            ? text_number(line, &key_cell, time)
-                            : fmax(middle / CELLS_ACROSS, longest / CELLS_ALONG);
+    const double cell =
+        line_number_or(line, &key_cell, time, fmax(middle / CELLS_ACROSS, longest / CELLS_ALONG));
     if (longest > CRYSTAL_CELL_LIMIT * cell)
         return text_fail(line, err,
                          "at frame %d the crystal passes the limit of %d cells along its model; "

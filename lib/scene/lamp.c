@@ -19,7 +19,7 @@ bool lamp_set(Lamp *lamp, const Scene *scene, const Statement *line, double time
 {
     const bool spot = line_kind(line) == LINE_SPOT;
     const Affine groups = text_group_placement(line, time);
-    const double scale = cbrt(fabs(affine_determinant(&groups)));
+    const double scale = affine_mean_scale(&groups);
     const Point at = text_vector(line, &key_at, time);
     const Point aim = text_has(line, &scene_key_look)
                           ? point_sub(text_vector(line, &scene_key_look, time), at)

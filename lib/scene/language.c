@@ -106,6 +106,32 @@ LineKind line_kind(const Statement *line)
     return kind;
 }
 
+double line_number_or(const Statement *line, const Key *key, double time, double otherwise)
+{
+    return text_has(line, key) ? text_number(line, key, time) : otherwise;
+}
+
+Point line_vector_or(const Statement *line, const Key *key, double time, Point otherwise)
+{
+    return text_has(line, key) ? text_vector(line, key, time) : otherwise;
+}
+
+double line_sum(const Statement *line, const Key *key, double from, double to, int keyed_steps)
+{
+    const int steps = text_is_keyed(line) ? keyed_steps : 1;
+    const double step = (to - from) / steps;
+    double sum = 0;
+    for (int i = 0; i < steps; i++)
+        sum += text_number(line, key, from + (i + 0.5) * step);
+    return sum * step;
+}
+
+Affine line_placement(const Statement *line, double time)
+{
+    const Affine own = text_placement(line, time), groups = text_group_placement(line, time);
+    return affine_compose(&groups, &own);
+}
+
 bool line_scale_is_possible(const Statement *line, const Affine *place, int32_t frame, Error *err)
 {
     const double volume = fabs(affine_determinant(place));

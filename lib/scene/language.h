@@ -39,6 +39,16 @@ LineKind line_kind(const Statement *line);
 /* Whether the line's file, if it names one, is an image that gives light. */
 bool line_shines(const Statement *line);
 
+/* A key's value, or another if the line does not give it. */
+double line_number_or(const Statement *line, const Key *key, double time, double otherwise);
+Point line_vector_or(const Statement *line, const Key *key, double time, Point otherwise);
+
+/* The integral of a key between two times; by so many steps, if the line is keyed. */
+double line_sum(const Statement *line, const Key *key, double from, double to, int keyed_steps);
+
+/* Its own placement, within that of its groups. */
+Affine line_placement(const Statement *line, double time);
+
 /* Fails at the line unless a placement and its inverse both fit in floats. */
 bool line_scale_is_possible(const Statement *line, const Affine *place, int32_t frame, Error *err);
 

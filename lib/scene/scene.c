@@ -266,6 +266,11 @@ int32_t scene_model_frame(const Scene *scene, const SceneInstance *instance, int
     return head->first + ((frame - head->first) % length + length) % length;
 }
 
+double scene_fps(const Scene *scene)
+{
+    return scene->worlds->scenes[0]->text.fps;
+}
+
 const Shot *scene_shot(const Scene *scene, int32_t frame)
 {
     const Shot *shot = scene->shots + scene->shot_count - 1;

@@ -83,6 +83,9 @@ static inline uint32_t scene_asset(const Scene *scene, const Statement *line)
 /* Which of its model's frames an instance shows in a frame of the scene. */
 int32_t scene_model_frame(const Scene *scene, const SceneInstance *instance, int32_t frame);
 
+/* That of the outermost scene, whose time all worlds keep. */
+double scene_fps(const Scene *scene);
+
 const Shot *scene_shot(const Scene *scene, int32_t frame);
 
 /* Frees the first scene of a table, and with it the rest. Safe on a zeroed Scene. */

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "scene/stage.h"
-#include "scene/worlds.h"
 
 enum { PULSE_STEPS = 32 }; /* over which a keyed pulse is summed */
 
@@ -66,11 +65,6 @@ static bool pose_of(Pose *pose, const Scene *scene, const Survey *survey,
     return true;
 }
 
-static double radius_of(const Affine *place)
-{
-    return cbrt(fabs(affine_determinant(place)));
-}
-
 typedef struct Candidate {
     Skin *skin;
     double radius;
@@ -111,8 +105,8 @@ static bool rank_skins(Skin *skins, size_t count, Error *err)
     if (!all)
         return false;
     for (size_t i = 0; i < count; i++)
-        all[i] =
-            (Candidate){&skins[i], radius_of(&skins[i].place), point_dot(skins[i].place.at, SWEEP)};
+        all[i] = (Candidate){&skins[i], affine_mean_scale(&skins[i].place),
+                             point_dot(skins[i].place.at, SWEEP)};
     qsort(all, count, sizeof *all, compare_along);
     for (int rank = 1; rank < SKIN_RANKS; rank++)
         for (size_t i = 0; i < count; i++)
@@ -147,12 +141,7 @@ bool skins_find(Scene *scene, Error *err)
 
 static double beats_by(const Scene *scene, const Statement *line, double time)
 {
-    const int steps = text_is_keyed(line) ? PULSE_STEPS : 1;
-    const double step = (time - scene->first) / steps;
-    double sum = 0;
-    for (int i = 0; i < steps; i++)
-        sum += text_number(line, &key_pulse, scene->first + (i + 0.5) * step);
-    return sum * step / scene->worlds->scenes[0]->text.fps;
+    return line_sum(line, &key_pulse, scene->first, time, PULSE_STEPS) / scene_fps(scene);
 }
 
 /* A turntable's loop has a whole number of them. */
@@ -166,7 +155,7 @@ static double beats_of(const Scene *scene, const Statement *line, const Moment *
 static Lamp lamp_of(const Scene *scene, const Skin *skin, const Pose *pose, double time)
 {
     const Statement *line = scene->instances[skin->instance].line;
-    const double radius = SPILLING * radius_of(&skin->place);
+    const double radius = SPILLING * affine_mean_scale(&skin->place);
     const double light = SPILL * radius * radius * skin->glow * text_number(line, &key_spill, time)
                          * pose->opacity * (1 - pose->transition.cloak)
                          * (1 - pose->transition.dissolve);

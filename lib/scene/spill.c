@@ -10,11 +10,6 @@ static const double THINGS = 0.4, ALBEDO = 0.4;
 static const double NEAREST_LAMP = 1.5;
 enum { PANORAMA_ROWS = 32 };
 
-static Point times(Point a, Point b)
-{
-    return (Point){a.x * b.x, a.y * b.y, a.z * b.z};
-}
-
 /* From a lattice of its texels, evenly spread over the sphere. */
 static Point panorama_mean(const Radiance *image)
 {
@@ -37,7 +32,7 @@ static Point sky_mean(const Stage *stage, const Scene *scene)
     const uint32_t asset = scene->sky ? scene_asset(scene, scene->sky) : SCENE_NO_ASSET;
     return asset == SCENE_NO_ASSET
                ? plain
-               : times(plain, panorama_mean(&scene->store->assets[asset].radiance));
+               : point_mul(plain, panorama_mean(&scene->store->assets[asset].radiance));
 }
 
 /* Lamps are taken as they light a portal's exit; an orb's world has no one place. */

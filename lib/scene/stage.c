@@ -17,11 +17,6 @@ Moment stage_moment_in(const Scene *world, const Moment *moment)
                     world->turntable ? moment->turn : 0};
 }
 
-static Point given_or(const Statement *line, const Key *key, double time, Point otherwise)
-{
-    return text_has(line, key) ? text_vector(line, key, time) : otherwise;
-}
-
 static bool aim(Camera *camera, const Statement *line, const Moment *moment, Point forward,
                 Point up, Error *err)
 {
@@ -50,12 +45,13 @@ bool stage_camera(Camera *camera, const Survey *survey, const Moment *moment, Er
     const Statement *line = moment->shot->camera;
     const double time = moment->time;
     const Affine groups = text_group_placement(line, time);
-    const Point look = given_or(line, &scene_key_look, time,
-                                text_has(line, &key_at) ? survey->centre : survey->look);
+    const Point look = line_vector_or(line, &scene_key_look, time,
+                                      text_has(line, &key_at) ? survey->centre : survey->look);
     const Point at =
-        given_or(line, &key_at, time, point_add(look, point_sub(survey->at, survey->look)));
+        line_vector_or(line, &key_at, time, point_add(look, point_sub(survey->at, survey->look)));
     const Point forward = affine_turn(&groups, point_sub(look, at));
-    const Point up = affine_turn(&groups, given_or(line, &scene_key_up, time, (Point){0, 1, 0}));
+    const Point up =
+        affine_turn(&groups, line_vector_or(line, &scene_key_up, time, (Point){0, 1, 0}));
 
     *camera = (Camera){
         .at = affine_apply(&groups, at),
@@ -105,7 +101,7 @@ static bool set_light(Light *light, const Statement *line, const Moment *moment,
     *light = (Light){.colour = radiance(line, &scene_key_color, moment->time),
                      .size = text_number(line, &scene_key_size, moment->time)};
     return direction_of(&light->direction, line, moment,
-                        given_or(line, &scene_key_from, moment->time, (Point){1, 2, 1}), err);
+                        line_vector_or(line, &scene_key_from, moment->time, (Point){1, 2, 1}), err);
 }
 
 static bool set_sky(Sky *sky, const Statement *line, const Moment *moment, Error *err)
@@ -133,7 +129,7 @@ static Ground ground_of(const Statement *line, const Survey *survey, double time
     const Affine groups = text_group_placement(line, time);
     return (Ground){
         text_has(line, &scene_key_color) ? GROUND_MATTE : GROUND_SHADOWS,
-        affine_apply(&groups, given_or(line, &key_at, time, (Point){0, survey->lowest, 0})).y,
+        affine_apply(&groups, line_vector_or(line, &key_at, time, (Point){0, survey->lowest, 0})).y,
         text_vector(line, &scene_key_color, time),
     };
 }

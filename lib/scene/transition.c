@@ -1,7 +1,5 @@
 #include "scene/transition.h"
 
-#include "scene/worlds.h"
-
 static const Key key_cloak = {"cloak", KEY_NUMBER, RANGE_BETWEEN, 0, .max = 1};
 static const Key key_haze = {"haze", KEY_NUMBER, RANGE_BETWEEN, 0, 8, .fallback = 1};
 static const Key key_dissolve = {"dissolve", KEY_NUMBER, RANGE_BETWEEN, 0, .max = 1};
@@ -25,11 +23,6 @@ bool transition_wavers(const Statement *instance)
     return text_number(instance, &key_cloak, 0) > 0;
 }
 
-static Point vector_or(const Statement *line, const Key *key, double time, Point fallback)
-{
-    return text_has(line, key) ? text_vector(line, key, time) : fallback;
-}
-
 bool transition_set(Transition *transition, const Scene *scene, const Statement *instance,
                     const Affine *around, double time, Error *err)
 {
@@ -48,12 +41,12 @@ bool transition_set(Transition *transition, const Scene *scene, const Statement 
             .cloak = cloak,
             .dissolve = dissolve,
             .haze = text_number(instance, &key_haze, time),
-            .seconds = cloak > 0 ? time / scene->worlds->scenes[0]->text.fps : 0,
+            .seconds = cloak > 0 ? time / scene_fps(scene) : 0,
             .aimed = text_has(instance, &key_into),
             .into = affine_apply(around, text_vector(instance, &key_into, time)),
             .sweep = point_unit(sweep),
-            .spark =
-                vector_or(instance, &key_spark, time, text_has(instance, &key_cloak) ? ICE : EMBER),
+            .spark = line_vector_or(instance, &key_spark, time,
+                                    text_has(instance, &key_cloak) ? ICE : EMBER),
         };
     return true;
 }

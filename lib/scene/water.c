@@ -2,7 +2,8 @@
 
 #include "base/memory.h"
 #include "scene/stage.h"
-#include "scene/worlds.h"
+
+enum { SPEED_STEPS = 256 }; /* over which a keyed speed is summed */
 
 /* In seconds, at a speed of 1. */
 static const double WAVE_PERIOD = 3, RIPPLE_PERIOD = 0.7;
@@ -59,11 +60,6 @@ const char *water_world_name(const Statement *line)
     return text_string(line, &key_world);
 }
 
-static double given_or(const Statement *line, const Key *key, double time, double otherwise)
-{
-    return text_has(line, key) ? text_number(line, key, time) : otherwise;
-}
-
 /* The other world is laid out as the water's group is turned, with its exit at the water. */
 static Affine way_through(const Statement *line, Point at, const Affine *groups, double time)
 {
@@ -87,8 +83,7 @@ void water_set(Opening *opening, const Statement *line, const Affine *groups, do
     opening->kind = OPENING_WATER;
     opening->water = (Water){
         .through = way_through(line, place->at, groups, time),
-        .colour =
-            text_has(line, &scene_key_color) ? text_vector(line, &scene_key_color, time) : COLOUR,
+        .colour = line_vector_or(line, &scene_key_color, time, COLOUR),
         .waves = text_number(line, &key_waves, time),
         .shore = text_number(line, &key_shore, time),
         .rain = text_number(line, &key_rain, time),
@@ -109,40 +104,18 @@ bool ripple_add_line(Scene *scene, const Statement *line, Error *err)
     return true;
 }
 
-/* The sum of a line's speed over the frames from 1 to `time`. */
-static double frames_run(const Statement *line, double time)
-{
-    const int steps = text_is_keyed(line) ? 256 : 1;
-    const double step = (time - 1) / steps;
-    double sum = 0;
-    for (int i = 0; i < steps; i++)
-        sum += text_number(line, &key_speed, 1 + (i + 0.5) * step);
-    return sum * step;
-}
-
 static Clock clock_of(const Statement *line, double period, const Scene *scene,
                       const Moment *moment)
 {
-    const double pace = 1 / (period * scene->worlds->scenes[0]->text.fps);
+    const double pace = 1 / (period * scene_fps(scene));
     const double speed = text_number(line, &key_speed, scene->turntable ? 1 : moment->time);
     const double beats =
         scene->turntable ? fmax(round(fabs(speed) * pace * scene->turntable), 1) : LAP_BEATS;
-    const double laps = !scene->turntable ? frames_run(line, moment->time) * pace / beats
-                        : speed == 0      ? 0
-                                          : copysign(1, speed) * moment->turn / 360;
+    const double laps =
+        !scene->turntable ? line_sum(line, &key_speed, 1, moment->time, SPEED_STEPS) * pace / beats
+        : speed == 0      ? 0
+                          : copysign(1, speed) * moment->turn / 360;
     return (Clock){beats, laps - floor(laps), fabs(speed) * pace};
-}
-
-/* What a line's own lengths are multiplied by. */
-static double unit_of(const Affine *place)
-{
-    return cbrt(fabs(affine_determinant(place)));
-}
-
-static Affine placement_of(const Statement *line, double time)
-{
-    const Affine own = text_placement(line, time), groups = text_group_placement(line, time);
-    return affine_compose(&groups, &own);
 }
 
 /* Of its shorter side, as the film starts: waves keep their length on a sheet that grows. */
@@ -150,7 +123,7 @@ static double first_width(const Statement *line, const Scene *scene)
 {
     double size[2];
     text_list(size, line, &opening_key_size, scene->first);
-    const Affine place = placement_of(line, scene->first);
+    const Affine place = line_placement(line, scene->first);
     return fmin(size[0] * point_length(place.x), size[1] * point_length(place.z));
 }
 
@@ -158,9 +131,9 @@ static void set_waves(Water *water, const Statement *line, const Scene *scene, d
                       const Moment *moment)
 {
     const double usual = fmin(WAVES_OF_SIDE * first_width(line, scene), WAVES_OF_SUBJECT * subject);
-    water->wavelength = given_or(line, &key_wavelength, moment->time, fmax(usual, 1e-9));
-    water->drop = given_or(line, &key_drop, moment->time, DROP * water->wavelength);
-    water->clarity = given_or(line, &key_clarity, moment->time, CLARITY * water->wavelength);
+    water->wavelength = line_number_or(line, &key_wavelength, moment->time, fmax(usual, 1e-9));
+    water->drop = line_number_or(line, &key_drop, moment->time, DROP * water->wavelength);
+    water->clarity = line_number_or(line, &key_clarity, moment->time, CLARITY * water->wavelength);
     if (water->waves > 0 || water->rain > 0)
         water->clock = clock_of(line, WAVE_PERIOD, scene, moment);
 }
@@ -176,10 +149,10 @@ static bool add_murk(Air *air, const Opening *sheet, const Statement *line, doub
         return false;
     const Affine *place = &sheet->place;
     const double density =
-        given_or(line, &key_murk, time, 1 / (CLEAR_FOR * sheet->water.wavelength));
+        line_number_or(line, &key_murk, time, 1 / (CLEAR_FOR * sheet->water.wavelength));
     const double width = point_length(place->x), length = point_length(place->z);
     const double half =
-        given_or(line, &key_depth, time, fmin(MURK_HIDES / density, fmin(width, length))) / 2;
+        line_number_or(line, &key_depth, time, fmin(MURK_HIDES / density, fmin(width, length))) / 2;
     air->fogs[air->fog_count++] = (Fog){
         .place = {place->x, {0, half, 0}, place->z, point_sub(place->at, (Point){0, half, 0})},
         .half = {width, half, length},
@@ -195,8 +168,8 @@ static Ripple ripple_of(const Statement *line, const Scene *scene, double subjec
                         const Affine *table, const Moment *moment)
 {
     const double time = moment->time;
-    const Affine place = placement_of(line, time);
-    const double unit = unit_of(&place);
+    const Affine place = line_placement(line, time);
+    const double unit = affine_mean_scale(&place);
     const double reach = text_has(line, &key_reach) ? unit * text_number(line, &key_reach, time)
                                                     : REACH_OF_SUBJECT * subject;
     return (Ripple){
@@ -215,7 +188,7 @@ static Ripple ripple_of(const Statement *line, const Scene *scene, double subjec
 static double subject_of(const Camera *camera, const Survey *survey, const Statement *line,
                          const Scene *scene)
 {
-    const double height = camera->at.y - placement_of(line, scene->first).at.y;
+    const double height = camera->at.y - line_placement(line, scene->first).at.y;
     const double seen = fmax(camera->focus, fabs(height) / fmax(fabs(camera->forward.y), 0.25));
     return fmin(seen, FARTHEST_SUBJECT * survey->radius);
 }
@@ -238,7 +211,7 @@ bool water_stir(Stage *stage, const Scene *scene, const Survey *survey, const Ca
     stage->ripple_count = scene->ripple_count;
     for (size_t i = 0; i < scene->ripple_count; i++) {
         const Statement *line = scene->ripples[i];
-        const Affine place = placement_of(line, moment->time);
+        const Affine place = line_placement(line, moment->time);
         if (!line_scale_is_possible(line, &place, moment->frame, err))
             return false;
         stage->ripples[i] =
