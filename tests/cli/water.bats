@@ -5,6 +5,7 @@ load common
 load pictures
 
 # One frame of the film, which runs all the passes, is validated.
+VALIDATE=$IMPASTO_VALIDATE
 export IMPASTO_VALIDATE=0
 
 # From far above, 16 pixels to a unit: x is X, and y is -Z.
@@ -145,7 +146,7 @@ tilt() {
     scene "$BULB" 'frames 1-12' 'camera at=0,2,5 look=0,0,0' 'sky color=#f00' 'ripple at=1,0,0' \
         'instance bulb at@1=0,0,0 at@12=-0.5,0,0 tint=#000' 'water size=99,99 rain=0.5' >film.pack
     splat-render -s 64x64 film.pack | splat-taa -f pfm -o %02d.pfm
-    IMPASTO_VALIDATE=1 shoot --frames 12 film.pack
+    IMPASTO_VALIDATE=$VALIDATE shoot --frames 12 film.pack
     cmp picture 12.pfm
     shoot --frames 12 -n 32 film.pack
     near "$(apart 12.pfm)" 0 "0.25 * $(apart 08.pfm)"

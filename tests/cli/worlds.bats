@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Portals and orbs: what they show, what light they give, and cameras that go through them.
+# shellcheck disable=SC2154 # bats sets $stderr
 
 load common
 load pictures
