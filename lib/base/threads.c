@@ -36,8 +36,9 @@ static int start_under_cap(int count)
 {
     const size_t most = GREATER(room_cap() / CAP_IN_STACKS / threads_stack_size(), 1);
     mallopt(M_ARENA_MAX, 1);
+    omp_set_num_threads((int)LESSER((size_t)count, most));
     int started = 0;
-#pragma omp parallel num_threads((int)LESSER((size_t)count, most)) reduction(+ : started)
+#pragma omp parallel reduction(+ : started)
     started++;
     return started;
 }
