@@ -5,7 +5,7 @@
 #include "view/fade.h"
 #include "view/walls.h"
 
-extern const Shader shader_cull_judge, shader_cull_sum, shader_cull_sort;
+extern const Shader shader_cull_judge, shader_cull_sort;
 extern const Shader shader_cull_none, shader_cull_hidden, shader_horizon;
 extern const Shader shader_draw_small, shader_draw_specks, shader_draw_large;
 extern const Shader shader_grid_room, shader_draw_voxels, shader_shadow_small, shader_shadow_large;
@@ -89,7 +89,7 @@ static bool reserve(DrawArguments *out, Rasteriser *r, const World *world, const
         {&r->frontiers[0], entries * sizeof(Entry)},
         {&r->frontiers[1], entries * sizeof(Entry)},
         {&r->verdicts, entries * sizeof(uint32_t)},
-        {&r->blocks, DIVIDE_UP(entries, CULL_BLOCK) * sizeof(uint64_t)},
+        {&r->blocks, cull_blocks((uint)entries) * sizeof(uint64_t)},
         {&r->visible, entries * sizeof(Entry)},
         {&r->patches, patches * sizeof(Patch)},
     };
@@ -132,7 +132,7 @@ static void cull(DrawArguments *arguments, const Rasteriser *r, const World *wor
     const uint roots = arguments->instance_count * (uint)bundle->count;
     const Work none = {groups_for(0), 0};
     const Progress start = {
-        {{groups_for(DIVIDE_UP(roots, CULL_BLOCK)), roots}, none}, none, none, none};
+        {{groups_for(cull_blocks(roots)), roots}, none}, none, none, .patches = none};
     gpu_write(r->gpu, &r->views, 0, bundle->views, bundle->count * sizeof(View));
     gpu_write(r->gpu, &r->tally, offsetof(Tally, progress), &start, sizeof start);
 
@@ -145,7 +145,6 @@ static void cull(DrawArguments *arguments, const Rasteriser *r, const World *wor
             &SHADER_WITH(shader_cull_judge,
                          bundle->features & (DRAW_PARABOLOIDS | DRAW_MANY_VIEWS)),
             arguments, frontier);
-        gpu_run(r->gpu, &shader_cull_sum, arguments, sizeof *arguments, 1);
         run(r, &shader_cull_sort, arguments, frontier);
     }
 }

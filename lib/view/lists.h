@@ -21,7 +21,14 @@
 #define MARK_INSTANCE_BITS 20u
 
 #define VIEW_BITS 10u
-#define CULL_BLOCK 128u /* entries that one workgroup culls */
+#define CULL_BLOCK 128u /* entries that one workgroup culls, and blocks in a stretch */
+#define CULL_SUMS (SLOT_LIMIT / CULL_BLOCK / CULL_BLOCK + 1u)
+
+/* An empty frontier has one too, which closes its round. */
+SHARED uint cull_blocks(uint entries)
+{
+    return entries > 0u ? (entries - 1u) / CULL_BLOCK + 1u : 1u;
+}
 
 #ifdef VULKAN
 /* Clusters that one workgroup draws as specks. On lavapipe, more could pass its limit on loops. */
@@ -78,6 +85,8 @@ STRUCT(Progress)
     Work visible;     /* a workgroup for each CULL_BLOCK */
     Work queue;       /* the visible clusters that are to be drawn now */
     Work patches;
+    /* In even and odd rounds: the counts of earlier rounds, then those of each stretch. */
+    uint64_t sums[2][CULL_SUMS];
 };
 
 /* These run on from draw to draw. */
@@ -118,7 +127,7 @@ STRUCT(DrawArguments)
     ADDRESS(Entries) frontier;
     ADDRESS(Entries) next_frontier;
     ADDRESS(Words) verdicts; /* for each entry of the frontier; later, for each slot */
-    ADDRESS(Longs) blocks;   /* for each CULL_BLOCK of them: first its counts, then its offsets */
+    ADDRESS(Longs) blocks;   /* for each CULL_BLOCK of them, its counts */
     ADDRESS(Entries) visible;
     ADDRESS(Words) queue; /* of slots */
     ADDRESS(Patches) patches;

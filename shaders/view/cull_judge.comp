@@ -97,6 +97,10 @@ void main()
     const uvec2 before = unpackUint2x32(sum_before(packUint2x32(own)));
     if (index < count)
         args.verdicts.at[index] = word | (verdict == VISIBLE ? before.y : before.x) << 8;
-    if (gl_LocalInvocationIndex == CULL_BLOCK - 1u && group_index() * CULL_BLOCK < count)
-        args.blocks.at[group_index()] = packUint2x32(before + own);
+    const uint block = group_index();
+    if (gl_LocalInvocationIndex == CULL_BLOCK - 1u && block < cull_blocks(count)) {
+        const uint64_t counts = packUint2x32(before + own);
+        args.blocks.at[block] = counts;
+        atomicAdd(args.tally.at[0].progress.sums[args.round & 1u][1u + block / CULL_BLOCK], counts);
+    }
 }
