@@ -83,7 +83,8 @@ float scattered(float forward, float cosine)
 /* What goes to the eye from a light whose angular radius has the tangent `spread`, for each unit
  * that white matte facing it would send. The coat sees the nearest point of the light's core to
  * the mirror direction (Karis, 2013). The core is all of a light that is much wider than the lobe;
- * the lobe is then as rough as keeps its energy, with the true peak of GGX over a disc. */
+ * the lobe is then as rough as keeps its energy, with the true peak of GGX over a disc. At a low
+ * angle, the normals that mirror that disc spread wider to the sides, by one over the cosine. */
 vec3 reflect_light(Surface surface, Finish finish, vec3 to_light, float spread)
 {
     if (HAS(LIGHT_MEDIUM))
@@ -100,10 +101,11 @@ vec3 reflect_light(Surface surface, Finish finish, vec3 to_light, float spread)
 
     const float a2 = rough * rough;
     const float peak = a2 / max(along * along * (a2 - 1.0) + 1.0, a2);
-    const float lobe = peak * peak / area;
+    const float turned = clamp(dot(halfway, finish.to_eye), 0.01, 1.0);
+    const float lobe =
+        peak * peak * inversesqrt(area * (a * a + 0.25 * spread * spread / (turned * turned)));
     const float unmasked = 0.5 / mix(2.0 * facing * finish.cosine, facing + finish.cosine, a);
-    const float grazing = 1.0 - clamp(dot(halfway, finish.to_eye), 0.0, 1.0),
-                g2 = grazing * grazing;
+    const float grazing = 1.0 - turned, g2 = grazing * grazing;
     const vec3 fresnel = mix(finish.head_on, vec3(1.0), g2 * g2 * grazing);
     return facing * (finish.matte + finish.strength * fresnel * (lobe * unmasked));
 }

@@ -111,3 +111,12 @@ OPEN='(1 + d * d / 256) ^ -1.5'
     refuses ':1: ' splat-scene <<<'spot angle=181'
     refuses 'give an EXR, a PNG or a PFM' splat-scene <<<'lamp cookie=ball.vq'
 }
+
+@test "polished metal mirrors a wide lamp as brightly from low down as from above" {
+    model mirror 0.05 'add box size=4,0.2,4 at=0,-0.1,0 color=#fff metal=1 gloss=1'
+    for place in 10,2 5,9; do
+        printf '%s\n' 'model mirror file=mirror.vq' 'instance mirror' "lamp at=-$place,0 radius=1 shadow=0" \
+            "camera at=$place,0 look=0,0,0 fov=2" | splat-scene | shoot -n 4 --history 0
+        near "$(mean r 'd < 4')" 1 0.2
+    done
+}
