@@ -81,7 +81,7 @@ bool is_missing(Job job, uvec2 pixel, Course course, float travelled)
     const vec3 point = course.start + travelled * course.way + BRICK_OFFSET;
     return !is_there(job.guise, job.flags, point * job.solid.voxel,
                      job.view.parallel > 0.0
-                         && fog_stops(job.guise, job.flags, job.sighting.instance, pixel));
+                         && fog_stops(job.guise, job.flags, job.sighting.instance, pixel, 1.0));
 }
 
 void send_ray(Job job, uvec2 pixel, float clear)

@@ -111,13 +111,14 @@ bool lets_through(Job job, uvec2 pixel, float opacity)
 }
 
 /* Whether the model stops a pixel's ray, of the view's own space, at a depth. */
-bool is_there_on(Job job, uvec2 pixel, Ray own, float depth)
+bool is_there_on(Job job, Disc disc, uvec2 pixel, Ray own, float depth)
 {
     const Ray ray = sight_ray(job.sight, own);
     return !CUTS(DRAW_CUT)
            || is_there(job.guise, job.flags, ray.origin + depth * ray.direction,
                        is_for_shadows(job.view)
-                           && fog_stops(job.guise, job.flags, job.instance, pixel));
+                           && fog_stops(job.guise, job.flags, job.instance, pixel,
+                                        dot(disc.normal, normalize(ray.direction))));
 }
 
 ivec2 patches_in(ivec4 box)
@@ -180,7 +181,7 @@ void mark_pixel(Job job, Disc disc, ivec2 pixel, vec2 meeting, vec2 push, float 
     const bool cased = clip_passes(job.clip, disc, own, meeting.x);
     const bool kept = !HAS(DRAW_CLIPPED) || view_keeps(job.view, uvec2(pixel), meeting.x);
     if (meeting.y <= 1.0 && meeting.x > 0.0 && cased && kept
-        && is_there_on(job, uvec2(pixel), own, meeting.x)
+        && is_there_on(job, disc, uvec2(pixel), own, meeting.x)
         && !lets_through(job, uvec2(pixel), opacity))
         atomicMin(job.view.target.at[index], mark_of(high, splat));
 }

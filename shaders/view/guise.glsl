@@ -38,22 +38,33 @@ bool is_formed(Guise guise, uint flags, vec3 point, bool wanted)
     return (cells_hold(guise.druse, point, swept && wanted) || !swept) && wanted;
 }
 
+/* Whether no transition has reached a point. */
+bool is_solid(Guise guise, uint flags, vec3 point)
+{
+    return !CUTS(DRAW_CLOAK | DRAW_DISSOLVE)
+           || all(greaterThan(solidity_at(guise.fading, fades_among(flags), point), vec2(0.0)));
+}
+
 /* `point` is in the model's space, and `flags` are the instance's. Every view asks this of each
  * point that it would draw, so shadows agree with what is seen. If `foggy`, fog counts as solid. */
 bool is_there(Guise guise, uint flags, vec3 point, bool foggy)
 {
-    bool there = true;
-    if (CUTS(DRAW_CLOAK | DRAW_DISSOLVE))
-        there = all(greaterThan(solidity_at(guise.fading, fades_among(flags), point), vec2(0.0)));
-    return is_formed(guise, flags, point, there || foggy);
+    return is_formed(guise, flags, point, is_solid(guise, flags, point) || foggy);
 }
 
-/* At a texel of a shadow map: whether the fog of a cloak stops light where its solid would have. */
-bool fog_stops(Guise guise, uint flags, uint instance, uvec2 texel)
+/* The share of a light's ray that the fog of a cloak stops, where its solid would have met it at an
+ * angle with this cosine. It thins towards the outline, as the way through a round body does. */
+float fog_opacity(Guise guise, uint flags, float cosine)
 {
     return (fades_among(flags) & INSTANCE_CLOAK) != 0u
-           && !sees_through(~instance, texel, KEPT_SERIAL,
-                            1.0 - exp(-FOG_SHADOW * guise.fading.haze));
+               ? 1.0 - exp(-FOG_SHADOW * guise.fading.haze * smoothstep(0.15, 0.7, abs(cosine)))
+               : 0.0;
+}
+
+/* A sun's map has no place for that share, and so holds the fog in as many of its texels. */
+bool fog_stops(Guise guise, uint flags, uint instance, uvec2 texel, float cosine)
+{
+    return !sees_through(~instance, texel, KEPT_SERIAL, fog_opacity(guise, flags, cosine));
 }
 
 #endif

@@ -4,8 +4,9 @@
  *
  * A texel's low word is the nearness, one over the depth, of the first thing that stops light. Its
  * high word is that of the first veil, with an opacity in place of its low byte: a veil is a sheer
- * part of a model that stands around the lamp, as a shade does. Both are the bits of floats, and
- * the greatest wins; lavapipe 22.3 gets the atomic minimum of unsigned 32-bit words wrong. */
+ * part of a model that stands around the lamp, as a shade does, or the fog of a cloak. Both are the
+ * bits of floats, and the greatest wins; lavapipe 22.3 gets the atomic minimum of unsigned 32-bit
+ * words wrong. */
 #ifndef PARABOLOID_GLSL
 #define PARABOLOID_GLSL
 

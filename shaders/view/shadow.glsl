@@ -46,14 +46,29 @@ ivec4 texels_near(Job job, Disc disc, vec3 centre)
                  floor(clamp(middle + reach, vec2(-1.0), size - 1.0)));
 }
 
+/* A disc's cover at one point of it, in the model: none where that is missing, and a veil where it
+ * has turned to fog. */
+Cover cover_at(Job job, Disc disc, Cover cover, vec3 point)
+{
+    if (!CUTS(DRAW_CUT))
+        return cover;
+    const bool solid = is_solid(job.guise, job.flags, point);
+    const float fog =
+        fog_opacity(job.guise, job.flags, dot(disc.normal, normalize(point - job.sight.eye)));
+    const float opacity = cover.opacity * (solid ? 1.0 : fog);
+    return Cover(is_formed(job.guise, job.flags, point, opacity > 0.0) ? opacity : 0.0,
+                 cover.veil || !solid);
+}
+
 /* What lies within the lamp's radius casts no shadow. */
 void shadow_texel(Job job, Disc disc, Cover cover, float away, ivec2 texel)
 {
     View view = job.view;
     const vec3 own = paraboloid_direction((vec2(texel) - view.centre) / view.focal);
     const Ray ray = Ray(vec3(0.0), own / (2.0 - own.z));
-    const vec2 meeting =
-        disc_meet(disc, Ray(job.sight.eye, axes_apply(job.sight.axes, ray.direction)), away);
+    const vec3 way = axes_apply(job.sight.axes, ray.direction);
+    const vec2 meeting = disc_meet(disc, Ray(job.sight.eye, way), away);
+    cover = cover_at(job, disc, cover, job.sight.eye + meeting.x * way);
     const bool cased = clip_passes(job.clip, disc, ray, meeting.x);
     const uint index = 2u * (uint(texel.y) * view.width + uint(texel.x)) + uint(cover.veil);
     /* The mask changes nothing, but on arm64 lavapipe 22.3 aborts at an atomic on a bare float. */
@@ -61,7 +76,7 @@ void shadow_texel(Job job, Disc disc, Cover cover, float away, ivec2 texel)
     const uint word = cover.veil ? nearness & ~0xffu | quantise(cover.opacity, 255.0) : nearness;
     const bool passes = !cover.veil && lets_through(job, uvec2(texel), cover.opacity);
     if (meeting.y <= 1.0 && meeting.x * view.focal > view.blur && cased && !passes
-        && is_there_on(job, uvec2(texel), ray, meeting.x))
+        && cover.opacity > 0.0)
         if (ON_CPU || word > Words(view.target).at[index])
             atomicMax(Words(view.target).at[index], word);
 }
