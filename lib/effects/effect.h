@@ -81,6 +81,9 @@ typedef struct Effect {
 
 extern const Effect effect_portal, effect_orb, effect_water, effect_skins;
 
+/* That of the world that an encounter's opening names. */
+Sea water_sea_within(const Encounter *encounter);
+
 static inline const Effect *effect_of(const Opening *opening)
 {
     static const Effect *const effects[OPENING_KINDS] = {

@@ -99,6 +99,7 @@ static size_t describe(void *out, const Encounter encounters[WHENS])
         .extent = (float)survey->extent,
         .floor = world_point(e->inner, (Point){0, floor, 0}).y,
         .mist = (float)(e->opening->orb.mist * presence),
+        .sea = water_sea_within(e),
     };
     return sizeof(Glass);
 }

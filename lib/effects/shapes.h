@@ -2,6 +2,7 @@
 #ifndef IMPASTO_EFFECT_SHAPES_H
 #define IMPASTO_EFFECT_SHAPES_H
 
+#include "effects/water.h"
 #include "light/lighting.h"
 
 STRUCT(Doorway)
@@ -32,6 +33,7 @@ STRUCT(Glass)
     float extent;
     float floor; /* the height at which the mist thins out */
     float mist;
+    Sea sea;
 };
 
 #endif

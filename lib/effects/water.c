@@ -80,6 +80,20 @@ static vec3 absorption(const Water *water)
                   (float)(1 / water->clarity));
 }
 
+Sea water_sea_within(const Encounter *e)
+{
+    const Stage *stage = e->inner_stage;
+    Sea sea = {.level = -NEVER};
+    for (const Opening *o = stage->openings; o < stage->openings + stage->opening_count; o++) {
+        const float level = world_point(e->inner, o->place.at).y;
+        if (water_is_sea(o, e->inner->survey) && level > sea.level)
+            sea =
+                (Sea){level, absorption(&o->water),
+                      mul3(point_narrow(o->water.colour), light_returned(&e->inner_lights->sent))};
+    }
+    return sea;
+}
+
 /* The suns that are found in a panorama glint, and must not be mirrored as well. */
 static float brightest_sky(const Encounter *e)
 {

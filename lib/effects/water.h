@@ -38,6 +38,14 @@ STRUCT(ShoreArguments)
     uint height;
 };
 
+/* Water that runs past an orb's glass, and so fills its foot. The colours are as in a Sheet. */
+STRUCT(Sea)
+{
+    float level;
+    vec3 absorbed; /* zero if there is none */
+    vec3 deep;
+};
+
 STRUCT(Sheet)
 {
     ShoreMap shore;

@@ -116,7 +116,7 @@ static uint32_t features_of(const Media *media)
     return features;
 }
 
-static Head head_for(FogGrid grid, const Media *media, uint64_t address)
+static Head head_for(FogGrid grid, const Media *media, uint64_t seen, uint64_t address)
 {
     grid.view.target = address + sizeof(Head);
     grid.sieve = address + offsetof(Head, sieve);
@@ -127,6 +127,9 @@ static Head head_for(FogGrid grid, const Media *media, uint64_t address)
                           add3(bounds[i].max, vec3(MARGIN, MARGIN, 0))};
     Head head = {grid, .sieve = sieve_of(bounds, media->body_count, sieve_picture(&grid.view, 0))};
     memcpy(head.bodies, media->sent.bodies, sizeof head.bodies);
+    for (size_t i = 0; i < media->body_count; i++)
+        if (!(seen >> media->fogs[i] & 1))
+            head.bodies[i].density = 1 / FOG_ENDLESS;
     return head;
 }
 
@@ -156,9 +159,9 @@ static uint64_t version_of(const Lights *lights)
 }
 
 bool froxels_set(Froxels *froxels, const Lights *lights, const World *world, const View *camera,
-                 Error *err)
+                 uint64_t seen, Error *err)
 {
-    FogInputs inputs = {grid_for(lights, world, camera), lights->sent, version_of(lights)};
+    FogInputs inputs = {grid_for(lights, world, camera), lights->sent, version_of(lights), seen};
     if (froxels->version > 0 && SAME_BYTES(&inputs, &froxels->inputs, 1))
         return true;
 
@@ -170,7 +173,7 @@ bool froxels_set(Froxels *froxels, const Lights *lights, const World *world, con
     if (!gpu_reserve(&froxels->spare, gpu, bytes, GPU_LOCAL, "fog", err)
         || !gpu_reserve(filled, gpu, sizeof(Head) + bytes, GPU_LOCAL, "fog", err))
         return false;
-    const Head head = head_for(*grid, &lights->media, filled->address);
+    const Head head = head_for(*grid, &lights->media, seen, filled->address);
     gpu_write(gpu, filled, 0, &head, sizeof head);
     froxels->grid_before = froxels->grid;
     froxels->grid = filled->address;

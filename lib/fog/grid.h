@@ -9,6 +9,7 @@ typedef struct FogInputs {
     FogGrid grid;
     Lighting lighting;
     uint64_t lights_version;
+    uint64_t seen;
 } FogInputs;
 
 /* Starts zeroed. A view has one of its own. */
@@ -21,6 +22,7 @@ typedef struct Froxels {
 } Froxels;
 
 /* Records whatever brings the cells up to date with `lights`. Unless they need nothing, those that
- * they replace stay whole until the next time. */
+ * they replace stay whole until the next time. `seen` has a bit for each of the stage's fogs that
+ * counts. */
 bool froxels_set(Froxels *froxels, const Lights *lights, const World *world, const View *camera,
-                 Error *err);
+                 uint64_t seen, Error *err);

@@ -14,7 +14,7 @@ static const Box ALL_SPACE = {{-FOG_ENDLESS, -FOG_ENDLESS, -FOG_ENDLESS},
 static FogBody body_of(const Fog *fog, const World *world)
 {
     const double stretch =
-        cbrt(fabs(affine_determinant(&fog->place)) / (fog->half.x * fog->half.y * fog->half.z));
+        affine_mean_scale(&fog->place) / cbrt(fog->half.x * fog->half.y * fog->half.z);
     return (FogBody){
         .to_own = world_to_own(world, &fog->place),
         .shape = (uint)fog->shape,
@@ -30,13 +30,15 @@ static FogBody body_of(const Fog *fog, const World *world)
     };
 }
 
-static void add_body(Media *media, const Fog *fog, const World *world)
+static void add_body(Media *media, const Air *air, size_t number, const World *world)
 {
+    const Fog *fog = &air->fogs[number];
     const View along_axes = {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .parallel = 1, .focal = 1};
     const Transform cube = world_transform(world, &fog->place);
     media->box = box_join(
         media->box, fog->shape == SHAPE_EVERYWHERE ? ALL_SPACE : sieve_bounds(&along_axes, &cube));
     media->cubes[media->body_count] = cube;
+    media->fogs[media->body_count] = (uint8_t)number;
     media->bodies[media->body_count++] = body_of(fog, world);
 }
 
@@ -49,7 +51,7 @@ void media_gather(Media *media, const Air *air, const World *world)
         for (size_t i = 0; i < air->fog_count; i++)
             if (air->fogs[i].density > 1 / FOG_ENDLESS
                 && (air->fogs[i].shape == SHAPE_EVERYWHERE) == endless)
-                add_body(media, &air->fogs[i], world);
+                add_body(media, air, i, world);
 }
 
 void media_bounds(Box *bounds, const Media *media, const View *view)

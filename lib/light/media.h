@@ -17,6 +17,7 @@ typedef struct Media {
     uint64_t version;                 /* changes with that */
     FogBody bodies[SCENE_FOG_LIMIT];  /* those that have any density */
     Transform cubes[SCENE_FOG_LIMIT]; /* from their own spaces */
+    uint8_t fogs[SCENE_FOG_LIMIT];    /* their numbers in the stage */
     size_t body_count;
     Box box; /* about all of them */
     uint32_t features;

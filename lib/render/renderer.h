@@ -91,8 +91,8 @@ void gap_run(const Renderer *renderer, const Outlook *outlook, const Gap *gap, u
 /* waters.c: records whatever brings the shores of a picture's waters up to its own moment. */
 bool waters_set_shores(Renderer *renderer, Error *err);
 
-/* Whether an outlook can see none of its world's fog, as where that is all under water. */
-bool waters_hide_fog(const Outlook *outlook);
+/* A bit for each of its world's fogs that an outlook can see; one under water may be hidden. */
+uint64_t waters_seen_fogs(const Outlook *outlook);
 
 /* Records the rippling of the texels of a gap, if it is water; or for NULL, of those of solids. */
 void waters_ripple(const Renderer *renderer, const Outlook *outlook, const Gap *gap);

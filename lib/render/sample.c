@@ -21,11 +21,12 @@ static bool set_fog(Renderer *r, Error *err)
         Outlook *o = r->outlooks[i];
         const Realm *realm = o->plan.realm;
         const bool blurred = camera->shutter > 0 || o->plan.prospects[NOW].camera.aperture > 0;
-        if (waters_hide_fog(o))
+        const uint64_t seen = waters_seen_fogs(o);
+        if (seen == 0)
             veil_forget(&o->veil);
         else if (!((lit || (lit = set_lights(r, NOW, err)))
-                   && veil_set_fog(&o->veil, outlook_lights(o), &realm->world, &o->camera, blurred,
-                                   err)))
+                   && veil_set_fog(&o->veil, outlook_lights(o), &realm->world, &o->camera, seen,
+                                   blurred, err)))
             return false;
     }
     return true;

@@ -9,13 +9,13 @@ extern const Shader shader_veil_background, shader_veil_halos, shader_veil_trust
 enum { SAMPLES_PER_BACKGROUND = 4 };
 
 bool veil_set_fog(Veil *veil, const Lights *lights, const World *world, const View *camera,
-                  bool blurred, Error *err)
+                  uint64_t seen, bool blurred, Error *err)
 {
     const uint64_t version = veil->froxels.version;
     const uint32_t features = veil->froxels.features;
     const size_t bytes = (size_t)camera->width * camera->height * sizeof(float[4]);
     if (!gpu_reserve(&veil->background, world->gpu, bytes, GPU_LOCAL, "fog", err)
-        || !froxels_set(&veil->froxels, lights, world, camera, err))
+        || !froxels_set(&veil->froxels, lights, world, camera, seen, err))
         return false;
     gpu_fill(world->gpu, &veil->background, 0, bytes, 0);
     veil->features = VEIL_FOG | veil->froxels.features | (blurred ? FOG_STRAYS : 0)

@@ -15,13 +15,12 @@ typedef struct Veil {
     uint32_t features; /* for the passes that look through the fog; zero if there is none */
     bool refilled;     /* the fog is not that of the picture before */
     uint32_t either;   /* the features of both */
-
 } Veil;
 
-/* Begins a picture that has fog, once `lights` are those of its own moment. It is
- * `blurred` by a lens or a shutter. */
+/* Begins a picture that has fog, once `lights` are those of its own moment. `seen` is as for
+ * froxels_set(). The picture is `blurred` by a lens or a shutter. */
 bool veil_set_fog(Veil *veil, const Lights *lights, const World *world, const View *camera,
-                  bool blurred, Error *err);
+                  uint64_t seen, bool blurred, Error *err);
 
 /* Before it serves another world, or a view that has no fog. */
 void veil_forget(Veil *veil);

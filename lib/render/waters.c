@@ -1,5 +1,4 @@
-/* What a picture needs for its waters: their shores, ripples, and leaving out murk that is unseen.
- */
+/* What a picture needs for its waters: shores, ripples, and leaving out murk that is unseen. */
 #include "base/memory.h"
 #include "effects/ripple.h"
 #include "light/sieve.h"
@@ -62,17 +61,28 @@ void waters_ripple(const Renderer *r, const Outlook *o, const Gap *gap)
         draw_ripple(&stage->ripples[i], r->gpu, o, within, gap ? gap->opening : RIPPLE_ON_SOLIDS);
 }
 
-/* Whether a fog lies wholly under a sheet, and the eye over it. */
-static bool is_covered(const Fog *fog, const Opening *sheet, Point eye)
+/* Whether the view is an orb's, whose glass cuts off the edges of a sheet. */
+static bool is_endless(const Opening *sheet, const Outlook *o)
 {
+    const Outlook *outer = o->plan.outer;
+    return outer && outer->plan.realm->stages[NOW].openings[o->plan.opening].kind == OPENING_ORB
+           && water_is_sea(sheet, o->plan.realm->world.survey);
+}
+
+/* Whether a fog lies wholly under a sheet, and the view's rays can reach it only through that. */
+static bool is_covered(const Fog *fog, const Opening *sheet, const Outlook *o)
+{
+    const Prospect *prospect = &o->plan.prospects[NOW];
     const Affine to_own = affine_inverse(&sheet->place);
-    const Point over = affine_apply(&to_own, eye);
+    const Point over = affine_apply(&to_own, prospect->camera.at);
+    const bool within =
+        point_length(prospect->clip.normal) == 0 && fmax(fabs(over.x), fabs(over.z)) < 1;
     Fog own = *fog;
     own.place = affine_compose(&to_own, &fog->place);
     const double out =
         fmax(fmax(fog_extent(&own, (Point){1, 0, 0}), fog_extent(&own, (Point){-1, 0, 0})),
              fmax(fog_extent(&own, (Point){0, 0, 1}), fog_extent(&own, (Point){0, 0, -1})));
-    return over.y > 0 && fmax(fabs(over.x), fabs(over.z)) < 1 && out <= 1 + 1e-9
+    return over.y > 0 && (within || is_endless(sheet, o)) && out <= 1 + 1e-9
            && fog_extent(&own, (Point){0, 1, 0}) <= 1e-9 * point_length(fog->place.y);
 }
 
@@ -87,17 +97,16 @@ static bool is_hidden(const Fog *fog, const Outlook *o)
                          <= 1e-9 * point_length(fog->place.y);
     for (const Gap *gap = o->gaps; gap < o->gaps + o->gap_count && !hidden; gap++) {
         const Opening *sheet = &o->plan.realm->stages[NOW].openings[gap->opening];
-        hidden = sheet->kind == OPENING_WATER && point_length(normal) == 0
-                 && is_covered(fog, sheet, prospect->camera.at);
+        hidden = sheet->kind == OPENING_WATER && is_covered(fog, sheet, o);
     }
     return hidden;
 }
 
-bool waters_hide_fog(const Outlook *o)
+uint64_t waters_seen_fogs(const Outlook *o)
 {
     const Air *air = &o->plan.realm->stages[NOW].air;
+    uint64_t seen = 0;
     for (size_t i = 0; i < air->fog_count; i++)
-        if (!is_hidden(&air->fogs[i], o))
-            return false;
-    return true;
+        seen |= (uint64_t)!is_hidden(&air->fogs[i], o) << i;
+    return seen;
 }

@@ -93,6 +93,12 @@ void water_set(Opening *opening, const Statement *line, const Affine *groups, do
     };
 }
 
+bool water_is_sea(const Opening *opening, const Survey *survey)
+{
+    return opening->kind == OPENING_WATER
+           && fmin(point_length(opening->place.x), point_length(opening->place.z)) > survey->extent;
+}
+
 bool ripple_add_line(Scene *scene, const Statement *line, Error *err)
 {
     if (scene->ripple_count == SCENE_RIPPLE_LIMIT)

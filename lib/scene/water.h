@@ -55,3 +55,6 @@ bool water_stir(Stage *stage, const Scene *scene, const Survey *survey, const Ca
 
 /* Whether any of its waves, rain or ripples differ between two stages of a scene. */
 bool water_moves(const Stage *a, const Stage *b);
+
+/* Whether it is water, and wider than an orb shows of its world. */
+bool water_is_sea(const Opening *opening, const Survey *survey);

@@ -27,6 +27,9 @@ const float BILLOW = 1.6, BILLOW_SHADE = 0.2, CLOUD = 0.3;
 /* Towards the rim, where a ray goes far through the glass, this share of the light is lost. */
 const float RIM_SHADE = 0.55;
 
+/* Even at the rim, a ray goes through this many extents of a sea. */
+const float SEA_SKIN = 0.1;
+
 /* What is reflected is taken to lie this many radii off. */
 const float SURROUNDINGS = 0.9;
 
@@ -153,6 +156,17 @@ vec3 surroundings(Glance glance, Texel texel)
                    * smoothstep(-0.08, 0.08, min(inset.x, inset.y) / (last.y + 1.0)));
 }
 
+/* A ray that enters the glass below a sea goes through that, to what is inside or to the far side.
+ */
+vec3 through_sea(vec3 light, Beyond beyond, vec2 span)
+{
+    const float below = glass.sea.level - (beyond.ray.origin.y + span.x * beyond.ray.direction.y);
+    const float end = beyond.depth < span.x ? span.y : min(beyond.depth, span.y);
+    const vec3 lost = 1.0 - exp(-glass.sea.absorbed * (end - span.x + SEA_SKIN * glass.extent));
+    return mix(light, glass.sea.deep,
+               lost * glass.presence * smoothstep(-0.05, 0.0, below / glass.extent));
+}
+
 Passed opening_light(Glance glance, Texel texel, Beyond beyond, Beyond none)
 {
     const vec2 span = max(span_of(beyond.ray, glass.centre, glass.radius), 0.0);
@@ -177,6 +191,7 @@ Passed opening_light(Glance glance, Texel texel, Beyond beyond, Beyond none)
         const vec4 mist = mist_along(glance, beyond, misty);
         light = mist.rgb + (1.0 - mist.a) * light;
     }
+    light = through_sea(light, beyond, span);
     const float cosine = -dot(normalize(glance.ray.direction), normal_unpack(texel.normal));
     light *= 1.0 - RIM_SHADE * glass.presence * (1.0 - abs(cosine));
     return Passed(

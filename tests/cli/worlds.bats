@@ -187,3 +187,12 @@ green_at() {
     for i in {0..64}; do echo "world next file=$((i + 1)).scene" >"$i.scene"; done
     refuses '63.scene:1: the scene passes the limit of 64 worlds' splat-scene 0.scene
 }
+
+@test "a sea fills the foot of an orb, and its murk hides none of the sky" {
+    text inner.scene 'instance bulb at=0,0.8,0' 'instance bulb at=0,-0.8,0' 'sky color=#00f' \
+        'sun from=0,1,0 color=#f00' 'water at=0,0,0 size=40,40 waves=0 color=#f00'
+    through 'orb inner radius=1.5 mist=0' 'sky intensity=0' 'camera at=0,2,3.5 look=0,0,0 fov=53.13' | quickly
+    near "$(mean b 'abs(abs(x) - 10) < 2 && abs(y - 15) < 1')" 0.8 0.2
+    near "$(mean b 'abs(abs(x) - 8) < 2 && abs(y + 21) < 1')" 0 0.05
+    above "$(mean r 'abs(abs(x) - 8) < 2 && abs(y + 21) < 1')" 0.05
+}
