@@ -76,7 +76,6 @@ typedef struct Effect {
 
     /* Features of its own for all its passes but the first. It may be NULL. */
     uint32_t (*variant)(const Encounter *encounter);
-
 } Effect;
 
 extern const Effect effect_portal, effect_orb, effect_water, effect_skins;

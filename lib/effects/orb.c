@@ -120,5 +120,4 @@ const Effect effect_orb = {
     .prospect = prospect,
     .describe = describe,
     .features = features,
-
 };

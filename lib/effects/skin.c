@@ -172,5 +172,13 @@ static uint32_t features(const Encounter *e)
 }
 
 const Effect effect_skins = {
-    &shader_skin, 1,        false,    outline,          framing,
-    prospect,     describe, features, .pieces = pieces, .is_drawn = is_drawn};
+    .shader = &shader_skin,
+    .sides = 1,
+    .outline = outline,
+    .framing = framing,
+    .prospect = prospect,
+    .describe = describe,
+    .features = features,
+    .pieces = pieces,
+    .is_drawn = is_drawn,
+};

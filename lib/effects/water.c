@@ -138,5 +138,12 @@ static uint32_t variant(const Encounter *e)
     return stir + (double)e->stage->ripple_count == 0 ? WATER_FLAT : stir >= 0.5 ? WATER_CHOPPY : 0;
 }
 
-const Effect effect_water = {&shader_water, 2,        false,    outline,
-                             framing,       prospect, describe, .variant = variant};
+const Effect effect_water = {
+    .shader = &shader_water,
+    .sides = 2,
+    .outline = outline,
+    .framing = framing,
+    .prospect = prospect,
+    .describe = describe,
+    .variant = variant,
+};

@@ -42,6 +42,12 @@ STRUCT(LampLight)
 };
 ASSERT_SIZE(LampLight, 128);
 
+/* Of the angle from its axis to the edge of its light. */
+SHARED float lamp_cosine(LampLight lamp)
+{
+    return maxf(1.0f - lamp.edge * lamp.edge / 2.0f, -1.0f);
+}
+
 /* The glow about a lamp. */
 STRUCT(Halo)
 {

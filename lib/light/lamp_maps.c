@@ -38,17 +38,12 @@ static Cone narrower(Cone a, Cone b)
     return b.cosine > a.cosine ? b : a;
 }
 
-static float beam_cosine(const LampLight *lamp)
-{
-    return maxf(1 - lamp->edge * lamp->edge / 2, -1);
-}
-
 /* The directions in which the lamp's light may meet something. */
 static Cone cone_of(const LampLight *lamp, Box world)
 {
     const vec3 nearest = min3(max3(lamp->at, world.min), world.max);
     const vec3 middle = scale3(add3(world.min, world.max), 0.5f);
-    const Cone beam = narrower(EVERY_WAY, (Cone){lamp->beam.z, beam_cosine(lamp)});
+    const Cone beam = narrower(EVERY_WAY, (Cone){lamp->beam.z, lamp_cosine(*lamp)});
     if (!(length(sub3(nearest, lamp->at)) > 0))
         return beam;
     return narrower(beam, narrower(cone_about(sub3(nearest, lamp->at), lamp->at, world),

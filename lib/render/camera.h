@@ -3,6 +3,9 @@
 
 #include "effects/effect.h"
 
+/* In pixels: the most that a sample's view moves an outline, and its dither a look-up. */
+#define CAMERA_JITTER 2.0f
+
 /* The part of a picture that a view holds, once the picture's sides are multiplied by `zoom`. */
 typedef struct Crop {
     ImageSize picture;

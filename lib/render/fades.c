@@ -150,11 +150,10 @@ static void add_motes(const Renderer *r, const Outlook *o, const Fade *fade)
 {
     const World *world = &o->plan.realm->world;
     const FadeArguments a = arguments_for(r, o, fade, fade->cloud);
-    const Work none = {groups_for(0), 0};
     fade_draw_motes(world, fade->guise, o->record.address, 1,
                     (o->sample.blur > 0 ? DRAW_BLUR : 0) | (world->all.sheer ? DRAW_SHEER : 0)
                         | (view_is_clipped(&o->sample) ? DRAW_CLIPPED : 0));
-    gpu_write(r->gpu, &o->fades.work, 0, &none, sizeof none);
+    work_empty(r->gpu, &o->fades.work, 0);
     gpu_run(r->gpu, &shader_fade_list, &a, sizeof a,
             DIVIDE_UP((size_t)DIVIDE_UP(a.width, LIST_RUN) * a.height, PASS_GROUP));
     gpu_run_indirect(r->gpu, &shader_fade_motes, &a, sizeof a, &o->fades.work, 0);

@@ -49,9 +49,8 @@ void gap_run(const Renderer *r, const Outlook *o, const Gap *gap, uint32_t pass)
         arguments.sides |= gap->inner[side] ? 1u << side : 0;
     }
     const Shader *shader = &SHADER_WITH(*effect->shader, features_for(r, gap, encounters, pass));
-    const Work none = {groups_for(0), 0};
     if (effect->pieces && pass == OPENING_MARK)
-        gpu_write(r->gpu, &o->claims, gap->claims, &none, sizeof none);
+        work_empty(r->gpu, &o->claims, gap->claims);
     if (effect->pieces && pass != OPENING_MARK)
         gpu_run_indirect(r->gpu, shader, &arguments, sizeof arguments, &o->claims, gap->claims);
     else

@@ -66,8 +66,7 @@ static void take_list(const Painter *painter, Gpu *gpu, const Shader *shader,
 
 static void empty_list(const Painter *painter, Gpu *gpu, size_t list)
 {
-    const Work none = {groups_for(0), 0};
-    gpu_write(gpu, &painter->work, list * sizeof none, &none, sizeof none);
+    work_empty(gpu, &painter->work, list * sizeof(Work));
 }
 
 /* Culls and draws. The arguments hold a copy of the view. */

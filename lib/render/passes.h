@@ -17,6 +17,7 @@ SHARED uint tiles_along(uint pixels)
 
 /* Texel.owner: the instance, then these. */
 #define OWNER_INSTANCE_BITS 21u
+#define OWNER_INSTANCE ((1u << OWNER_INSTANCE_BITS) - 1u)
 #define OWNER_LEVEL_BITS 6u
 #define OWNER_RESTLESS 0x8000000u /* its look changes from picture to picture */
 #define OWNER_FORMING 0xfc00000u  /* in place of a level: a cell of crystal that has no history */

@@ -4,8 +4,6 @@
 #include "render/renderer.h"
 #include "scene/spill.h"
 
-/* In pixels: how far a sample's view moves an outline, and its dither a look-up. */
-static const float JITTER = 2;
 /* No margin is more of the picture's height than this. */
 static const float WIDEST_MARGIN = 0.2f;
 /* One more view costs about as much as this share of the picture does when it is masked. */
@@ -37,7 +35,7 @@ void plan_encounters(Encounter out[WHENS], const Renderer *r, const Outlook *out
 static ImageSize largest_view(const Renderer *r)
 {
     const ImageSize size = r->options->size;
-    const uint32_t more = 2 * (uint32_t)(WIDEST_MARGIN * (float)size.height + JITTER + 1);
+    const uint32_t more = 2 * (uint32_t)(WIDEST_MARGIN * (float)size.height + CAMERA_JITTER + 1);
     return r->scene->opening_count + r->scene->skin_count
                ? (ImageSize){size.width + more, size.height + more}
                : size;
@@ -167,7 +165,7 @@ static bool find_pixels(Box *pixels, const Outlook *outlook, const Encounter enc
         const vec3 from = sub3(seen.min, before.min), to = sub3(seen.max, before.max);
         travel = shutter * maxf(maxf(absf(from.x), absf(from.y)), maxf(absf(to.x), absf(to.y)));
     }
-    seen = box_overlap(box_grown(seen, JITTER + minf(travel, PICTURE_SIDE_LIMIT)),
+    seen = box_overlap(box_grown(seen, CAMERA_JITTER + minf(travel, PICTURE_SIDE_LIMIT)),
                        sieve_picture(&outlook->camera, 0));
     *pixels = (Box){{floorf(seen.min.x), floorf(seen.min.y), 0},
                     {ceilf(seen.max.x), ceilf(seen.max.y), 0}};
@@ -200,7 +198,7 @@ static Crop crop_within(const Crop *outer, Box pixels, const Framing *framing)
                      scale3(add3(add3(pixels.max, corner), vec3(1, 1, 0)), framing->zoom)};
     const Box box =
         box_overlap(box_grown(own, minf(framing->margin, WIDEST_MARGIN) * height * zoom),
-                    box_grown(whole, WIDEST_MARGIN * height * zoom + JITTER));
+                    box_grown(whole, WIDEST_MARGIN * height * zoom + CAMERA_JITTER));
     const vec2 first = {floorf(box.min.x), floorf(box.min.y)};
     return (Crop){outer->picture,
                   zoom,

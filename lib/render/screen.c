@@ -1,15 +1,13 @@
 #include "render/screen.h"
 
 #include "base/memory.h"
-
-/* A sample's rays are within this many pixels of the view's. */
-static const float JITTER = 2;
+#include "render/camera.h"
 
 static bool fills(Screen *screen, const Opening *portal, const Camera *camera, const View *view)
 {
     const Affine own = affine_inverse(&portal->place);
     const Affine axes = {camera->right, point_scale(camera->up, -1), camera->forward, camera->at};
-    const Box window = box_grown(view_window(view), JITTER / view->focal);
+    const Box window = box_grown(view_window(view), CAMERA_JITTER / view->focal);
     const Point eye = affine_apply(&own, camera->at);
     *screen = (Screen){portal, {camera->at}};
     for (int i = 0; i < 4; i++) {

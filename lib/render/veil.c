@@ -54,7 +54,7 @@ static Sieve sieve_of_bodies(const Lights *lights, const View *view)
 /* A cube about the part of a halo that its lamp shines on. */
 static Transform cube_about(const LampLight *lamp, float reach)
 {
-    const float cosine = maxf(1 - lamp->edge * lamp->edge / 2, -1), back = minf(cosine, 0);
+    const float cosine = lamp_cosine(*lamp), back = minf(cosine, 0);
     const float wide = reach * (cosine > 0 ? sqrtf(1 - cosine * cosine) : 1);
     return (Transform){{scale3(lamp->beam.x, wide), scale3(lamp->beam.y, wide),
                         scale3(lamp->beam.z, reach * (1 - back) / 2)},

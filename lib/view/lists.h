@@ -78,6 +78,17 @@ STRUCT(Work)
 };
 ASSERT_SIZE(Work, 16);
 
+#ifndef VULKAN
+#include "gpu/gpu.h"
+
+/* Records the emptying of the list whose Work lies at an offset in a buffer. */
+static inline void work_empty(Gpu *gpu, const GpuBuffer *buffer, size_t offset)
+{
+    const Work none = {groups_for(0), 0};
+    gpu_write(gpu, buffer, offset, &none, sizeof none);
+}
+#endif
+
 /* A draw starts this afresh. */
 STRUCT(Progress)
 {

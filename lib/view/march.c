@@ -88,9 +88,8 @@ static void march_round(const Marcher *m, const World *world, const View *view,
                                       m->panes.address,
                                       count,
                                       panes};
-    const Work none = {groups_for(0), 0};
     gpu_write(gpu, &m->sightings, 0, sightings, count * sizeof *sightings);
-    gpu_write(gpu, &m->work, 0, &none, sizeof none);
+    work_empty(gpu, &m->work, 0);
     gpu_run(gpu, &shader_horizon, &marks, sizeof marks,
             DIVIDE_UP(horizon_tiles(view->width, view->height), CULL_BLOCK));
     gpu_run(gpu, &shader_march_sift, &arguments, sizeof arguments, DIVIDE_UP(panes, CULL_BLOCK));

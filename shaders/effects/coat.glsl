@@ -1,7 +1,6 @@
 /* What the passes of skin.comp share. Their pairs of constants are for membrane, then amber. */
 BUFFER8(SkinSets, Skins);
 
-const uint INSTANCE_MASK = (1u << OWNER_INSTANCE_BITS) - 1u;
 const uint TAG_MASK = 0x1ffu; /* the spare bits of a mark, which keep those of its instance */
 
 const float INDEX = 1.45;
@@ -30,8 +29,8 @@ Skins own_skins()
 Coat coat_of(Glance glance, uint owner)
 {
     Skins skins = own_skins();
-    Instance instance = load_instance(glance.record.instances, owner & INSTANCE_MASK);
-    Reader r = reader_at(skins.hides, skins.numbers.at[owner & INSTANCE_MASK], Hide_bytes);
+    Instance instance = load_instance(glance.record.instances, owner & OWNER_INSTANCE);
+    Reader r = reader_at(skins.hides, skins.numbers.at[owner & OWNER_INSTANCE], Hide_bytes);
     const Hide hide = Hide(read_vec3(r), read_float(r), read_vec3(r), read_float(r), read_float(r),
                            read_float(r), read_float(r), read_float(r), read_float(r),
                            read_float(r), read_float(r), read_uint(r));
@@ -70,9 +69,7 @@ struct Neighbour {
 Neighbour neighbour_at(Glance glance, Texel texel, vec2 place)
 {
     View view = glance.view;
-    const ivec2 pixel =
-        ivec2(clamp(place + 0.5, vec2(0.0), vec2(ivec2(view.width, view.height) - 1)));
-    const uint64_t mark = view.target.at[pixel.y * int(view.width) + pixel.x];
+    const uint64_t mark = view.target.at[index_near(view, place)];
     const float depth = mark_depth(uint(mark >> 32)) / view.depth_scale;
     const bool skin = mark_splat(mark) == own_splat();
     return Neighbour(

@@ -67,8 +67,7 @@ float depth_of(View view, Spot spot)
 /* Whether a texel shows the instance's own surface, or the face of its cut. */
 bool is_solid(Texel texel)
 {
-    return (texel.owner & (OWNER_GROUND | OWNER_OPENING | (1u << OWNER_INSTANCE_BITS) - 1u))
-           == args.instance;
+    return (texel.owner & (OWNER_GROUND | OWNER_OPENING | OWNER_INSTANCE)) == args.instance;
 }
 
 /* From 0 to 255, at a point of the model. The outermost cells stand for all that is beyond. */

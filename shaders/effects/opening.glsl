@@ -75,6 +75,14 @@ bool is_own(View view, uint index)
     return mark_splat(view.target.at[index]) == own_splat();
 }
 
+/* Of the view's pixel that is nearest to a place. */
+uint index_near(View view, vec2 place)
+{
+    const ivec2 pixel =
+        ivec2(clamp(place + 0.5, vec2(0.0), vec2(ivec2(view.width, view.height) - 1)));
+    return uint(pixel.y * int(view.width) + pixel.x);
+}
+
 bool has_side(uint side)
 {
     return (args.sides >> side & 1u) != 0u;
@@ -163,10 +171,9 @@ void aim(Glance glance)
     View view = glance.view;
     const float depth = max(opening_depth(glance), 1e-9 / view.depth_scale);
     const Face face = opening_face(glance, depth);
-    Texel texel =
-        texel_of(depth, face.normal, face.albedo, 0.25 * depth / view.focal,
-                 material_pack(vec3(0.0), 1.0, face.gloss, 0.0, -face.shade).finish,
-                 (RELAYS ? OWNER_RELAYED : OWNER_OPENING) | (1u << OWNER_INSTANCE_BITS) - 1u);
+    Texel texel = texel_of(depth, face.normal, face.albedo, 0.25 * depth / view.focal,
+                           material_pack(vec3(0.0), 1.0, face.gloss, 0.0, -face.shade).finish,
+                           (RELAYS ? OWNER_RELAYED : OWNER_OPENING) | OWNER_INSTANCE);
     texel.hidden = unmask(glance, 0u, face.places[0], true);
     texel.aside = SIDES > 1u ? unmask(glance, 1u, face.places[1], true) : 0u;
     store_texel(glance.record.texels, glance.index, texel);
@@ -211,6 +218,13 @@ void compose(Glance glance, bool own)
             packUint2x32(uvec2(texel.aside, texel.hidden));
 }
 
+/* The pixel's mark takes the depth of what is seen there, and stays the opening's. */
+void move_mark(Glance glance, float depth)
+{
+    Words(glance.view.target).at[2u * glance.index + 1u] =
+        mark_high(min(depth, 0.99 * NEVER) * glance.view.depth_scale, own_splat());
+}
+
 void finish(Glance glance)
 {
     const Texel texel = load_texel(glance.record.texels, glance.index);
@@ -224,8 +238,7 @@ void finish(Glance glance)
                                         texel.hidden & ~SECOND_SIDE, glance.chance));
 
     store_texel(glance.record.texels, glance.index, with_track(texel, track));
-    Words(glance.view.target).at[2u * glance.index + 1u] =
-        mark_high(min(track.depth, 0.99 * NEVER) * glance.view.depth_scale, own_splat());
+    move_mark(glance, track.depth);
 }
 
 /* In a tile of the rectangle; `inside` is false past its edge. */

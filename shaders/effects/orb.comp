@@ -146,12 +146,10 @@ vec3 surroundings(Glance glance, Texel texel)
     const vec2 last = vec2(ivec2(view.width, view.height) - 1);
     const vec2 place = view_project(view, vec3(own.xy, max(own.z, 1e-6 * lens.radius))).xy
                        + 3.0 * (glance.chance - 0.5);
-    const ivec2 pixel = ivec2(clamp(place + 0.5, vec2(0.0), last));
-    const uint index = uint(pixel.y) * view.width + uint(pixel.x);
     const vec2 inset = min(place, last - place);
 
     return mix(sky_radiance(glass.sky, way, 0.15),
-               beyond_at(glance.record, index, glance.chance).light,
+               beyond_at(glance.record, index_near(view, place), glance.chance).light,
                smoothstep(0.35, 0.7, rim)
                    * smoothstep(-0.08, 0.08, min(inset.x, inset.y) / (last.y + 1.0)));
 }

@@ -13,7 +13,6 @@ Doorway door = Doorways(args.effect).at[0];
 
 float opening_depth(Glance glance)
 {
-
     const vec3 eye = transform_apply(door.to_own, glance.ray.origin);
     const vec3 way = axes_apply(door.to_own.axes, glance.ray.direction);
     const float depth = max(eye.z, 0.0) / max(-way.z, 1e-20);

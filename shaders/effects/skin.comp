@@ -40,7 +40,7 @@ void claim(Glance glance, bool inside)
     bool own = inside && around && uint(old >> 32) != MASKED;
     if (inside && !around && mark_is_model(old)) {
         owner = glance.record.texels.at[glance.index].owner;
-        own = (glance.record.instances.at[owner & INSTANCE_MASK].flags & skins.flag) != 0u;
+        own = (glance.record.instances.at[owner & OWNER_INSTANCE].flags & skins.flag) != 0u;
     }
     if (gl_LocalInvocationIndex == 0u)
         claimed = 0u;
@@ -74,8 +74,7 @@ Texel followed(Glance glance, Coat coat, Texel texel, bool own)
         track = within;
     track.trust *= coat.hide.trust;
     if (own && coat.around)
-        Words(glance.view.target).at[2u * glance.index + 1u] =
-            mark_high(min(track.depth, 0.99 * NEVER) * glance.view.depth_scale, own_splat());
+        move_mark(glance, track.depth);
     return with_track(texel, track);
 }
 

@@ -102,13 +102,6 @@ mat2 footprint_in_waves(Glance glance, float depth)
     return level_part(sheet.to_waves.axes) * footprint_of(glance.view, glance.ray, depth);
 }
 
-uint index_near(View view, vec2 place)
-{
-    const ivec2 pixel =
-        ivec2(clamp(place + 0.5, vec2(0.0), vec2(ivec2(view.width, view.height) - 1)));
-    return uint(pixel.y * int(view.width) + pixel.x);
-}
-
 /* Where a pixel looks in an inner view. A coarse pixel just before a waterline may see into the
  * solid, through the cut, so one that is further out is taken instead. */
 vec2 afloat(Glance glance, Record inner)

@@ -8,7 +8,7 @@ const float CONTACT_REACH = 0.2;
  * has already paid for its own model. */
 uint contact_met(View view, Texel texel, Surface surface, vec3 direction, float reach, vec2 jitter)
 {
-    const uint mask = (1u << OWNER_INSTANCE_BITS) - 1u | OWNER_GROUND;
+    const uint mask = OWNER_INSTANCE | OWNER_GROUND;
     const uint pixel =
         depths_blocker(view, surface, direction, reach * (0.2 + 0.8 * jitter.y), jitter.x);
     uint met = NO_BLOCKER;

@@ -19,11 +19,6 @@ float blur_at(View view, uint index)
            * abs((high == NO_MARK ? 0.0 : view.depth_scale / mark_depth(high)) - view.defocus);
 }
 
-vec4 sum_at(uint index)
-{
-    return uintBitsToFloat(words_of(LongPairs(args.sums).at[index]));
-}
-
 void main()
 {
     View view = args.views.at[VIEW_SAMPLE];
@@ -39,7 +34,7 @@ void main()
             const ivec2 other = clamp(pixel + ivec2(x, y), ivec2(0), size - 1);
             const vec2 apart = abs(vec2(x, y)), three = max(0.5 - 0.25 * apart, 0.0),
                        five = (3.0 - apart) / 9.0;
-            const vec4 sum = sum_at(uint(other.y * size.x + other.x));
+            const vec4 sum = sum_at(args.sums, uint(other.y * size.x + other.x));
             narrow += three.x * three.y * sum;
             wide += five.x * five.y * sum;
             least = min(least, blur_at(view, uint(other.y * size.x + other.x)));
@@ -47,5 +42,6 @@ void main()
     }
     const vec2 shares = clamp((least - BLURS.xy) / (BLURS.yz - BLURS.xy), 0.0, 1.0);
     if (THREAD_INDEX == index)
-        args.softened.at[index] = mix(mix(sum_at(index), narrow, shares.x), wide, shares.y);
+        args.softened.at[index] =
+            mix(mix(sum_at(args.sums, index), narrow, shares.x), wide, shares.y);
 }
