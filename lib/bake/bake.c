@@ -107,9 +107,9 @@ static bool prepare(Oven *oven, Error *err)
     const Ground *ground = &oven->stage.ground;
     const size_t probes = baked_probes(&oven->baked);
     Exhibit *exhibits = memory_array(scene->instance_count, sizeof *exhibits, err);
-    size_t count = 0; /* light passes through skins */
+    size_t count = 0; /* light passes through skins, and a shell could only be of a whole model */
     for (size_t i = 0; exhibits && i < scene->instance_count; i++)
-        if (!scene->instances[i].is_skin)
+        if (!(world->instances[i].flags & (INSTANCE_SKINS | INSTANCE_CUT)))
             exhibits[count++] = (Exhibit){
                 &scene->store->held[scene->store->assets[scene->instances[i].asset].frames->slot]
                      .model,

@@ -33,11 +33,12 @@ uint depths_blocker(View view, Surface surface, vec3 direction, float reach, flo
             view_project(view, start + way * (reach * (float(i) + jitter) / NEAR_TAPS));
         const vec2 pixel = clamp(floor(seen.xy + 0.5), vec2(0.0), size - 1.0);
         const uint index = uint(int(pixel.y)) * view.width + uint(int(pixel.x));
-        const float depth = mark_depth(mark_high_at(view.target, index)) / view.depth_scale;
+        const uint high = mark_high_at(view.target, index);
+        const float depth = mark_depth(high) / view.depth_scale;
         const Ray ray = view_ray(view, pixel, eye_stray(view, uvec2(ivec2(pixel))));
         const vec3 apart = ray.origin + depth * ray.direction - start;
-        const bool blocks =
-            depth < seen.z && seen.z - depth < reach && dot(apart, normal) > surface.grain;
+        const bool blocks = high != MASKED && depth < seen.z && seen.z - depth < reach
+                            && dot(apart, normal) > surface.grain;
         blocker = blocks ? index : blocker;
     }
     return blocker;
