@@ -47,8 +47,10 @@ static Cascade divide(Box box, Box all, const CascadeRequest *request, const Wor
 {
     if (request->flat)
         box.min.z = box.max.z = all.min.z = all.max.z = 0;
-    const float least =
-        maxf(box_longest(box) / request->cells, request->finest_cell * world->all.finest);
+    /* Far from the centre, floats could not tell smaller cells apart. */
+    const float finest = maxf(request->finest_cell * world->all.finest,
+                              FLT_EPSILON * length(max3(box.max, scale3(box.min, -1))));
+    const float least = maxf(box_longest(box) / request->cells, finest);
     const float cell = exp2f(ceilf(log2f(least) * SIZES_PER_STOP) / SIZES_PER_STOP);
     if (!world->held && world->constant.count > 0) {
         const float step = cell * request->cells * STEP;

@@ -346,7 +346,8 @@ bool draw_discs(Rasteriser *r, const World *world, const View *views, size_t cou
 
 bool draw_over(Rasteriser *r, const World *world, const View *view, Error *err)
 {
-    return draw(r, world, view, 1, TARGET_MARKS, err) && march_view(&r->marcher, world, view, err);
+    return draw(r, world, view, 1, TARGET_MARKS, err) && march_view(&r->marcher, world, view, err)
+           && walls_draw(&r->marcher, world, view, 0, err);
 }
 
 void draw_measure_room(Gpu *gpu, const View *grid)

@@ -31,3 +31,16 @@ scene() {
     shoot -s 48x48 --history 0 --frames 2 baked
     cmp picture 2.pfm
 }
+
+@test "the walls of a crystal's cells shade a sun that shines through a portal" {
+    scene 'sun from=0,1,-1 size=0' \
+        'instance ball at=0,2.75,-2 material=crystal cell=0.15 reveal=0.5' >beyond.scene
+    from_above 'world beyond file=beyond.scene' 'portal beyond at=0,0.75,0 size=3,1.5' 'sky intensity=0'
+    near "$(mean r 'abs(x) < 3 && abs(y + 12) < 3'),$(mean r 'abs(x - 17) < 3 && abs(y + 12) < 3')" 0,0.707 0.06
+}
+
+@test "shadow maps are no finer than floats, however far an instance has shrunk" {
+    scene 'instance ball' 'instance ball at=1,1,2 scale=1e-11' 'sun from=1,2,1' sky \
+        'camera at=0,0,1.5 look=0,0,0' | splat-scene | shoot -n 1 --history 0
+    above "$(mean r)" 0.2
+}
