@@ -1,5 +1,4 @@
 /* Running the shaders of the openings that an outlook sees. */
-#include "base/memory.h"
 #include "render/renderer.h"
 
 void gaps_describe(const Renderer *r, const Outlook *o)

@@ -22,7 +22,6 @@ bool veil_set_fog(Veil *veil, const Lights *lights, const World *world, const Vi
                      | (lights->features & 3u << LIGHT_FOGS_SHIFT);
     veil->refilled = version > 0 && veil->froxels.version != version;
     veil->either = features | veil->froxels.features;
-
     return true;
 }
 
