@@ -175,11 +175,12 @@ vec2 push_of(Job job, Disc disc, uint splat)
 void mark_pixel(Job job, Disc disc, ivec2 pixel, vec2 meeting, vec2 push, float opacity, uint splat)
 {
     const uint index = uint(pixel.y) * job.view.width + uint(pixel.x);
-    const uint high =
-        mark_high((meeting.x + push.x * meeting.y + push.y) * job.view.depth_scale, splat);
+    const float pushed = meeting.x + push.x * meeting.y + push.y;
+    const uint high = mark_high(pushed * job.view.depth_scale, splat);
     const Ray own = view_ray(job.view, vec2(pixel), stray_of(job, pixel));
     const bool cased = clip_passes(job.clip, disc, own, meeting.x);
-    const bool kept = !HAS(DRAW_CLIPPED) || view_keeps(job.view, uvec2(pixel), meeting.x);
+    /* By its mark's depth, so that a disc that loses to an opening shows through it. */
+    const bool kept = !HAS(DRAW_CLIPPED) || view_keeps(job.view, uvec2(pixel), pushed);
     if (meeting.y <= 1.0 && meeting.x > 0.0 && cased && kept
         && is_there_on(job, disc, uvec2(pixel), own, meeting.x)
         && !lets_through(job, uvec2(pixel), opacity))

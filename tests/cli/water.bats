@@ -170,3 +170,10 @@ tilt() {
     mapfile -t lines < <(yes fog | head -n 64)
     refuses ":65: its murk passes the scene's limit" scene "${lines[@]}" 'water size=1,1 murk=1'
 }
+
+@test "a gentle beach meets the water with no line" {
+    model dune 0.03 'add ellipsoid size=6,1,6 at=0,-0.45,0 color=#fff'
+    beauty "$ABOVE" 'model dune file=dune.vq' 'instance dune unlit=1' 'sky intensity=0' \
+        'water size=9,9 waves=0 shore=0 blur=0 clarity=99'
+    near "$(mean 'g < 0.85' 'd < 28')" 0 0
+}
