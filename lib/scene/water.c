@@ -144,7 +144,9 @@ static void set_waves(Water *water, const Statement *line, const Scene *scene, d
         water->clock = clock_of(line, WAVE_PERIOD, scene, moment);
 }
 
-static bool add_murk(Air *air, const Opening *sheet, const Statement *line, double time, Error *err)
+/* By default one sees at least `sight` far in it. */
+static bool add_murk(Air *air, const Opening *sheet, const Statement *line, double sight,
+                     double time, Error *err)
 {
     if (!text_has(line, &key_murk) && !text_has(line, &scene_key_color))
         return true;
@@ -155,7 +157,7 @@ static bool add_murk(Air *air, const Opening *sheet, const Statement *line, doub
         return false;
     const Affine *place = &sheet->place;
     const double density =
-        line_number_or(line, &key_murk, time, 1 / (CLEAR_FOR * sheet->water.wavelength));
+        line_number_or(line, &key_murk, time, 1 / fmax(CLEAR_FOR * sheet->water.wavelength, sight));
     const double width = point_length(place->x), length = point_length(place->z);
     const double half =
         line_number_or(line, &key_depth, time, fmin(MURK_HIDES / density, fmin(width, length))) / 2;
@@ -208,8 +210,10 @@ bool water_stir(Stage *stage, const Scene *scene, const Survey *survey, const Ca
         if (sheet->kind != OPENING_WATER)
             continue;
         sheet->place.at.y += LIFT * first->focus;
-        set_waves(&sheet->water, line, scene, subject_of(first, survey, line, scene), moment);
-        if (!add_murk(&stage->air, sheet, line, moment->time, err))
+        const double subject = subject_of(first, survey, line, scene);
+        const bool submerged = first->at.y < line_placement(line, scene->first).at.y;
+        set_waves(&sheet->water, line, scene, subject, moment);
+        if (!add_murk(&stage->air, sheet, line, submerged ? subject : 0, moment->time, err))
             return false;
     }
     if (!RESERVE(stage->ripples, stage->ripple_capacity, scene->ripple_count + 1, err))
