@@ -5,6 +5,8 @@
 static const double TURNED = 0.6, CLOSEST = 0.9;
 /* The camera within starts to go its own way here. */
 static const double PARTING = 0.25;
+/* Half-way, the middle of the glass magnifies by this much more. */
+static const double SWELL = 0.55;
 
 const Opening *dive_target(const Stage *stage)
 {
@@ -19,6 +21,11 @@ double dive_stage(double dive, double from, double to)
 {
     const double t = fmin(fmax((dive - from) / (to - from), 0), 1);
     return t * t * (3 - 2 * t);
+}
+
+double dive_swell(double dive)
+{
+    return 1 + SWELL * sin(M_PI * dive_stage(dive, 0, DIVE_OVER));
 }
 
 static double geometric(double from, double to, double share)
@@ -111,7 +118,7 @@ Camera dive_within(const Camera *carried, const Camera *own, Point centre, doubl
     const double share = dive_stage(dive, PARTING, DIVE_OVER);
     Camera out = *carried;
     turn_towards(&out, own, share);
-    const Point to = seen_by(own, centre);
+    const Point to = point_scale(seen_by(own, centre), dive_swell(dive));
     const Point from =
         held_back(seen_by(carried, centre), point_length(to) * own->slope / carried->slope, dive);
     const Point between = point_add(from, point_scale(point_sub(to, from), share));

@@ -32,3 +32,6 @@ Camera dive_within(const Camera *carried, const Camera *own, Point centre, doubl
 
 /* From 0 to 1 as the dive goes from `from` to `to`, starting and ending gently. */
 double dive_stage(double dive, double from, double to);
+
+/* How much the middle of the glass magnifies. */
+double dive_swell(double dive);

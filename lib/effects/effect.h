@@ -19,7 +19,8 @@ typedef struct Boundary {
 typedef struct Prospect {
     Camera camera;
     Boundary clip;
-    double unit; /* that world's, in those of the scene that shows it */
+    double unit;  /* that world's, in those of the scene that shows it */
+    double reach; /* its ground and its openings end this far from its centre, unless that is 0 */
 } Prospect;
 
 /* How one of an opening's views is to be drawn. */

@@ -5,8 +5,6 @@
 
 extern const Shader shader_orb;
 
-/* Half-way through a dive, the middle is magnified by this much more. */
-static const double DIVE_SWELL = 0.55;
 /* Glass and mist start to fade at this part of a dive. */
 static const double CLEARING = 0.45;
 
@@ -48,6 +46,18 @@ static Framing framing(const Encounter *e, uint32_t side)
                      .miniature = dive_of(e) == 0, .arriving = dive_of(e) > CLEARING};
 }
 
+/* From 1 to 0, as a dive ends or the camera reaches the glass. */
+static double presence_of(const Encounter *e)
+{
+    return (1 - dive_stage(dive_of(e), CLEARING, DIVE_OVER)) * dive_stage(distance_to(e), 1, 1.6);
+}
+
+/* Of the glass, in the world within. It grows without end as the glass fades. */
+static double radius_within(const Encounter *e)
+{
+    return e->inner->survey->extent / ORB_FIT / fmax(presence_of(e), 1e-6);
+}
+
 static Prospect prospect(const Encounter *e, uint32_t side)
 {
     (void)side;
@@ -66,20 +76,14 @@ static Prospect prospect(const Encounter *e, uint32_t side)
     return (Prospect){
         camera,
         {point_sub(survey->centre, point_scale(camera.forward, front)), camera.forward},
-        unit};
-}
-
-/* From 1 to 0, as a dive ends or the camera reaches the glass. */
-static double presence_of(const Encounter *e)
-{
-    return (1 - dive_stage(dive_of(e), CLEARING, DIVE_OVER)) * dive_stage(distance_to(e), 1, 1.6);
+        unit,
+        radius_within(e)};
 }
 
 static Fisheye fisheye_of(const Encounter *e)
 {
-    const double dive = dive_of(e), swell = DIVE_SWELL * sin(M_PI * dive_stage(dive, 0, DIVE_OVER));
     return (Fisheye){world_point(e->world, e->opening->place.at),
-                     (float)point_length(e->opening->place.y), (float)(1 / (1 + swell)),
+                     (float)point_length(e->opening->place.y), (float)(1 / dive_swell(dive_of(e))),
                      (float)(1 + ORB_BULGE * presence_of(e))};
 }
 
@@ -95,7 +99,7 @@ static size_t describe(void *out, const Encounter encounters[WHENS])
         .presence = (float)presence,
         .sky = e->lights->sent.sky,
         .centre = world_point(e->inner, survey->centre),
-        .radius = (float)(survey->extent / ORB_FIT / fmax(presence, 1e-6)),
+        .radius = (float)radius_within(e),
         .extent = (float)survey->extent,
         .floor = world_point(e->inner, (Point){0, floor, 0}).y,
         .mist = (float)(e->opening->orb.mist * presence),

@@ -39,7 +39,7 @@ static Prospect prospect(const Encounter *e, uint32_t side)
         stage_camera_through(e->camera, through),
         {affine_apply(through, e->opening->place.at),
          point_scale(affine_turn(through, opening_front(e->opening)), -1 / scale)},
-        1 / scale,
+        .unit = 1 / scale,
     };
 }
 

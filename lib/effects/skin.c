@@ -143,7 +143,7 @@ static Framing framing(const Encounter *e, uint32_t side)
 static Prospect prospect(const Encounter *e, uint32_t side)
 {
     (void)side;
-    return (Prospect){*e->camera, *e->clip, 1};
+    return (Prospect){*e->camera, *e->clip, .unit = 1};
 }
 
 static size_t describe(void *out, const Encounter encounters[WHENS])

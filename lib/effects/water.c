@@ -56,11 +56,12 @@ static Prospect prospect(const Encounter *e, uint32_t side)
 {
     const Point at = e->opening->place.at, near = {0, side_of(e), 0};
     if (side == WATER_BEYOND)
-        return (Prospect){*e->camera, {at, point_scale(near, -1)}, 1};
+        return (Prospect){*e->camera, {at, point_scale(near, -1)}, .unit = 1};
     const Affine mirror = {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}, {0, 2 * at.y, 0}};
     const Affine *through = near.y > 0 ? &e->opening->water.through : &AFFINE_IDENTITY;
     const Affine both = affine_compose(through, &mirror);
-    return (Prospect){stage_camera_through(e->camera, &both), {affine_apply(through, at), near}, 1};
+    return (Prospect){
+        stage_camera_through(e->camera, &both), {affine_apply(through, at), near}, .unit = 1};
 }
 
 static vec3 light_returned(const Lighting *lighting)

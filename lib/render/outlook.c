@@ -101,6 +101,8 @@ static Record record_of(const Outlook *o, int index)
         .zoom = zoom,
         .shift = {(outer->corner.x + 0.5f) * zoom - 0.5f - crop->corner.x,
                   (outer->corner.y + 0.5f) * zoom - 0.5f - crop->corner.y},
+        .middle = world_point(&realm->world, realm->world.survey->centre),
+        .reach = plan->prospects[NOW].reach > 0 ? (float)plan->prospects[NOW].reach : INFINITY,
     };
 }
 

@@ -88,12 +88,19 @@ STRUCT(Record)
     float shrinking; /* log2 of that in the picture before, over that now */
     float zoom;      /* its pixel is that outlook's, times this, plus `shift` */
     vec2 shift;
+    vec3 middle; /* its ground and its openings end this far from here */
+    float reach;
     vec3 spare;
 };
-ASSERT_SIZE(Record, 3 * 144 + 112);
+ASSERT_SIZE(Record, 3 * 144 + 128);
 
 #ifdef VULKAN
 BUFFER_ALIGNED(Records, Record, 16);
+
+bool record_reaches(Record record, vec3 point)
+{
+    return distance(point, record.middle) <= record.reach;
+}
 #endif
 
 /* A feature of the passes that shade and that sum, beside those of lighting.h: there is fog. */

@@ -142,7 +142,8 @@ void mark(Glance glance)
     const float depth = opening_depth(glance);
     const uint high = mark_high(depth * view.depth_scale, own_splat());
     if (depth < NEVER && high < mark_high_at(view.target, glance.index)
-        && view_keeps(view, glance.pixel, depth))
+        && view_keeps(view, glance.pixel, depth)
+        && record_reaches(glance.record, glance.ray.origin + depth * glance.ray.direction))
         view.target.at[glance.index] = mark_of(high, own_splat());
 }
 

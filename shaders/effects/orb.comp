@@ -159,7 +159,7 @@ vec3 surroundings(Glance glance, Texel texel)
 vec3 through_sea(vec3 light, Beyond beyond, vec2 span)
 {
     const float below = glass.sea.level - (beyond.ray.origin.y + span.x * beyond.ray.direction.y);
-    const float end = beyond.depth < span.x ? span.y : min(beyond.depth, span.y);
+    const float end = clamp(beyond.depth, span.x, span.y);
     const vec3 lost = 1.0 - exp(-glass.sea.absorbed * (end - span.x + SEA_SKIN * glass.extent));
     return mix(light, glass.sea.deep,
                lost * glass.presence * smoothstep(-0.05, 0.0, below / glass.extent));

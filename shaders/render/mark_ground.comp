@@ -15,7 +15,9 @@ void main()
 
     const float depth = (args.ground_height - ray.origin.y) / ray.direction.y;
     const uint high = mark_high(depth * view.depth_scale, SLOT_GROUND << 8);
-    if (high < mark_high_at(view.target, place.index) && view_keeps(view, place.pixel, depth)) {
+    if (high < mark_high_at(view.target, place.index) && view_keeps(view, place.pixel, depth)
+        && record_reaches(Records(uint64_t(args.views)).at[0],
+                          ray.origin + depth * ray.direction)) {
         view.target.at[place.index] = mark_of(high, SLOT_GROUND << 8);
         store_texel(args.texels, place.index,
                     texel_of(depth, vec3(0.0, 1.0, 0.0), args.ground_colour,

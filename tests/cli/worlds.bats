@@ -196,3 +196,10 @@ green_at() {
     near "$(mean b 'abs(abs(x) - 8) < 2 && abs(y + 21) < 1')" 0 0.05
     above "$(mean r 'abs(abs(x) - 8) < 2 && abs(y + 21) < 1')" 0.05
 }
+
+@test "a halo in an orb shows before the ground that lies beyond the glass" {
+    text inner.scene 'instance bulb at=0,-1,0' 'instance bulb at=0,1,0' 'ground color=#000' \
+        'lamp at=0,0,0 color=#f00 halo=1 shadow=0'
+    through 'orb inner radius=1.5 mist=0 glow=0' 'sky intensity=0' 'camera at=0,2,3.5 look=0,0,0 fov=53.13' | quickly
+    above "$(mean r 'd < 3')" 0.1
+}
