@@ -111,20 +111,20 @@ static uint spill_number(const Stage *stage, const Opening *opening)
 }
 
 static bool draw_maps(Spills *spills, Rasteriser *rasteriser, const World *world,
-                      const World *const *beyond, const View *views, Error *err)
+                      const World *const *beyond, const View *views, size_t count, Error *err)
 {
     Plates *maps = &spills->maps;
     uint64_t version = 0;
-    for (size_t i = 0; i < maps->count; i++)
+    for (size_t i = 0; i < count; i++)
         version += beyond[i]->version;
-    if (version != spills->beyond_version || !SAME_BYTES(views, spills->beyond, maps->count))
+    if (version != spills->beyond_version || !SAME_BYTES(views, spills->beyond, count))
         maps->drawn_count = 0;
     spills->beyond_version = version;
-    memcpy(spills->beyond, views, maps->count * sizeof *views);
+    memcpy(spills->beyond, views, count * sizeof *views);
 
     const uint64_t drawings = maps->drawings;
     bool ok = plates_draw(maps, PLATE_MARKS, rasteriser, world, err);
-    for (size_t i = 0; ok && i < maps->count && maps->drawings != drawings; i++) {
+    for (size_t i = 0; ok && i < count && maps->drawings != drawings; i++) {
         View view = views[i];
         view.target = maps->views[i].target;
         ok = draw_over(rasteriser, beyond[i], &view, err);
@@ -140,25 +140,26 @@ bool spills_add_suns(Lighting *lighting, Spills *spills, Rasteriser *rasteriser,
     const World *beyond[SUN_LIMIT];
     View views[SUN_LIMIT];
     Plates *maps = &spills->maps;
+    size_t count = 0;
     plates_begin(maps);
     for (const Light *light = stage->lights; light < stage->lights + stage->light_count; light++) {
         if (!light_is_borrowed(light))
             continue;
         const Opening *portal = &stage->openings[(size_t)light->door - 1];
-        const World *other = beyond[maps->count] = worlds[portal->world];
+        const World *other = beyond[count] = worlds[portal->world];
         const Transform through = space_through(portal, world, other);
         Sun *sun = &lighting->suns[lighting->sun_count++];
         *sun = sun_of(light);
         sun->door = spill_number(stage, portal) + 1;
         const View view =
             door_view(sun, &spills->sent[sun->door - 1], &through, world->all.box, other->all.box);
-        views[maps->count] = view_beyond(view, &through);
+        views[count++] = view_beyond(view, &through);
         if (!plates_add(maps, view, (size_t)view.width * view.height, err))
             return false;
     }
-    if (maps->count > 0 && !draw_maps(spills, rasteriser, world, beyond, views, err))
+    if (count > 0 && !draw_maps(spills, rasteriser, world, beyond, views, count, err))
         return false;
-    for (size_t i = 0; i < maps->count; i++)
+    for (size_t i = 0; i < count; i++)
         suns[i].maps->marks = maps->views[i].target;
     return true;
 }
