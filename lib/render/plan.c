@@ -304,7 +304,8 @@ bool plan_picture(Renderer *r, const Shot *shot, int32_t number, Error *err)
         ok = add_gaps(r, r->outlooks[i], err) && outlook_reserve(r->outlooks[i], r->gpu, err);
     for (size_t i = 0; ok && i < r->outlook_count; i++)
         r->change.weighed |=
-            !r->change.still && r->outlooks[i]->plan.realm->stages[NOW].air.fog_count > 0;
+            !r->change.still
+            && (i > 0 || r->outlooks[i]->plan.realm->stages[NOW].air.fog_count > 0);
     return ok;
 }
 

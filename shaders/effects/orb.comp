@@ -30,6 +30,10 @@ const float RIM_SHADE = 0.55;
 /* Even at the rim, a ray goes through this many extents of a sea. */
 const float SEA_SKIN = 0.1;
 
+/* The sky within has nothing to follow, so its history is trusted by half where the highlights of
+ * the glass slide over it by two pixels. */
+const float SLIP_DOUBT = 1.0 / 4.0;
+
 /* What is reflected is taken to lie this many radii off. */
 const float SURROUNDINGS = 0.9;
 
@@ -209,5 +213,10 @@ Track opening_track(Glance glance, Texel texel, Beyond beyond)
     for (int i = 0; i < 4; i++)
         place += 0.8 * (goal - bent(glance.record.views[VIEW_BEFORE], glass.lenses[BEFORE], place));
     track.motion = place - own;
+
+    const vec3 point = glance.ray.origin + texel.depth * glance.ray.direction;
+    const vec2 slip = track.motion - track_between(glance.record, point, point, texel.depth).motion;
+    track.trust /=
+        1.0 + (beyond.depth < NEVER ? 0.0 : glass.presence * SLIP_DOUBT * dot(slip, slip));
     return track;
 }
