@@ -1,6 +1,6 @@
 # A stack of six-sided columns, level on top at the origin and falling away in steps.
 BEGIN {
-    print "grid voxel=0.025"
+    print "grid voxel=0.014"
     for (row = -3; row <= 3; row++)
         for (i = -3; i <= 3; i++) {
             x = 0.78 * row
