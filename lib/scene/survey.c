@@ -254,7 +254,7 @@ static const Shot *automatic_shot(const Scene *scene)
     return NULL;
 }
 
-bool survey_scene(Survey *survey, Scene *scene, double aspect, bool exactly, Error *err)
+static bool survey_scene(Survey *survey, Scene *scene, double aspect, bool exactly, Error *err)
 {
     *survey = (Survey){.is_site = lone_head(scene).site != SITE_NONE};
     const Surveyor surveyor = {

@@ -3,9 +3,7 @@
 
 #include "scene/stage.h"
 
-/* `aspect` is the picture's width over its height. With `exactly`, models of one frame are fetched
- * and measured by their splats; otherwise, like sequences, by their boxes. */
-bool survey_scene(Survey *survey, Scene *scene, double aspect, bool exactly, Error *err);
-
-/* The same for each world in the scene's table, with stage_rehearse(). */
+/* One for each world in the scene's table, which is then given to stage_rehearse(). `aspect` is the
+ * picture's width over its height. With `exactly`, models of one frame are fetched and measured by
+ * their splats; otherwise, like sequences, by their boxes. */
 bool survey_worlds(Survey *surveys, Scene *scene, double aspect, bool exactly, Error *err);
