@@ -57,8 +57,9 @@ typedef struct Encounter {
 
 typedef struct Effect {
     const Shader *shader;
-    uint32_t sides; /* how many views it shows */
-    bool clear;     /* passes other than beauty show its first view, and not its own surface */
+    const Shader *composer; /* for the pass that composes; NULL if `shader` does that too */
+    uint32_t sides;         /* how many views it shows */
+    bool clear; /* passes other than beauty show its first view, and not its own surface */
 
     /* Writes a map whose cube from -1 to 1 covers it, for this camera. False if it is not seen. */
     bool (*outline)(Affine *cube, const Encounter encounters[WHENS]);

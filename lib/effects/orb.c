@@ -3,7 +3,7 @@
 #include "effects/effect.h"
 #include "effects/shapes.h"
 
-extern const Shader shader_orb;
+extern const Shader shader_orb, shader_orb_compose;
 
 /* Glass and mist start to fade at this part of a dive. */
 static const double CLEARING = 0.45;
@@ -117,6 +117,7 @@ static uint32_t features(const Encounter *e)
 
 const Effect effect_orb = {
     .shader = &shader_orb,
+    .composer = &shader_orb_compose,
     .sides = 1,
     .clear = true,
     .outline = outline,

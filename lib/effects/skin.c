@@ -7,7 +7,7 @@
 #include "effects/effect.h"
 #include "view/hide.h"
 
-extern const Shader shader_skin;
+extern const Shader shader_skin, shader_skin_compose;
 
 /* Strokes and coarse splats reach past a model's box, by up to this share of its longest side. */
 static const double OVERHANG = 0.06;
@@ -173,6 +173,7 @@ static uint32_t features(const Encounter *e)
 
 const Effect effect_skins = {
     .shader = &shader_skin,
+    .composer = &shader_skin_compose,
     .sides = 1,
     .outline = outline,
     .framing = framing,

@@ -47,7 +47,9 @@ void gap_run(const Renderer *r, const Outlook *o, const Gap *gap, uint32_t pass)
         arguments.inner[side] = (gap->inner[side] ? gap->inner[side] : o)->record.address;
         arguments.sides |= gap->inner[side] ? 1u << side : 0;
     }
-    const Shader *shader = &SHADER_WITH(*effect->shader, features_for(r, gap, encounters, pass));
+    const Shader *code =
+        pass == OPENING_COMPOSE && effect->composer ? effect->composer : effect->shader;
+    const Shader *shader = &SHADER_WITH(*code, features_for(r, gap, encounters, pass));
     if (effect->pieces && pass == OPENING_MARK)
         work_empty(r->gpu, &o->claims, gap->claims);
     if (effect->pieces && pass != OPENING_MARK)

@@ -122,11 +122,11 @@ void shade_resolve(const Renderer *r, const Outlook *o)
         list_tiles(r, o, &arguments, 0);
 }
 
-static bool has_glaze(const Outlook *o)
+static bool shows_either(const Outlook *o, OpeningKind a, OpeningKind b)
 {
     for (const Gap *gap = o->gaps; gap < o->gaps + o->gap_count; gap++) {
         const uint32_t kind = o->plan.realm->stages[NOW].openings[gap->opening].kind;
-        if (kind == OPENING_ORB || kind == OPENING_WATER)
+        if (kind == a || kind == b)
             return true;
     }
     return false;
@@ -149,9 +149,9 @@ void shade_light(const Renderer *r, const Outlook *o, int index)
         list_tiles(r, o, &arguments, sorted ? LIST_SORTED : 0);
     run_on_listed_tiles(o, shader_for(r->options->pass, lights->features),
                         lights->features | o->veil.features, &arguments);
-    if (sorted)
+    if (sorted && shows_either(o, OPENING_PORTAL, OPENING_SKINS))
         shade_list(o, &arguments, TILES_RELAYED, 0);
-    if (sorted && has_glaze(o))
+    if (sorted && shows_either(o, OPENING_ORB, OPENING_WATER))
         shade_list(o, &arguments, TILES_GLAZED, lights->features & ~(LIGHT_RAYS | LIGHT_PANORAMA));
     veil_draw(&o->veil, lights, r->gpu, &o->sample, &arguments, index);
 }

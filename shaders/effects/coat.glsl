@@ -1,4 +1,4 @@
-/* What the passes of skin.comp share. Their pairs of constants are for membrane, then amber. */
+/* What the passes of skin.glsl share. Their pairs of constants are for membrane, then amber. */
 BUFFER8(SkinSets, Skins);
 
 const uint TAG_MASK = 0x1ffu; /* the spare bits of a mark, which keep those of its instance */

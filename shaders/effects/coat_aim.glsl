@@ -1,4 +1,4 @@
-/* The pass AIM of skin.comp. */
+/* The pass AIM of skin.glsl. */
 
 /* How far a ray goes once it is bent, in radii; and the most that it is seen to stray, in radians.
  */

@@ -1,4 +1,4 @@
-/* The pass COMPOSE of skin.comp. */
+/* The pass COMPOSE of skin.glsl. */
 #include "fog/sweep.glsl"
 #include "fresnel.glsl"
 

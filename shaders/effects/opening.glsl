@@ -12,6 +12,13 @@ layout(local_size_x = PASS_GROUP) in;
 ARGUMENTS(OpeningArguments, args);
 
 const uint OWN_PASS = FEATURES >> OPENING_PASS_SHIFT & 3u;
+/* A pass that composes with lights has a shader of its own, or a driver would take the time to read
+ * that code for the other passes too. */
+#ifdef NO_COMPOSING
+#define COMPOSES false
+#else
+#define COMPOSES (OWN_PASS == OPENING_COMPOSE)
+#endif
 const uint SECOND_SIDE = 0x80000000u; /* in an index */
 
 /* Free to load here; see reader.glsl. */
@@ -268,7 +275,7 @@ void main()
     if (OWN_PASS == OPENING_AIM && own)
         aim(glance);
     /* A CPU would run it anyway, and under a branch pay more for its lights; see reader.glsl. */
-    if (OWN_PASS == OPENING_COMPOSE && (ON_CPU || own))
+    if (COMPOSES && (ON_CPU || own))
         compose(glance, own);
     if (OWN_PASS == OPENING_FINISH && own)
         finish(glance);

@@ -1,0 +1,5 @@
+/* orb.glsl, for the pass that composes. */
+#version 460
+#include "prelude.glsl"
+
+#include "orb.glsl"

@@ -1,0 +1,5 @@
+/* skin.glsl, for the pass that composes. */
+#version 460
+#include "prelude.glsl"
+
+#include "skin.glsl"
