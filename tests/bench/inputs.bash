@@ -43,14 +43,14 @@ wall() {
 }
 
 # The gallery's still life as a world that takes a tenth of the picture: the middle of what its own
-# camera sees, through a portal; or all of it, in an orb.
+# camera sees, through a portal; or all of it, in an orb; or for anything else, nowhere.
 tenth() {
     echo "world steps file=\"$examples/gallery/steps.scene\""
     echo 'sky'
     if [[ $1 == portal ]]; then
         grep '^camera' "$examples/gallery/steps.scene"
         echo 'portal steps at=0.453,1.398,3.96 rotate=-13,6.1,0 size=0.1039,0.0585'
-    else
+    elif [[ $1 == orb ]]; then
         printf '%s\n' 'camera at=0,0,5 look=0,0,0' 'orb steps radius=0.632'
     fi
 }

@@ -48,12 +48,15 @@ row() {
     print_measured "$1" 0 "${3:+$(calculate '%.1f frames/s' "$3 / ${wall[0]}")}" "$2"
 }
 
-# share_row NAME WHOLE COMMAND...: each beside the time of the first.
+# share_row NAME WHOLE BARE COMMAND...: what each adds to BARE's time, as a share of WHOLE's.
 share_row() {
     local i commands=("${@:2}")
     is_wanted "$1" && measure "$@" || return 0
-    for i in "${!commands[@]}"; do
-        print_measured "$1" "$i" "$(calculate '%.2f of the first' "${wall[i]} / ${wall[0]}")" "${commands[i]}"
+    print_measured "$1" 0 whole "$2"
+    print_measured "$1" 1 bare "$3"
+    for ((i = 2; i < ${#commands[@]}; i++)); do
+        print_measured "$1" "$i" \
+            "$(calculate 'adds %.2f of the whole' "(${wall[i]} - ${wall[1]}) / ${wall[0]}")" "${commands[i]}"
     done
 }
 
