@@ -123,22 +123,21 @@ bool panorama_set(Panorama *panorama, Stage *stage, const World *world, Error *e
     return true;
 }
 
-static bool send_backdrop(Panorama *panorama, Gpu *gpu, const Radiance *image, ImageSize size,
+static bool send_backdrop(GpuBuffer *backdrop, Gpu *gpu, const Radiance *image, ImageSize size,
                           Error *err)
 {
     const size_t bytes = image_area(size) * sizeof(uint32_t);
-    if (!gpu_reserve(&panorama->backdrop, gpu, bytes, GPU_LOCAL, "the sky", err))
+    if (!gpu_reserve(backdrop, gpu, bytes, GPU_LOCAL, "the sky", err))
         return false;
-    panorama->backdrop_size = size;
     if (SAME_BYTES(&size, &image->size, 1)) {
-        gpu_write(gpu, &panorama->backdrop, 0, image->texels, bytes);
+        gpu_write(gpu, backdrop, 0, image->texels, bytes);
         return true;
     }
     Globe globe = {0};
     uint32_t *words = memory_array(bytes, 1, err);
     if (words && globe_from(&globe, image, size, err)) {
         globe_pack(words, &globe);
-        gpu_write(gpu, &panorama->backdrop, 0, words, bytes);
+        gpu_write(gpu, backdrop, 0, words, bytes);
     }
     free(globe.texels);
     free(words);
@@ -150,14 +149,14 @@ bool panorama_view(PanoramaView *out, Panorama *panorama, const Sky *sky, const 
 {
     const Radiance *image = panorama_image(world->scene);
     ImageSize size = image->size;
-    while (size.width > 1 && 4 * M_PI / size.width < detail)
+    int halvings = 0;
+    for (; halvings < PANORAMA_HALVINGS && 4 * M_PI / size.width < detail; halvings++)
         size = (ImageSize){DIVIDE_UP(size.width, 2), DIVIDE_UP(size.height, 2)};
-    if (!SAME_BYTES(&size, &panorama->backdrop_size, 1)
-        && !send_backdrop(panorama, world->gpu, image, size, err))
+    GpuBuffer *backdrop = &panorama->backdrops[halvings];
+    if (backdrop->size == 0 && !send_backdrop(backdrop, world->gpu, image, size, err))
         return false;
-    *out = (PanoramaView){{panorama->backdrop.address, size.width, size.height},
-                          axes_of(sky),
-                          point_narrow(sky->above)};
+    *out = (PanoramaView){
+        {backdrop->address, size.width, size.height}, axes_of(sky), point_narrow(sky->above)};
     return true;
 }
 

@@ -5,15 +5,17 @@
 #include "light/lighting.h"
 #include "view/world.h"
 
+enum { PANORAMA_HALVINGS = 16 };
+
 /* Starts zeroed. */
 typedef struct Panorama {
-    GpuBuffer buffer, backdrop;
+    GpuBuffer buffer;
+    GpuBuffer backdrops[PANORAMA_HALVINGS + 1]; /* those that any view has needed */
     PanoramaLight light;
     Globe matte;
     vec3 hidden; /* a ground hides the half about this direction; zero if none does */
     Light own_suns[PANORAMA_SUNS], suns[SUN_LIMIT];
     size_t own_sun_count;
-    ImageSize backdrop_size;
 } Panorama;
 
 /* NULL unless the scene's sky is a panorama. */
