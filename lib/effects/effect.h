@@ -21,6 +21,7 @@ typedef struct Prospect {
     Boundary clip;
     double unit;  /* that world's, in those of the scene that shows it */
     double reach; /* its ground and its openings end this far from its centre, unless that is 0 */
+    Affine door;  /* its square from -1 to 1 is where `clip` is seen to cut solids; or all zero */
 } Prospect;
 
 /* How one of an opening's views is to be drawn. */

@@ -76,8 +76,9 @@ static Prospect prospect(const Encounter *e, uint32_t side)
     return (Prospect){
         camera,
         {point_sub(survey->centre, point_scale(camera.forward, front)), camera.forward},
-        unit,
-        radius_within(e)};
+        .unit = unit,
+        .reach = radius_within(e),
+    };
 }
 
 static Fisheye fisheye_of(const Encounter *e)

@@ -40,6 +40,7 @@ static Prospect prospect(const Encounter *e, uint32_t side)
         {affine_apply(through, e->opening->place.at),
          point_scale(affine_turn(through, opening_front(e->opening)), -1 / scale)},
         .unit = 1 / scale,
+        .door = affine_compose(through, &e->opening->place),
     };
 }
 

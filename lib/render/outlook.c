@@ -57,8 +57,9 @@ static View view_for(const Outlook *o, const Renderer *r, int index)
                               renderer_serial(r, index), sharers);
     view.target = o->marks.address;
     view.starts = o->plan.framing.starts ? o->starts.address : 0;
+    view.facing = !(o->cuts || r->options->no_cull);
     if (r->options->no_cull)
-        view.detail = view.facing = 0;
+        view.detail = 0;
     return view;
 }
 

@@ -45,6 +45,7 @@ typedef struct OutlookPlan {
 struct Outlook {
     OutlookPlan plan;
     Screen screen;
+    bool cuts;           /* it may show the inside of a solid */
     View camera, sample; /* the picture's view, and this sample's */
     Gap gaps[SCENE_OPENING_LIMIT + 1 + SKIN_RANKS * RECTANGLE_LIMIT]; /* one is a way back */
     size_t gap_count;

@@ -109,6 +109,8 @@ static Outlook *add_outlook(Renderer *r, const OutlookPlan *plan, Error *err)
     outlook->screen =
         screen_find(&realm->stages[NOW], &plan->prospects[NOW].camera, &outlook->camera);
     outlook->gap_count = 0;
+    const Affine *door = &plan->prospects[NOW].door;
+    outlook->cuts = affine_determinant(door) != 0 && world_meets_square(&realm->world, door);
     if (first) {
         realm->lit_for = view_to_light(r, outlook);
         realm->world.held = is_held(r, plan);

@@ -46,6 +46,22 @@ const Geometry *world_geometry(const World *world, const Instance *instance)
     return &world->scene->store->held[world->geometries[instance - world->instances]];
 }
 
+bool world_meets_square(const World *world, const Affine *place)
+{
+    const Transform to_own = world_to_own(world, place);
+    for (const Instance *i = world->instances; i < world->instances + world->all.count; i++) {
+        const Outline *outline = &world_geometry(world, i)->model.outline;
+        Box box = BOX_EMPTY;
+        for (int k = 0; k < BOX_CORNERS && i->voxel > 0; k++) {
+            const vec3 corner = box_corner((Box){outline->min, outline->max}, k);
+            box = box_with(box, transform_apply(to_own, transform_apply(i->to_world, corner)));
+        }
+        if (!box_is_empty(box_overlap(box, (Box){{-1, -1, 0}, {1, 1, 0}})))
+            return true;
+    }
+    return false;
+}
+
 Box world_brick_box(const World *world, const Instance *instance)
 {
     const PyramidHead *head = &world_geometry(world, instance)->pyramid.head;

@@ -203,3 +203,9 @@ green_at() {
     through 'orb inner radius=1.5 mist=0 glow=0' 'sky intensity=0' 'camera at=0,2,3.5 look=0,0,0 fov=53.13' | quickly
     above "$(mean r 'd < 3')" 0.1
 }
+
+@test "a solid that a portal's exit cuts leaves no hole" {
+    text inner.scene 'instance bulb scale=3' 'sky intensity=0'
+    through 'portal inner size=2,2' 'sky intensity=0' | quickly
+    near "$(mean g 'd < 10')" 1 0.01
+}
