@@ -126,9 +126,7 @@ static void summarise(LookSummary *summary, const Look *look, const Instance *in
     const bool solid = look->sprig.points > 0;
     const Box own = box_grown((Box){outline->min, outline->max},
                               look->spacing * (solid ? overhang_of(*look) : 2));
-    for (int i = 0; i < BOX_CORNERS; i++)
-        summary->box =
-            box_with(summary->box, transform_apply(instance->to_world, box_corner(own, i)));
+    summary->box = box_join(summary->box, box_moved(own, instance->to_world));
     summary->sprigs |= solid;
     summary->sheets |= !solid;
     summary->underlaid |= look->underlaid > 0;

@@ -61,14 +61,6 @@ void waters_ripple(const Renderer *r, const Outlook *o, const Gap *gap)
         draw_ripple(&stage->ripples[i], r->gpu, o, within, gap ? gap->opening : RIPPLE_ON_SOLIDS);
 }
 
-/* Whether the view is an orb's, whose glass cuts off the edges of a sheet. */
-static bool is_endless(const Opening *sheet, const Outlook *o)
-{
-    const Outlook *outer = o->plan.outer;
-    return outer && outer->plan.realm->stages[NOW].openings[o->plan.opening].kind == OPENING_ORB
-           && water_is_sea(sheet, o->plan.realm->world.survey);
-}
-
 /* Whether a fog lies wholly under a sheet, and the view's rays can reach it only through that. */
 static bool is_covered(const Fog *fog, const Opening *sheet, const Outlook *o)
 {
@@ -77,12 +69,13 @@ static bool is_covered(const Fog *fog, const Opening *sheet, const Outlook *o)
     const Point over = affine_apply(&to_own, prospect->camera.at);
     const bool within =
         point_length(prospect->clip.normal) == 0 && fmax(fabs(over.x), fabs(over.z)) < 1;
+    const bool endless = prospect->reach > 0 && water_is_sea(sheet, o->plan.realm->world.survey);
     Fog own = *fog;
     own.place = affine_compose(&to_own, &fog->place);
     const double out =
         fmax(fmax(fog_extent(&own, (Point){1, 0, 0}), fog_extent(&own, (Point){-1, 0, 0})),
              fmax(fog_extent(&own, (Point){0, 0, 1}), fog_extent(&own, (Point){0, 0, -1})));
-    return over.y > 0 && (within || is_endless(sheet, o)) && out <= 1 + 1e-9
+    return over.y > 0 && (within || endless) && out <= 1 + 1e-9
            && fog_extent(&own, (Point){0, 1, 0}) <= 1e-9 * point_length(fog->place.y);
 }
 

@@ -57,8 +57,7 @@ bool stage_camera(Camera *camera, const Survey *survey, const Moment *moment, Er
         .at = affine_apply(&groups, at),
         .slope = tan(text_number(line, &scene_key_fov, time) * (M_PI / 360)),
         .aperture = text_number(line, &scene_key_aperture, time),
-        .focus = text_has(line, &scene_key_focus) ? text_number(line, &scene_key_focus, time)
-                                                  : point_length(forward),
+        .focus = line_number_or(line, &scene_key_focus, time, point_length(forward)),
         .shutter = text_number(line, &scene_key_shutter, time),
     };
     return aim(camera, line, moment, forward, up, err);

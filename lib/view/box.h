@@ -28,6 +28,15 @@ static inline Box box_overlap(Box a, Box b)
     return (Box){max3(a.min, b.min), min3(a.max, b.max)};
 }
 
+/* The box about this one, once it is moved. */
+static inline Box box_moved(Box box, Transform by)
+{
+    Box moved = BOX_EMPTY;
+    for (int i = 0; i < BOX_CORNERS; i++)
+        moved = box_with(moved, transform_apply(by, box_corner(box, i)));
+    return moved;
+}
+
 /* The box about this one in the space whose axes, at right angles, are given. */
 static inline Box box_seen_along(Box box, Axes axes)
 {

@@ -307,6 +307,13 @@ static bool draw_finest(Rasteriser *r, const World *world, const View *view, Err
     return true;
 }
 
+/* What a view shows that is not splats: bricks, and then the walls of crystal. */
+static bool draw_marched(Rasteriser *r, const World *world, const View *view, Error *err)
+{
+    return march_view(&r->marcher, world, view, err)
+           && walls_draw(&r->marcher, world, view, 0, err);
+}
+
 bool draw_guess(Rasteriser *r, const World *world, const View *view, GpuBuffer *horizon, Error *err)
 {
     return view->detail == 0
@@ -319,8 +326,7 @@ bool draw_camera(Rasteriser *r, const World *world, const View *view, const GpuB
 {
     return (view->detail > 0 ? draw_unhidden(r, world, view, horizon, err)
                              : draw_finest(r, world, view, err))
-           && march_view(&r->marcher, world, view, err)
-           && walls_draw(&r->marcher, world, view, 0, err);
+           && draw_marched(r, world, view, err);
 }
 
 static bool draw_crowd(Rasteriser *r, const World *world, const View *view, Error *err)
@@ -339,15 +345,13 @@ bool draw_discs(Rasteriser *r, const World *world, const View *views, size_t cou
     bool ok = crowded || draw(r, world, views, count, TARGET_MARKS, err);
     for (size_t i = 0; ok && i < count; i++)
         ok = (!crowded || draw_crowd(r, world, &views[i], err))
-             && march_view(&r->marcher, world, &views[i], err)
-             && walls_draw(&r->marcher, world, &views[i], 0, err);
+             && draw_marched(r, world, &views[i], err);
     return ok;
 }
 
 bool draw_over(Rasteriser *r, const World *world, const View *view, Error *err)
 {
-    return draw(r, world, view, 1, TARGET_MARKS, err) && march_view(&r->marcher, world, view, err)
-           && walls_draw(&r->marcher, world, view, 0, err);
+    return draw(r, world, view, 1, TARGET_MARKS, err) && draw_marched(r, world, view, err);
 }
 
 void draw_measure_room(Gpu *gpu, const View *grid)

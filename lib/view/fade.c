@@ -106,10 +106,7 @@ static Transform cube_of(Box box, Transform place)
 
 static Box box_of(Transform cube)
 {
-    Box box = BOX_EMPTY;
-    for (int i = 0; i < BOX_CORNERS; i++)
-        box = box_with(box, transform_apply(cube, box_corner((Box){{-1, -1, -1}, {1, 1, 1}}, i)));
-    return box;
+    return box_moved((Box){{-1, -1, -1}, {1, 1, 1}}, cube);
 }
 
 Transform fade_body(const Fading *f)

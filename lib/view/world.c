@@ -50,12 +50,14 @@ bool world_meets_square(const World *world, const Affine *place)
 {
     const Transform to_own = world_to_own(world, place);
     for (const Instance *i = world->instances; i < world->instances + world->all.count; i++) {
+        if (i->voxel == 0)
+            continue;
         const Outline *outline = &world_geometry(world, i)->model.outline;
-        Box box = BOX_EMPTY;
-        for (int k = 0; k < BOX_CORNERS && i->voxel > 0; k++) {
-            const vec3 corner = box_corner((Box){outline->min, outline->max}, k);
-            box = box_with(box, transform_apply(to_own, transform_apply(i->to_world, corner)));
-        }
+        const Axes axes = i->to_world.axes;
+        const Transform both = {{axes_apply(to_own.axes, axes.x), axes_apply(to_own.axes, axes.y),
+                                 axes_apply(to_own.axes, axes.z)},
+                                transform_apply(to_own, i->to_world.at)};
+        const Box box = box_moved((Box){outline->min, outline->max}, both);
         if (!box_is_empty(box_overlap(box, (Box){{-1, -1, 0}, {1, 1, 0}})))
             return true;
     }
@@ -90,9 +92,7 @@ static void summarise(Summary *summary, const Instance *instance, const Outline 
     Box own = {outline->min, outline->max};
     own = box_grown(own, MARGIN_VOXELS * instance->voxel + MARGIN_SHARE * box_longest(own)
                              + FUZZ_MARGIN * instance->fuzz);
-    for (int i = 0; i < BOX_CORNERS; i++)
-        summary->box =
-            box_with(summary->box, transform_apply(instance->to_world, box_corner(own, i)));
+    summary->box = box_join(summary->box, box_moved(own, instance->to_world));
     summary->flags |= instance->flags;
     summary->clusters += outline->clusters;
     summary->finest = minf(summary->finest, instance->voxel * instance->stretch);

@@ -71,8 +71,7 @@ Transform world_transform(const World *world, const Affine *place);
 /* From world space to the space that `place` leads from. */
 Transform world_to_own(const World *world, const Affine *place);
 
-/* Whether the box of any instance meets the square from -1 to 1, at Z = 0, that `place` leads from.
- */
+/* Whether any instance's box meets the square from -1 to 1, at Z = 0, that `place` leads from. */
 bool world_meets_square(const World *world, const Affine *place);
 
 /* Of one of the world's `instances`. */

@@ -39,7 +39,7 @@ bool is_formed(Guise guise, uint flags, vec3 point, bool wanted)
 }
 
 /* Whether no transition has reached a point. */
-bool is_solid(Guise guise, uint flags, vec3 point)
+bool is_unreached(Guise guise, uint flags, vec3 point)
 {
     return !CUTS(DRAW_CLOAK | DRAW_DISSOLVE)
            || all(greaterThan(solidity_at(guise.fading, fades_among(flags), point), vec2(0.0)));
@@ -49,7 +49,7 @@ bool is_solid(Guise guise, uint flags, vec3 point)
  * point that it would draw, so shadows agree with what is seen. If `foggy`, fog counts as solid. */
 bool is_there(Guise guise, uint flags, vec3 point, bool foggy)
 {
-    return is_formed(guise, flags, point, is_solid(guise, flags, point) || foggy);
+    return is_formed(guise, flags, point, is_unreached(guise, flags, point) || foggy);
 }
 
 /* The share of a light's ray that the fog of a cloak stops, where its solid would have met it at an

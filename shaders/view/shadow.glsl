@@ -52,7 +52,7 @@ Cover cover_at(Job job, Disc disc, Cover cover, vec3 point)
 {
     if (!CUTS(DRAW_CUT))
         return cover;
-    const bool solid = is_solid(job.guise, job.flags, point);
+    const bool solid = is_unreached(job.guise, job.flags, point);
     const float fog =
         fog_opacity(job.guise, job.flags, dot(disc.normal, normalize(point - job.sight.eye)));
     const float opacity = cover.opacity * (solid ? 1.0 : fog);
